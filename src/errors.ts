@@ -1,0 +1,28 @@
+/** A table, option or file that asktree cannot use. The message names the cause. */
+export class InputError extends Error {
+  override readonly name: string = 'InputError';
+}
+
+export interface OracleErrorOptions extends ErrorOptions {
+  /** Whether asking again may help. Default false. */
+  retry?: boolean;
+  /** How long the oracle wants to be left alone, as in HTTP's Retry-After. */
+  retryAfterSeconds?: number;
+}
+
+/** An oracle that gave no answer. An oracle function may throw one to steer retries. */
+export class OracleError extends Error {
+  override readonly name: string = 'OracleError';
+  readonly retry: boolean;
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(message: string, options: OracleErrorOptions = {}) {
+    super(message, options);
+    this.retryAfterSeconds = options.retryAfterSeconds;
+    this.retry = options.retry ?? options.retryAfterSeconds !== undefined;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,105 @@
+import { sum } from '../doubles.js';
+import type { Column } from '../table/column.js';
+import type { Table } from '../table/table.js';
+import { KeyQueue } from './key-queue.js';
+import { keyOf } from './keys.js';
+import { allRows, rowsInBoxes, rowsInRegion } from './match.js';
+import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Size } from './pool.js';
+import type { Region } from './region.js';
+
+const ROWS_PER_LOOK = 8192;
+
+export class MemoryPool implements Pool {
+  readonly features: Feature[];
+  readonly size: Size;
+  readonly hasWholeWeights: boolean;
+  private readonly values: Float64Array[];
+  private keyed: { seed: KeySeed; keys: Float64Array } | undefined;
+
+  constructor(
+    private readonly table: Table,
+    columns: readonly Column[],
+    private readonly weights?: Float64Array,
+  ) {
+    this.features = columns.map(({ type, values }) => ({ ...type, hasMissing: values.includes(NaN) }));
+    this.values = columns.map(({ values }) => values);
+    this.size = { rows: table.rowCount, weight: weights ? sum(weights) : table.rowCount };
+    this.hasWholeWeights = weights?.every(Number.isInteger) ?? true;
+  }
+
+  async rowsById(ids: readonly RowId[]): Promise<PoolRow[]> {
+    return ids.map((id) => this.rowAt(id));
+  }
+
+  drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder {
+    const keys = this.keysFor(seed);
+    const excluded = new Uint8Array(this.size.rows);
+    for (const id of except) excluded[id] = 1;
+    const ids = new Uint32Array(this.size.rows);
+    let size = 0;
+    for (let id = 0; id < ids.length; id++) if (!excluded[id] && keys[id] < Infinity) ids[size++] = id;
+    const queue = new KeyQueue(keys, ids.subarray(0, size));
+    return {
+      next: async (count) => queue.take(count).map((id) => ({ ...this.rowAt(id), key: keys[id] })),
+      restrict: async (region) => this.sizeOf(...queue.keep((rows) => rowsInRegion(region, this.values, rows))),
+    };
+  }
+
+  async measure(region: Region): Promise<Size> {
+    return this.sizeOf(rowsInRegion(region, this.values, allRows(this.size.rows)));
+  }
+
+  async findEmpty(regions: readonly Region[]): Promise<number> {
+    const rows = allRows(this.size.rows);
+    return regions.findIndex((region) => {
+      for (let first = 0; first < rows.length; first += ROWS_PER_LOOK) {
+        if (rowsInRegion(region, this.values, rows.subarray(first, first + ROWS_PER_LOOK)).length > 0) return false;
+      }
+      return true;
+    });
+  }
+
+  async gaps(queries: readonly GapQuery[]): Promise<Gap[]> {
+    const everyRow = allRows(this.size.rows);
+    return queries.map(({ box, feature, at }) => {
+      const rows = rowsInBoxes([box], this.values, everyRow);
+      const gap = { below: -Infinity, above: Infinity, missing: 0 };
+      for (let i = 0; i < rows.length; i++) {
+        const x = this.values[feature][rows[i]];
+        if (x <= at) gap.below = Math.max(gap.below, x);
+        else if (x > at) gap.above = Math.min(gap.above, x);
+        else gap.missing++;
+      }
+      return gap;
+    });
+  }
+
+  async quantiles(feature: number, parts: number): Promise<number[]> {
+    const sorted = this.values[feature].filter((x) => !Number.isNaN(x)).sort();
+    if (sorted.length === 0) return [];
+    const cuts = Array.from({ length: parts - 1 }, (_, k) => sorted[Math.ceil(((k + 1) * sorted.length) / parts) - 1]);
+    return [...new Set(cuts)];
+  }
+
+  private keysFor(seed: KeySeed): Float64Array {
+    if (this.keyed?.seed !== seed) {
+      const keys = new Float64Array(this.size.rows);
+      for (let id = 0; id < keys.length; id++) keys[id] = keyOf(seed, id, this.weights?.[id] ?? 1);
+      this.keyed = { seed, keys };
+    }
+    return this.keyed.keys;
+  }
+
+  private rowAt(id: RowId): PoolRow {
+    return { id, row: this.table.row(id), weight: this.weights?.[id] ?? 1, values: this.values.map((xs) => xs[id]) };
+  }
+
+  private sizeOf(...parts: Uint32Array[]): Size {
+    const { weights } = this;
+    const rows = sum(parts.map((ids) => ids.length));
+    return {
+      rows,
+      weight: weights ? sum(parts.map((ids) => ids.reduce((total, id) => total + weights[id], 0))) : rows,
+    };
+  }
+}

@@ -1,0 +1,71 @@
+import type { ColumnType } from '../table/column.js';
+import type { Row } from '../table/table.js';
+import type { Box, Region } from './region.js';
+
+/** In a file, a row's position from 0. */
+export type RowId = number;
+
+export interface Feature extends ColumnType {
+  hasMissing: boolean;
+}
+
+export interface Size {
+  rows: number;
+  weight: number;
+}
+
+export interface PoolRow {
+  id: RowId;
+  weight: number;
+  /** One for each feature. NaN is a missing value. */
+  values: number[];
+  row: Row;
+}
+
+export interface DrawnRow extends PoolRow {
+  key: number;
+}
+
+/** 64 well-mixed bits. */
+export type KeySeed = readonly [number, number];
+
+/**
+ * The rows of positive weight by rising key. A row's key depends on the seed, its id and its weight alone. Keys are
+ * independent and exponential, with the weight as the rate: the certificate rests on this.
+ */
+export interface DrawOrder {
+  /** Fewer than `count` rows means that none are left. */
+  next(count: number): Promise<DrawnRow[]>;
+  /** Drops the rows outside the region for good, and measures those that `next` has yet to return. */
+  restrict(region: Region): Promise<Size>;
+}
+
+export interface GapQuery {
+  box: Box;
+  feature: number;
+  at: number;
+}
+
+/** The rows of a box on either side of a threshold. */
+export interface Gap {
+  /** The greatest value that is at most the threshold, or −∞. */
+  below: number;
+  /** The least value above it, or ∞. */
+  above: number;
+  missing: number;
+}
+
+/** All that the learner sees of a table. Calls are few and batched, so that a database can answer them. */
+export interface Pool {
+  readonly features: readonly Feature[];
+  readonly size: Size;
+  readonly hasWholeWeights: boolean;
+  rowsById(ids: readonly RowId[]): Promise<PoolRow[]>;
+  drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder;
+  measure(region: Region): Promise<Size>;
+  /** The position of the first of these regions that holds no row, or −1. */
+  findEmpty(regions: readonly Region[]): Promise<number>;
+  gaps(queries: readonly GapQuery[]): Promise<Gap[]>;
+  /** The distinct values, ascending, at the fractions 1/parts, 2/parts, … of a feature's sorted values. */
+  quantiles(feature: number, parts: number): Promise<number[]>;
+}

@@ -1,0 +1,60 @@
+import type { Label, Rule, Split } from '../tree/rule.js';
+
+/** Holds if `x <= atMost` or `x > above`. An infinite limit switches its half off, or on for every value. */
+export interface Tails {
+  feature: number;
+  missing: boolean;
+  atMost: number;
+  above: number;
+}
+
+/** Holds if being among `categories` equals `among`. */
+export interface Membership {
+  feature: number;
+  missing: boolean;
+  categories: number[];
+  among: boolean;
+}
+
+/** A test on one feature. `missing` is its outcome on a missing value. */
+export type Condition = Tails | Membership;
+
+/** The rows that pass every condition. */
+export type Box = Condition[];
+
+/** The rows that lie in some `yes` box and in some `no` box: those on which a set of trees may disagree. */
+export interface Region {
+  yes: Box[];
+  no: Box[];
+}
+
+export const WHOLE_TABLE: Region = { yes: [[]], no: [[]] };
+
+export function holds(condition: Condition, x: number): boolean {
+  if (Number.isNaN(x)) return condition.missing;
+  if ('categories' in condition) return condition.categories.includes(x) === condition.among;
+  return x <= condition.atMost || x > condition.above;
+}
+
+export function sideOf({ feature, ordered, at, missingLeft }: Split, left: boolean): Condition {
+  const missing = missingLeft === left;
+  if (!ordered) return { feature, missing, categories: at === -Infinity ? [] : [at], among: left };
+  return { feature, missing, atMost: left ? at : -Infinity, above: left ? Infinity : at };
+}
+
+/** The rows to which a rule gives a label. */
+export function boxesOf(rule: Rule, label: Label): Box[] {
+  if (typeof rule === 'number') return rule === label ? [[]] : [];
+  return [
+    ...boxesOf(rule.left, label).map((box) => [sideOf(rule.split, true), ...box]),
+    ...boxesOf(rule.right, label).map((box) => [sideOf(rule.split, false), ...box]),
+  ];
+}
+
+/** Widens a region to the rows on which these rules differ from each other, or from the region's own trees. */
+export function disagreement(rules: readonly Rule[], { yes, no }: Region = { yes: [], no: [] }): Region {
+  return {
+    yes: [...yes, ...rules.flatMap((rule) => boxesOf(rule, 1))],
+    no: [...no, ...rules.flatMap((rule) => boxesOf(rule, 0))],
+  };
+}

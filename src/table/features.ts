@@ -1,0 +1,101 @@
+import { distinctSorted } from '../doubles.js';
+import { InputError } from '../errors.js';
+import { texts } from '../options.js';
+import { quote } from '../text.js';
+import type { Column, ColumnKind } from './column.js';
+import type { Table } from './table.js';
+
+export interface FeatureOptions {
+  /** Split on these columns and no others, even if they look like ids or free text. */
+  features?: string[];
+  /** Never split on these columns. */
+  ignore?: string[];
+}
+
+export const FEATURE_OPTIONS = { features: texts.optional(), ignore: texts.optional() };
+
+/** What a column was taken to be. */
+export interface ColumnReport {
+  name: string;
+  kind: ColumnKind;
+  /** Only a `feature` is split on. */
+  role: 'feature' | 'label' | 'weight' | 'ignored' | 'id' | 'text' | 'constant';
+  /** The number of rows without a value. */
+  missing: number;
+  /** For a category, the number of different values. */
+  categories?: number;
+}
+
+type Role = ColumnReport['role'];
+
+const MOST_CATEGORIES = 1000;
+const LONGEST_MEAN_CATEGORY = 60;
+/** In a smaller table even a true category may seldom repeat. */
+const ROWS_TO_JUDGE_REPEATS = 20;
+const ID_WORD =
+  /(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z]|^(?:rowid|index|idx|key|#|row(?:.?(?:num|number|no))?|column 1|unnamed: 0)$/i;
+const ID_SUFFIX = /[a-z](?:Id|ID)$/;
+
+/** Picks the columns to split on. `reserved` names those that have another job, such as holding the labels. */
+export function chooseFeatures(
+  table: Table,
+  { features, ignore }: FeatureOptions,
+  reserved: ReadonlyMap<string, Role>,
+): { columns: Column[]; report: ColumnReport[] } {
+  if (features && ignore) throw new InputError('Give features or ignore, not both.');
+  const resolve = (name: string): string => table.source(name).name;
+  const wanted = features && new Set(features.map(resolve));
+  const unwanted = new Set(ignore?.map(resolve));
+  const jobs = new Map([...reserved].map(([name, role]) => [resolve(name), role]));
+  const columns: Column[] = [];
+  const report = table.columnNames.map((name): ColumnReport => {
+    const job = jobs.get(name);
+    if (job && wanted?.has(name))
+      throw new InputError(`${quote(name)} is the ${job} column, so it cannot be a feature.`);
+    const column = table.column(name);
+    const isLeftOut = unwanted.has(name) || wanted?.has(name) === false;
+    const role = job ?? (isLeftOut ? 'ignored' : roleOf(column, Boolean(wanted ?? table.declaredKind(name))));
+    if (role === 'feature') {
+      const waysOut = `To read it as another kind add --type ${quote(`${name}=category`)}; to leave it out, --ignore.`;
+      if (column.problem) throw new InputError(`${column.problem} ${waysOut}`);
+      columns.push(column);
+    }
+    const { kind, categories } = column.type;
+    return {
+      name,
+      kind,
+      role,
+      missing: countMissing(column),
+      ...(kind === 'category' && { categories: categories?.length }),
+    };
+  });
+  const unusable = report.find(({ role }) => role === 'id' || role === 'text');
+  if (columns.length === 0 && unusable) {
+    const reason = `${quote(unusable.name)} looks like ${unusable.role === 'id' ? 'an id' : 'free text'}`;
+    throw new InputError(`No column is left to split on: ${reason}. Name the columns to use with --features.`);
+  }
+  return { columns, report };
+}
+
+function countMissing({ values }: Column): number {
+  let missing = 0;
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) missing++;
+  return missing;
+}
+
+function roleOf(column: Column, isChosen: boolean): Role {
+  const { type, values } = column;
+  if (!column.problem && values.every((x) => Object.is(x, values[0]))) return 'constant';
+  if (isChosen) return 'feature';
+  const present = values.length - countMissing(column);
+  const hasIdName = ID_WORD.test(type.name) || ID_SUFFIX.test(type.name);
+  if (type.kind === 'number') {
+    const isWhole = hasIdName && values.every((x) => Number.isNaN(x) || Number.isInteger(x));
+    return isWhole && distinctSorted(values).length > present / 2 ? 'id' : 'feature';
+  }
+  const { categories = [] } = type;
+  const seldomRepeats = categories.length > present / 2 && (hasIdName || present >= ROWS_TO_JUDGE_REPEATS);
+  const isLong = categories.reduce((total, text) => total + text.length, 0) > LONGEST_MEAN_CATEGORY * categories.length;
+  if (!seldomRepeats && !isLong && categories.length <= MOST_CATEGORIES) return 'feature';
+  return categories.some((text) => /\s/.test(text)) ? 'text' : 'id';
+}

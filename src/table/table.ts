@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { InputError } from '../errors.js';
+import { oneOf, texts } from '../options.js';
+import { quote, quoteList } from '../text.js';
+import type { Cells } from './cells.js';
+import { COLUMN_KINDS, type Column, type ColumnKind, type ColumnType } from './column.js';
+import { DATE_ORDERS, type DateOrder } from './dates.js';
+import { guessKind, guessNotation } from './guess.js';
+import { DECIMAL_MARKS, type DecimalMark, isCode } from './numbers.js';
+import { type ColumnSource, type Notation, readColumn } from './read-column.js';
+
+/** One row, by column name. */
+export type Row = Record<string, unknown>;
+
+export interface TableOptions {
+  /** The kind of some columns, by name. The others are guessed. */
+  types?: Record<string, ColumnKind>;
+  /** More spellings of a missing value, such as "-999". */
+  missing?: string[];
+  /** The decimal mark. By default it is taken from the cells. */
+  decimal?: DecimalMark;
+  /** How to read 01/02/2024. By default it is taken from the cells. */
+  dateOrder?: DateOrder;
+}
+
+export const TABLE_OPTIONS = {
+  types: z.record(z.string(), oneOf(COLUMN_KINDS), 'an object of column kinds').optional(),
+  missing: texts.optional(),
+  decimal: oneOf(DECIMAL_MARKS).optional(),
+  dateOrder: oneOf(DATE_ORDERS).optional(),
+};
+
+export interface TableContents {
+  names: string[];
+  cells: Cells[];
+  locate(row: number): string;
+  /** The objects that the table was made from. */
+  originals?: readonly object[];
+}
+
+/** Rows and typed columns in memory. A row's id is its position, from 0. */
+export class Table {
+  readonly columnNames: readonly string[];
+  readonly rowCount: number;
+  /** @internal */
+  readonly options: TableOptions;
+  readonly #sources = new Map<string, ColumnSource>();
+  readonly #columns = new Map<string, Column>();
+  readonly #originals: readonly object[] | undefined;
+  #notation: Notation | undefined;
+
+  /** @internal */
+  constructor({ names, cells, locate, originals }: TableContents, options: TableOptions) {
+    this.columnNames = names;
+    this.rowCount = cells[0].length;
+    this.options = options;
+    this.#originals = originals;
+    const missing = new Set(options.missing);
+    for (const [i, name] of names.entries()) this.#sources.set(name, { name, cells: cells[i], missing, locate });
+    for (const name of Object.keys(options.types ?? {})) this.source(name);
+  }
+
+  /** A cell as it was written. */
+  text(id: number, column: string): string {
+    return this.source(column).cells.get(this.#checked(id));
+  }
+
+  /** A row as an oracle gets it: the original object, or numbers, booleans, null and otherwise unchanged text. */
+  row(id: number): Row {
+    if (this.#originals) return this.#originals[this.#checked(id)] as Row;
+    return Object.fromEntries(this.columnNames.map((name) => [name, this.#value(id, name)]));
+  }
+
+  /** @internal */
+  source(name: string): ColumnSource {
+    const source = this.#sources.get(name) ?? this.#sources.get(name.normalize());
+    if (source) return source;
+    throw new InputError(`There is no column ${quote(name)}. The columns are ${quoteList(this.columnNames, 30)}.`);
+  }
+
+  /** @internal */
+  declaredKind(name: string): ColumnKind | undefined {
+    const { types = {} } = this.options;
+    return Object.hasOwn(types, name) ? types[name] : undefined;
+  }
+
+  /** @internal The column as the kind that was declared or is guessed. */
+  column(name: string): Column {
+    let column = this.#columns.get(name);
+    if (!column) {
+      const declared = this.declaredKind(name);
+      column = this.readAs({ name, kind: declared ?? guessKind(this.source(name)) });
+      // A late "maybe" among yes and no is a third category, not a slip.
+      if (!declared && column.problem && column.type.kind === 'boolean')
+        column = this.readAs({ name, kind: 'category' });
+      this.#columns.set(name, column);
+    }
+    return column;
+  }
+
+  /** @internal The type's notation applies only where this table leaves its own in doubt. */
+  readAs({ name, kind, categories, decimal, dateOrder }: ColumnType, missing: string[] = []): Column {
+    this.#notation ??= guessNotation([...this.#sources.values()]);
+    const likely = { decimal: this.#notation.decimal ?? decimal, dateOrder: this.#notation.dateOrder ?? dateOrder };
+    const source = this.source(name);
+    const reading = { kind, categories, fixed: this.options, likely };
+    return readColumn({ ...source, missing: new Set([...source.missing, ...missing]) }, reading);
+  }
+
+  #value(id: number, name: string): unknown {
+    const text = this.text(id, name);
+    const { type, values, problem } = this.column(name);
+    if (problem) return text.trim() === '' ? null : text;
+    const value = values[id];
+    if (Number.isNaN(value)) return null;
+    if (type.kind === 'number' && Math.abs(value) < Number.MAX_VALUE && !isCode(text.trim())) return value;
+    return type.kind === 'boolean' && /true|false/i.test(text) ? value === 1 : text;
+  }
+
+  #checked(id: number): number {
+    if (Number.isInteger(id) && id >= 0 && id < this.rowCount) return id;
+    throw new InputError(`A row id must be a whole number from 0 to ${this.rowCount - 1}, got ${id}`);
+  }
+}

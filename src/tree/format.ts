@@ -1,0 +1,30 @@
+import { printable, quote } from '../text.js';
+import type { Model } from './model.js';
+import type { Tree, TreeSplit } from './tree.js';
+
+/** A model's tree as indented text. */
+export function formatTree({ tree, labelNames }: Pick<Model, 'tree' | 'labelNames'>): string {
+  const lines = (node: Tree): string[] => {
+    if ('prediction' in node) {
+      const name = labelNames[node.prediction];
+      return [`predict ${node.prediction}${name === String(node.prediction) ? '' : ` (${printable(name)})`}`];
+    }
+    const [yes, ...belowYes] = lines(node.yes);
+    const [no, ...belowNo] = lines(node.no);
+    return [
+      question(node),
+      `├─ yes: ${yes}`,
+      ...belowYes.map((line) => `│  ${line}`),
+      `└─ no:  ${no}`,
+      ...belowNo.map((line) => `   ${line}`),
+    ];
+  };
+  return lines(tree).join('\n');
+}
+
+function question({ column, op, value, missing }: TreeSplit): string {
+  const name = printable(column);
+  if (op === 'missing') return `${name} is missing?`;
+  const test = op === '=' && typeof value === 'string' ? `= ${quote(value)}` : `${op} ${value}`;
+  return `${name} ${test}${missing === 'yes' ? ' or missing' : ''}?`;
+}

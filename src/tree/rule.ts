@@ -1,0 +1,38 @@
+export type Label = 0 | 1;
+
+/** Sends a row left if `x <= at` (ordered) or `x === at` (category). With `at` = −∞ it asks "is x missing?". */
+export interface Split {
+  feature: number;
+  ordered: boolean;
+  at: number;
+  missingLeft: boolean;
+}
+
+export interface Branch {
+  split: Split;
+  left: Rule;
+  right: Rule;
+}
+
+/** A tree over numbered features, as the solver and learner see it. `Tree` is its public, named form. */
+export type Rule = Label | Branch;
+
+/** One array for each feature, one entry for each row. NaN is a missing value. */
+export type FeatureValues = readonly ArrayLike<number>[];
+
+export function goesLeft({ ordered, at, missingLeft }: Split, x: number): boolean {
+  if (Number.isNaN(x)) return missingLeft;
+  return ordered ? x <= at : x === at;
+}
+
+export function applyRule(rule: Rule, values: FeatureValues, row: number): Label {
+  let node = rule;
+  while (typeof node !== 'number')
+    node = goesLeft(node.split, values[node.split.feature][row]) ? node.left : node.right;
+  return node;
+}
+
+/** The splits, each before those below it, left before right. */
+export function splitsOf(rule: Rule): Split[] {
+  return typeof rule === 'number' ? [] : [rule.split, ...splitsOf(rule.left), ...splitsOf(rule.right)];
+}

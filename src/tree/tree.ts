@@ -1,0 +1,62 @@
+import { type ColumnType, isOrdered } from '../table/column.js';
+import { formatDate } from '../table/dates.js';
+import type { Label, Rule } from './rule.js';
+
+export interface TreeLeaf {
+  prediction: Label;
+}
+
+/** A question about one column. A row goes on to `yes` or to `no`. */
+export interface TreeSplit {
+  column: string;
+  op: '<=' | '=' | 'missing';
+  /** A number or an ISO 8601 date for `<=`; a category or a boolean for `=`; absent for `missing`. */
+  value?: number | string | boolean;
+  /** Where a row without a value goes. */
+  missing: 'yes' | 'no';
+  yes: Tree;
+  no: Tree;
+}
+
+export type Tree = TreeLeaf | TreeSplit;
+
+export function treeFromRule(rule: Rule, types: readonly ColumnType[]): Tree {
+  if (typeof rule === 'number') return { prediction: rule };
+  const { feature, ordered, at, missingLeft } = rule.split;
+  const type = types[feature];
+  return {
+    column: type.name,
+    ...(at === -Infinity ? { op: 'missing' } : { op: ordered ? '<=' : '=', value: encode(type, at) }),
+    missing: missingLeft ? 'yes' : 'no',
+    yes: treeFromRule(rule.left, types),
+    no: treeFromRule(rule.right, types),
+  };
+}
+
+/** The inverse of `treeFromRule`. A split that does not fit its column's type gets NaN as `at`. */
+export function ruleFromTree(tree: Tree, types: readonly ColumnType[]): Rule {
+  if ('prediction' in tree) return tree.prediction;
+  const feature = types.findIndex(({ name }) => name === tree.column);
+  const ordered = feature >= 0 && isOrdered(types[feature]);
+  const at = feature < 0 ? NaN : decode(types[feature], tree);
+  return {
+    split: { feature, ordered, at, missingLeft: tree.op === 'missing' || tree.missing === 'yes' },
+    left: ruleFromTree(tree.yes, types),
+    right: ruleFromTree(tree.no, types),
+  };
+}
+
+function encode({ kind, categories = [] }: ColumnType, at: number): TreeSplit['value'] {
+  if (kind === 'number') return at;
+  if (kind === 'date') return formatDate(at);
+  return kind === 'boolean' ? at === 1 : categories[at];
+}
+
+function decode(type: ColumnType, { op, value }: TreeSplit): number {
+  if (op === 'missing') return -Infinity;
+  if (op !== (isOrdered(type) ? '<=' : '=')) return NaN;
+  if (type.kind === 'number') return typeof value === 'number' ? value : NaN;
+  if (type.kind === 'date') return typeof value === 'string' ? Date.parse(value) : NaN;
+  const position = type.categories?.indexOf(String(value)) ?? -1;
+  return position < 0 ? NaN : position;
+}
