@@ -1,0 +1,17 @@
+export { InputError, OracleError, type OracleErrorOptions } from './errors.js';
+export { type FitOptions, type FitResult, fit } from './fit.js';
+export type { Certificate } from './learn/certificate.js';
+export { createLearner, type Learner, type LearnResult, type Question, type Status } from './learn/learner.js';
+export type { Answer, LearnerOptions } from './learn/settings.js';
+export { type ColumnOracle, type LearnOptions, learn } from './learn.js';
+export { type HttpOracleOptions, httpOracle } from './oracle/http.js';
+export type { Oracle } from './oracle/oracle.js';
+export { type CsvOptions, tableFromCsv } from './table/csv.js';
+export type { ColumnReport } from './table/features.js';
+export { tableFromRows } from './table/objects.js';
+export type { Row, Table, TableOptions } from './table/table.js';
+export { formatTree } from './tree/format.js';
+export { type Model, parseModel } from './tree/model.js';
+export { predict } from './tree/predict.js';
+export type { Label } from './tree/rule.js';
+export type { Tree, TreeLeaf, TreeSplit } from './tree/tree.js';

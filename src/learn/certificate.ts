@@ -1,0 +1,34 @@
+import type { Statement } from './claim.js';
+import type { LearnerSettings } from './settings.js';
+
+/**
+ * With probability 1 − `delta`, every certificate of a run is true. It compares the tree with the best one of its
+ * class on this table. Rates are for each row, or each unit of weight; a row that would be skipped is no mistake.
+ */
+export interface Certificate {
+  delta: number;
+  /** The tree's mistakes are at most this many times the best tree's. Null if there is no such bound yet. */
+  factor: number | null;
+  /** The tree's error rate is at most this much above the best tree's. With unequal costs: its cost for each row. */
+  excessRate: number;
+  /** The tree's own error rate lies in this interval. */
+  errorRate: [number, number];
+  /** Only if a mistake can cost other than 1: the same interval for the tree's cost for each row. */
+  costRate?: [number, number];
+}
+
+export function certificateOf(
+  { factor, excess, loss }: Statement,
+  totalWeight: number,
+  settings: LearnerSettings,
+): Certificate {
+  const costs = [settings.falsePositiveCost, settings.falseNegativeCost];
+  const [low, high] = loss.map((amount) => amount / totalWeight);
+  return {
+    delta: settings.delta,
+    factor: Number.isFinite(factor) ? factor : null,
+    excessRate: excess / totalWeight,
+    errorRate: [low / Math.max(...costs), Math.min(1, high / Math.min(...costs))],
+    ...(costs.some((cost) => cost !== 1) && { costRate: [low, high] }),
+  };
+}

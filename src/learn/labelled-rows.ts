@@ -1,0 +1,65 @@
+import type { PoolRow, RowId } from '../pool/pool.js';
+import type { Costs } from '../solver/problem.js';
+import { applyRule, type Label, type Rule } from '../tree/rule.js';
+
+/** The answers that a run has taken in, in that order. Rows are only ever added. */
+export class LabelledRows {
+  readonly values: number[][];
+  readonly weights: number[] = [];
+  /** The loss of a mistake on the row, which is 0 for a skip. */
+  readonly penalties: number[] = [];
+  private readonly labels: Label[] = [];
+  private readonly positions = new Map<RowId, number>();
+
+  /** `penaltyFor` gives the loss of getting a 0 wrong, and of getting a 1 wrong. */
+  constructor(
+    features: number,
+    private readonly penaltyFor: readonly [number, number] = [1, 1],
+  ) {
+    this.values = Array.from({ length: features }, () => []);
+  }
+
+  get greatestPenalty(): number {
+    return Math.max(...this.penaltyFor);
+  }
+
+  get count(): number {
+    return this.labels.length;
+  }
+
+  add({ id, weight, values }: PoolRow, label: Label | null): number {
+    for (const [feature, x] of values.entries()) this.values[feature].push(x);
+    this.weights.push(weight);
+    this.penalties.push(label === null ? 0 : this.penaltyFor[label]);
+    this.positions.set(id, this.count);
+    return this.labels.push(label ?? 0) - 1;
+  }
+
+  positionOf(id: RowId): number | undefined {
+    return this.positions.get(id);
+  }
+
+  loss(rule: Rule, row: number): number {
+    return applyRule(rule, this.values, row) === this.labels[row] ? 0 : this.penalties[row];
+  }
+
+  /** The rule's loss on all these rows, weighted as in the table. */
+  totalLoss(rule: Rule): number {
+    let total = 0;
+    for (let row = 0; row < this.count; row++) total += this.weights[row] * this.loss(rule, row);
+    return total;
+  }
+
+  /** Solver costs under which a mistake on a row costs `ifWrong(row)` and a right answer nothing. */
+  costs(ifWrong: (row: number) => number): Costs {
+    const costs = [new Float64Array(this.count), new Float64Array(this.count)] as const;
+    for (let row = 0; row < this.count; row++) costs[1 - this.labels[row]][row] = ifWrong(row);
+    return costs;
+  }
+
+  costOf(rule: Rule, costs: Costs): number {
+    let total = 0;
+    for (let row = 0; row < costs[0].length; row++) total += costs[applyRule(rule, this.values, row)][row];
+    return total;
+  }
+}

@@ -1,0 +1,123 @@
+import { sum } from '../doubles.js';
+import type { RowSource } from '../pool/bins.js';
+import { allRows, rowsInRegion } from '../pool/match.js';
+import { disagreement } from '../pool/region.js';
+import type { Rule } from '../tree/rule.js';
+import type { BestLoss } from './best-loss.js';
+import { type Claim, type Statement, statementOf, strongest } from './claim.js';
+import type { LabelledRows } from './labelled-rows.js';
+import type { Prover } from './prover.js';
+import type { LearnerSettings } from './settings.js';
+import type { Trial } from './trial.js';
+import { ROUNDING } from './wager.js';
+
+/** Below this the solver's rounding leaves whole numbers as they are. */
+const LARGEST_WHOLE_LOSS = 2 ** 40;
+const DECISIVE_WORK = 1e9;
+
+/** Keeps what has been proven, and makes the solves that prove more. Nothing here steers a bet or a draw. */
+export class Ledger {
+  private claims = new Set<Claim>();
+  private decisiveWork = DECISIVE_WORK;
+  private readonly tolerated: number;
+  private readonly isWhole: boolean;
+
+  constructor(
+    private readonly source: RowSource,
+    private readonly rows: LabelledRows,
+    private readonly prover: Prover,
+    private readonly bestLoss: BestLoss,
+    private readonly settings: LearnerSettings,
+  ) {
+    const { tolerance, falsePositiveCost, falseNegativeCost } = settings;
+    this.tolerated = tolerance * source.size.weight;
+    this.isWhole =
+      source.hasWholeWeights &&
+      [falsePositiveCost, falseNegativeCost].every(Number.isInteger) &&
+      source.size.weight * rows.greatestPenalty < LARGEST_WHOLE_LOSS;
+  }
+
+  /** The strongest statement, among those of the claims so far, of these trials and of this tree. */
+  best(trials: readonly Trial[], fit: Rule): Statement {
+    const claims = [
+      ...this.claims,
+      { rule: fit, excess: Infinity, overTarget: Infinity },
+      ...trials.map(({ claim }) => claim),
+    ];
+    const statements = claims.map((claim) => this.statementOf(claim));
+    const best = strongest(statements);
+    this.claims = new Set([claims[statements.indexOf(best)]]);
+    return best;
+  }
+
+  /** Makes only the solves that would end the run if they came out well. */
+  async tryToCertify(trials: readonly Trial[]): Promise<void> {
+    const { prover } = this;
+    const enough = Math.max(this.tolerated, this.settings.epsilon * this.bestLoss.least);
+    for (const { claim, additive, direct } of trials.toReversed()) {
+      for (const [field, wagers, goal] of [
+        ['overTarget', direct, 0],
+        ['excess', additive, enough],
+      ] as const) {
+        for (const wager of wagers) {
+          const prospect = prover.prospect(wager);
+          if (prospect.hope > goal) continue;
+          const { bound, isOpen } = await prover.reach(prospect, goal, this.decisiveWork);
+          claim[field] = Math.min(claim[field], bound);
+          if (isOpen) this.decisiveWork *= 2;
+          if (isOpen || bound <= goal) return;
+        }
+      }
+    }
+  }
+
+  /** Improves the additive bound of whichever trial promises the smallest. */
+  async tightenExcess(trials: readonly Trial[], work: number): Promise<void> {
+    const prospects = trials.map(({ claim, additive }) => ({ claim, ...this.prover.mostPromising(additive) }));
+    const [best] = prospects.sort((a, b) => (a.hope < b.hope ? -1 : 1));
+    if (best) best.claim.excess = await this.prover.tighten(best, best.claim.excess, work);
+  }
+
+  /**
+   * Needs no luck: survivors agree on closed rows, so the one that is best on the labelled rows is behind h* by at
+   * most the open rows and the solver's gap.
+   */
+  async proveByCounting(openWeight: number, work: number, slack = 0): Promise<void> {
+    const { rows } = this;
+    // Capping at more than a known tree's loss changes no optimum, and keeps huge weights from swamping tiny ones.
+    const cap = 2 * Math.min(...[...this.claims].map(({ rule }) => rows.totalLoss(rule))) || Infinity;
+    const costs = rows.costs((row) => Math.min(cap, rows.weights[row] * rows.penalties[row]));
+    const { rule, lower } = await this.prover.minimise(costs, work, { slack });
+    const gap = rows.totalLoss(rule) * (this.isWhole ? 1 : 1 + ROUNDING) - lower;
+    this.bestLoss.least = Math.max(this.bestLoss.least, lower);
+    this.claims.add({ rule, excess: gap + openWeight * rows.greatestPenalty, overTarget: Infinity });
+  }
+
+  /** Carries a statement over to another tree, which can be worse only on the rows where the two differ. */
+  async transfer({ rule: from, excess }: Statement, rule: Rule): Promise<Statement> {
+    const { rows } = this;
+    const region = disagreement([from, rule]);
+    const { weight } = await this.source.measure(region);
+    const labelled = sum(
+      Array.from(rowsInRegion(region, rows.values, allRows(rows.count)), (row) => rows.weights[row]),
+    );
+    const worse = (rows.totalLoss(rule) + weight * rows.greatestPenalty) * (1 + ROUNDING);
+    const better = rows.totalLoss(from) + labelled * rows.greatestPenalty;
+    return this.statementOf({ rule, excess: excess + worse - better, overTarget: Infinity });
+  }
+
+  private statementOf(claim: Claim): Statement {
+    const { rows, bestLoss, tolerated, isWhole } = this;
+    const isAllLabelled = rows.count === this.source.size.rows;
+    const unlabelled = isAllLabelled ? 0 : this.source.size.weight * (1 + ROUNDING) - sum(rows.weights);
+    return statementOf(claim, {
+      epsilon: this.settings.epsilon,
+      tolerated,
+      least: bestLoss.least,
+      most: bestLoss.most,
+      labelledLoss: rows.totalLoss(claim.rule),
+      unlabelledLoss: unlabelled * rows.greatestPenalty,
+      isWhole,
+    });
+  }
+}

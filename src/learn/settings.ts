@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { flag, numberWhere, positiveNumber, text, wholeNumber } from '../options.js';
+import type { RowId } from '../pool/pool.js';
+import { FEATURE_OPTIONS, type FeatureOptions } from '../table/features.js';
+import type { Label } from '../tree/rule.js';
+
+/** A row's label. `null` is a skip: "cannot tell". */
+export interface Answer {
+  id: RowId;
+  label: Label | boolean | null;
+}
+
+/** What makes one tree better than another. */
+export interface TreeOptions extends FeatureOptions {
+  /** The most splits on a path, from 1 to 4. Default 2. */
+  depth?: number;
+  /** Allow no column twice on a path. */
+  distinctFeatures?: boolean;
+  /** Cut numbers and dates only between this many quantile bins. By default any threshold is allowed. */
+  bins?: number;
+  /** A column of numbers of at least 0. A mistake on a row counts that many times. */
+  weightColumn?: string;
+  /** What predicting 1 for a 0 costs. Default 1. */
+  falsePositiveCost?: number;
+  /** What predicting 0 for a 1 costs. Default 1. */
+  falseNegativeCost?: number;
+}
+
+export interface LearnerOptions extends TreeOptions {
+  /** Aim for at most 1 + `epsilon` times the best tree's mistakes. Default 0.1. */
+  epsilon?: number;
+  /** The chance that any statement of the run is false. Default 0.05. */
+  delta?: number;
+  /** Also accept a tree whose error rate is proven to be within this much of the best. Default 0. */
+  tolerance?: number;
+  /** Never ask about more rows than this. */
+  budget?: number;
+  /** The same seed gives the same run. By default one is drawn, and reported in the result. */
+  seed?: number;
+  /** Labels that you already have. Their rows are not asked about, and may have been chosen in any way. */
+  known?: readonly Answer[];
+  /** How many rows to plan beyond the next checkpoint, so that parallel oracles need not wait there. Default 8. */
+  lookahead?: number;
+}
+
+const cost = numberWhere((x) => x >= 1e-9 && x <= 1e9, 'a number from 1e-9 to 1e9');
+
+export const TREE_OPTIONS = {
+  ...FEATURE_OPTIONS,
+  depth: wholeNumber(1, 4).default(2),
+  distinctFeatures: flag.default(false),
+  bins: wholeNumber(2, 100_000).optional(),
+  weightColumn: text.optional(),
+  falsePositiveCost: cost.default(1),
+  falseNegativeCost: cost.default(1),
+};
+
+export const ANSWER = z.object(
+  {
+    id: wholeNumber(0),
+    label: z.literal([0, 1, false, true, null], '0, 1, false, true or null').transform(toLabel),
+  },
+  'an object with an id and a label',
+);
+
+export const LEARNER_OPTIONS = {
+  ...TREE_OPTIONS,
+  epsilon: positiveNumber.default(0.1),
+  delta: numberWhere((x) => x > 0 && x < 1, 'a number above 0 and below 1').default(0.05),
+  tolerance: numberWhere((x) => x >= 0 && x < 1, 'a rate of at least 0 and below 1').default(0),
+  budget: wholeNumber(0).optional(),
+  seed: wholeNumber(0).default(() => crypto.getRandomValues(new Uint32Array(1))[0]),
+  known: z.array(ANSWER, 'a list of answers').default([]),
+  lookahead: wholeNumber(0, 100_000).default(8),
+};
+
+export type TreeSettings = z.output<z.ZodObject<typeof TREE_OPTIONS>>;
+export type LearnerSettings = z.output<z.ZodObject<typeof LEARNER_OPTIONS>>;
+
+export function toLabel(label: Label | boolean | null): Label | null {
+  return label === null ? null : label ? 1 : 0;
+}

@@ -1,0 +1,74 @@
+import type { Feature } from '../../pool/pool.js';
+import type { TreeClass } from '../../solver/problem.js';
+import type { Rule } from '../../tree/rule.js';
+import {
+  allSplitRanges,
+  allStumps,
+  anyStump,
+  categoriesOf,
+  hullOf,
+  rangeContains,
+  type SplitRange,
+  type StumpSet,
+  setContains,
+} from './stump-set.js';
+
+/** Every tree with its root in `root`, its left child in `left` and its right child in `right`. */
+export interface Block {
+  /** Absent at depth 1, where all rows go left. For a category, `low` equals `high`. */
+  root?: SplitRange;
+  left: StumpSet;
+  right: StumpSet;
+}
+
+/** Blocks whose roots differ only in their thresholds, by rising threshold. */
+export type BlockLane = Block[];
+
+/** The whole class. A shallower tree is there as a root with two leaves. */
+export function allBlocks(features: readonly Feature[], { depth, distinctFeatures }: TreeClass): BlockLane[] {
+  const stumps = allStumps(features, -1);
+  if (depth === 1 || features.length === 0) return [[{ left: stumps, right: { leaves: [0], ranges: [] } }]];
+  return allSplitRanges(features).flatMap((range) => {
+    const children = distinctFeatures ? allStumps(features, range.feature) : stumps;
+    const roots = range.ordered
+      ? [range]
+      : categoriesOf(features[range.feature], range.missingLeft).map((at) => ({ ...range, low: at, high: at }));
+    return roots.map((root) => [{ root, left: children, right: children }]);
+  });
+}
+
+export function treeIn({ root }: Block, at: number, left: Rule, right: Rule): Rule {
+  return root
+    ? { split: { feature: root.feature, ordered: root.ordered, at, missingLeft: root.missingLeft }, left, right }
+    : left;
+}
+
+export function anyTree(block: Block): Rule {
+  return treeIn(block, block.root?.low ?? 0, anyStump(block.left), anyStump(block.right));
+}
+
+export function blockContains({ root, left, right }: Block, rule: Rule): boolean {
+  if (!root) return setContains(left, rule);
+  return (
+    typeof rule !== 'number' &&
+    rangeContains(root, rule.split) &&
+    setContains(left, rule.left) &&
+    setContains(right, rule.right)
+  );
+}
+
+/** A block that holds a run of neighbouring blocks, and the two halves of that run. */
+export interface Bundle {
+  hull: Block;
+  halves?: [Bundle, Bundle];
+}
+
+export function bundle(lane: BlockLane): Bundle {
+  if (lane.length === 1) return { hull: lane[0] };
+  const halves: [Bundle, Bundle] = [bundle(lane.slice(0, lane.length >> 1)), bundle(lane.slice(lane.length >> 1))];
+  const [a, b] = halves.map(({ hull }) => hull as Required<Block>);
+  return {
+    hull: { root: { ...a.root, high: b.root.high }, left: hullOf(a.left, b.left), right: hullOf(a.right, b.right) },
+    halves,
+  };
+}

@@ -1,0 +1,120 @@
+import TinyQueue from 'tinyqueue';
+import { allRows, rowsInRegion } from '../../pool/match.js';
+import type { Feature } from '../../pool/pool.js';
+import { type Region, WHOLE_TABLE } from '../../pool/region.js';
+import { type Costs, type SearchLimits, type Solution, type TreeClass, toGains } from '../../solver/problem.js';
+import { rankRows } from '../../solver/ranked-rows.js';
+import { isOrdered } from '../../table/column.js';
+import type { Effort, Task } from '../../task.js';
+import { applyRule, type Rule } from '../../tree/rule.js';
+import type { LabelledRows } from '../labelled-rows.js';
+import type { TreeSpace } from '../space.js';
+import { allBlocks, anyTree, type Block, type BlockLane, type Bundle, blockContains, bundle } from './block.js';
+import { regionOf } from './cover.js';
+import { Points, Pricer } from './pricer.js';
+
+const MOST_BLOCKS = 2048;
+/** A block is halved while its uncertain rows may hide this share of the room between the best tree and the ceiling. */
+const DOUBT_SHARE = 0.5;
+
+/** The trees of depth 1 or 2 that are not yet ruled out, over all thresholds, as blocks. */
+export class Survivors implements TreeSpace {
+  readonly shrinks = true;
+  region: Region = WHOLE_TABLE;
+  private lanes: BlockLane[];
+  private bundles: Bundle[] | undefined;
+  /** The labelled rows inside the region. On the others all survivors cost the same. */
+  private inside: { of: number; rows: Uint32Array; points: Points } | undefined;
+
+  constructor(
+    private readonly rows: LabelledRows,
+    private readonly features: readonly Feature[],
+    treeClass: TreeClass,
+  ) {
+    this.lanes = allBlocks(features, treeClass);
+  }
+
+  contains(rule: Rule): boolean {
+    return this.lanes.some((lane) => lane.some((block) => blockContains(block, rule)));
+  }
+
+  /** Best-first search: first through bundles of blocks, then through the thresholds of one block. */
+  *minimise(costs: Costs, { effort, cutoff = Infinity, slack = 0 }: SearchLimits): Task<Solution> {
+    const { pricer, base } = this.pricerFor(costs);
+    this.bundles ??= this.lanes.map(bundle);
+    const queue = new TinyQueue<{ bundle: Bundle; lower: number }>([], (a, b) => a.lower - b.lower);
+    let best: { rule: Rule; cost: number } | undefined;
+    let next = this.bundles;
+    for (;;) {
+      for (const bundle of next) {
+        const price = pricer.price(bundle.hull);
+        if (price.cost < (best?.cost ?? Infinity) && (!bundle.halves || this.contains(price.rule))) best = price;
+        if (bundle.halves || price.lower < price.cost) queue.push({ bundle, lower: price.lower });
+        if (effort.spend(price.work)) yield;
+      }
+      const head = queue.pop();
+      const cost = best?.cost ?? Infinity;
+      if (!head || head.lower >= Math.min(cutoff - base, cost - slack) || effort.exhausted) {
+        const rule = best?.rule ?? anyTree(this.lanes[0][0]);
+        return {
+          rule,
+          cost: best ? base + cost : this.rows.costOf(rule, costs),
+          lower: base + Math.min(cost, head?.lower ?? cost),
+        };
+      }
+      next = head.bundle.halves ?? pricer.bisect(head.bundle.hull).map((hull) => ({ hull }));
+    }
+  }
+
+  *eliminate(costs: Costs, ceiling: number, effort: Effort): Task<void> {
+    const { pricer, base } = this.pricerFor(costs);
+    const room = ceiling - base;
+    const queue = new TinyQueue<{ lane: number; block: Block; doubt: number }>([], (a, b) => b.doubt - a.doubt);
+    let leastCost = Infinity;
+    function* keepIfCheap(lane: number, block: Block): Task<void> {
+      const price = pricer.price(block);
+      leastCost = Math.min(leastCost, price.cost);
+      if (price.lower <= room) queue.push({ lane, block: pricer.narrow(block, price, room), doubt: price.doubt });
+      if (effort.spend(price.work)) yield;
+    }
+    for (const [lane, blocks] of this.lanes.entries()) for (const block of blocks) yield* keepIfCheap(lane, block);
+    while (queue.length < MOST_BLOCKS && !effort.exhausted) {
+      const head = queue.peek();
+      if (!head || head.doubt <= DOUBT_SHARE * Math.max(0, room - leastCost)) break;
+      queue.pop();
+      for (const half of pricer.bisect(head.block)) yield* keepIfCheap(head.lane, half);
+    }
+    // Nothing is left only if the inequality has failed, which δ allows for. The run goes on with the trees it had.
+    if (queue.length > 0) this.keepOnly(queue.data);
+  }
+
+  private keepOnly(kept: readonly { lane: number; block: Block }[]): void {
+    const lanes = this.lanes.map((): BlockLane => []);
+    for (const { lane, block } of kept) lanes[lane].push(block);
+    this.lanes = lanes.filter((lane) => lane.length > 0);
+    for (const lane of this.lanes) lane.sort((a, b) => ((a.root?.low ?? 0) < (b.root?.low ?? 0) ? -1 : 1));
+    this.region = regionOf(this.lanes, this.features);
+    this.bundles = this.inside = undefined;
+  }
+
+  private pricerFor(costs: Costs): { pricer: Pricer; base: number } {
+    const { values, count } = this.rows;
+    if (this.inside?.of !== count) {
+      const rows = rowsInRegion(this.region, values, allRows(count));
+      const own = values.map((xs) => Float64Array.from(rows, (row) => xs[row]));
+      this.inside = { of: count, rows, points: new Points(rankRows(own, this.features.map(isOrdered), rows.length)) };
+    }
+    const { rows, points } = this.inside;
+    const { base, gains } = toGains(points.ranked, [
+      Float64Array.from(rows, (row) => costs[0][row]),
+      Float64Array.from(rows, (row) => costs[1][row]),
+    ]);
+    const survivor = anyTree(this.lanes[0][0]);
+    let outside = 0;
+    for (let row = 0, next = 0; row < count; row++) {
+      if (rows[next] === row) next++;
+      else outside += costs[applyRule(survivor, values, row)][row];
+    }
+    return { pricer: new Pricer(points, gains), base: base + outside };
+  }
+}

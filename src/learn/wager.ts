@@ -1,0 +1,93 @@
+import type { Costs } from '../solver/problem.js';
+import type { Rule } from '../tree/rule.js';
+import type { LabelledRows } from './labelled-rows.js';
+
+/** Covers the rounding in sums of up to a million terms, as a share of their absolute total. */
+export const ROUNDING = 1e-9;
+
+/** A wager's verdict on any tree h, as a function of what h costs under `costs`. */
+export interface Score {
+  costs: Costs;
+  /** The best tree's cost is at most this, less `exposure` × the quantity that the wager is about. */
+  ceiling: number;
+  exposure: number;
+}
+
+/**
+ * The one inequality of docs/guarantee.md. With Z = scale·loss(h*) − loss(rival), D = M(rival) − scale·M(h*) and K
+ * the weighted sum of Z over the rows entered so far, with probability 1 − δ and at all times
+ *
+ *     Σ [ ln(1 + stake·Z) + stake·(D + K)·gap ]  ≤  ln(1/δ).
+ *
+ * The caller makes sure that the stake and the rival are fixed before each draw, and that Z ≥ 0 on every row that
+ * is neither entered nor open.
+ */
+export class Wager {
+  /** Σ stake·gap. */
+  exposure = 0;
+  private rival: Rule | undefined;
+  private rivalLoss = 0;
+  /** The sum without D, for a tree that is never wrong. It is never positive. */
+  private constant = 0;
+  /** For each entered row: what a mistake adds to the logarithm, and the exposure up to and including its draw. */
+  private readonly entries: { row: number; ifWrong: number; exposure: number }[] = [];
+
+  /** The first `known` of `rows` are entered at once. */
+  constructor(
+    private readonly rows: LabelledRows,
+    private readonly scale: number,
+    private readonly delta: number,
+    known: number = rows.count,
+  ) {
+    for (let row = 0; row < known; row++) this.enter(row);
+  }
+
+  against(rival: Rule): this {
+    if (rival === this.rival) return this;
+    this.rival = rival;
+    this.rivalLoss = 0;
+    for (const { row } of this.entries) this.rivalLoss += this.rows.weights[row] * this.rows.loss(rival, row);
+    return this;
+  }
+
+  /** Takes in a row that was not drawn from the open rows. */
+  enter(row: number, ifWrong = 0): void {
+    this.entries.push({ row, ifWrong, exposure: this.exposure });
+    this.rivalLoss += this.rows.weights[row] * this.lossOfRival(row);
+  }
+
+  /**
+   * Takes in a draw. `gap` is its key less the key of the draw before. `share` is what the
+   * costliest mistake of the rival loses of the capital, so it must be below 1 if Z can be negative.
+   */
+  bet(row: number, gap: number, share: number): void {
+    const stake = share / this.rows.greatestPenalty;
+    const rival = this.lossOfRival(row);
+    const ifRight = Math.log1p(-stake * rival);
+    this.constant += ifRight - stake * gap * this.rivalLoss;
+    this.exposure += stake * gap;
+    this.enter(row, Math.log1p(stake * (this.scale * this.rows.penalties[row] - rival)) - ifRight);
+  }
+
+  score(): Score {
+    const { rows, scale, exposure } = this;
+    const ifWrong = new Float64Array(rows.count);
+    const allowance = -Math.log(this.delta) - this.constant;
+    let magnitude = allowance;
+    for (const entry of this.entries) {
+      const weight = scale * rows.weights[entry.row] * rows.penalties[entry.row];
+      ifWrong[entry.row] = entry.ifWrong + weight * (exposure - entry.exposure);
+      magnitude += Math.abs(entry.ifWrong) + Math.abs(weight) * exposure;
+    }
+    return { costs: rows.costs((row) => ifWrong[row]), ceiling: allowance + ROUNDING * magnitude, exposure };
+  }
+
+  private lossOfRival(row: number): number {
+    return this.rival === undefined ? 0 : this.rows.loss(this.rival, row);
+  }
+}
+
+/** An upper bound on D, given a lower bound on what the best tree costs. */
+export function boundFrom({ ceiling, exposure }: Score, leastCost: number): number {
+  return exposure > 0 ? (ceiling - leastCost) / exposure : Infinity;
+}

@@ -1,0 +1,61 @@
+import { type Lane, weightLeftOf } from './lanes.js';
+
+/** A cut that was tried: the weight that it sends left, and lower bounds on its children's best costs. */
+export interface Probe {
+  cut: number;
+  weight: number;
+  left: number;
+  right: number;
+}
+
+/** The untried cuts between two probes of a lane. */
+export interface Interval {
+  lane: Lane;
+  from: Probe;
+  to: Probe;
+  /** No tree with one of these cuts at its root costs less. */
+  lower: number;
+}
+
+/**
+ * As the cut moves right the left child's best cost never falls, the right child's never rises, and each changes by
+ * at most the weight that moved.
+ */
+export function boundsAt({ lane, from, to }: Omit<Interval, 'lower'>, cut: number): Probe {
+  const weight = weightLeftOf(lane, cut);
+  const left = Math.max(from.left, to.left - (to.weight - weight));
+  const right = Math.max(to.right, from.right - (weight - from.weight));
+  return { cut, weight, left, right };
+}
+
+export function intervalBetween(lane: Lane, from: Probe, to: Probe, floor: number): Interval | undefined {
+  if (to.cut - from.cut < 2) return undefined;
+  const interval = { lane, from, to, lower: Infinity };
+  // The bound is convex in the weight, and least where its falling and rising pieces cross.
+  const crossing = (from.left + from.right + from.weight - (to.left + to.right - to.weight)) / 2;
+  const after = firstCutAbove(interval, crossing);
+  for (const cut of [Math.max(after - 1, from.cut + 1), Math.min(after, to.cut - 1)]) {
+    const { left, right } = boundsAt(interval, cut);
+    interval.lower = Math.min(interval.lower, Math.max(floor, left + right));
+  }
+  return interval;
+}
+
+/** The middle of the cuts that might cost less than `target`. */
+export function cutToTry(interval: Interval, target: number): number {
+  const { from, to } = interval;
+  const first = firstCutAbove(interval, from.weight + (from.left + from.right - target));
+  const last = firstCutAbove(interval, to.weight - (to.left + to.right - target)) - 1;
+  return Math.max(from.cut + 1, Math.min(to.cut - 1, (first + last) >> 1));
+}
+
+function firstCutAbove({ lane, from, to }: Interval, weight: number): number {
+  let low = from.cut + 1;
+  let high = to.cut;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (weightLeftOf(lane, middle) > weight) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

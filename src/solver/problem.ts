@@ -1,0 +1,54 @@
+import type { Effort } from '../task.js';
+import type { Rule } from '../tree/rule.js';
+import type { RankedRows } from './ranked-rows.js';
+
+/** What each row costs if a tree predicts 0, and if it predicts 1. Any real numbers. */
+export type Costs = readonly [ArrayLike<number>, ArrayLike<number>];
+
+export interface TreeClass {
+  depth: number;
+  /** No feature twice on a path. */
+  distinctFeatures: boolean;
+}
+
+export interface SearchLimits {
+  effort: Effort;
+  /** Only trees that cost less are of interest. */
+  cutoff?: number;
+  /** The search may end once its tree is within this much of its lower bound. */
+  slack?: number;
+}
+
+export interface Solution {
+  rule: Rule;
+  /** What `rule` costs. */
+  cost: number;
+  /** No tree costs less, however the search ended. */
+  lower: number;
+}
+
+/** Costs in the form that the searches use: a tree costs `base` + |gain| for each point that it gets "wrong". */
+export interface Gains {
+  base: number;
+  /** For each point, what predicting 1 saves over predicting 0. */
+  gains: Float64Array;
+}
+
+/**
+ * Rounds costs down to multiples of a power of two, so small that their total is about 2⁵⁰ of them. All later sums
+ * are then exact, and a lower bound for the rounded costs is one for the true costs. Whole numbers stay as they are.
+ */
+export function toGains({ points, pointOf }: RankedRows, [ifZero, ifOne]: Costs): Gains {
+  let total = 0;
+  for (let row = 0; row < pointOf.length; row++) total += Math.abs(ifZero[row]) + Math.abs(ifOne[row]);
+  const unit = 2 ** Math.max(-1000, Math.ceil(Math.log2(total)) - 50);
+  const gains = new Float64Array(points);
+  let base = 0;
+  for (let row = 0; row < pointOf.length; row++) {
+    const zero = Math.floor(ifZero[row] / unit) * unit;
+    base += zero;
+    gains[pointOf[row]] += zero - Math.floor(ifOne[row] / unit) * unit;
+  }
+  for (let point = 0; point < points; point++) base -= Math.max(0, gains[point]);
+  return { base, gains };
+}

@@ -1,0 +1,63 @@
+import { countBelow, distinctSorted } from '../doubles.js';
+import type { FeatureValues } from '../tree/rule.js';
+
+export interface RankedFeature {
+  ordered: boolean;
+  /** The distinct values, ascending. */
+  levels: Float64Array;
+  /** For each point: 0 if its value is missing, else 1 + the value's position in `levels`. */
+  codes: Int32Array;
+  /** The points by rising code. */
+  order: Int32Array;
+}
+
+/** Rows prepared for any number of solves: sorted once by each feature, with identical rows merged into points. */
+export interface RankedRows {
+  points: number;
+  /** The point of each row. */
+  pointOf: Int32Array;
+  features: RankedFeature[];
+}
+
+export function rankRows(values: FeatureValues, ordered: readonly boolean[], rows: number): RankedRows {
+  const ranks = values.map((xs) => {
+    const levels = distinctSorted(xs);
+    const codes = new Int32Array(rows);
+    for (let row = 0; row < rows; row++) codes[row] = Number.isNaN(xs[row]) ? 0 : countBelow(levels, xs[row]) + 1;
+    return { levels, codes };
+  });
+  // A stable sort by each feature in turn puts identical rows side by side.
+  const sorted = ranks.reduce((order, { levels, codes }) => sortByCode(order, codes, levels.length), identity(rows));
+  const pointOf = new Int32Array(rows);
+  const examples = new Int32Array(rows);
+  let points = 0;
+  for (let i = 0; i < rows; i++) {
+    if (i === 0 || ranks.some(({ codes }) => codes[sorted[i]] !== codes[sorted[i - 1]])) examples[points++] = sorted[i];
+    pointOf[sorted[i]] = points - 1;
+  }
+  const features = ranks.map(({ levels, codes: rowCodes }, feature) => {
+    const codes = examples.subarray(0, points).map((row) => rowCodes[row]);
+    return { ordered: ordered[feature], levels, codes, order: sortByCode(identity(points), codes, levels.length) };
+  });
+  return { points, pointOf, features };
+}
+
+/** The threshold or category of a code. Code 0 gives the split "is missing". */
+export function levelOf({ levels }: RankedFeature, code: number): number {
+  return code === 0 ? -Infinity : levels[code - 1];
+}
+
+function identity(size: number): Int32Array {
+  const items = new Int32Array(size);
+  for (let i = 0; i < size; i++) items[i] = i;
+  return items;
+}
+
+function sortByCode(items: Int32Array, codes: Int32Array, greatestCode: number): Int32Array {
+  const starts = new Int32Array(greatestCode + 2);
+  for (let i = 0; i < items.length; i++) starts[codes[i] + 1]++;
+  for (let code = 1; code < starts.length; code++) starts[code] += starts[code - 1];
+  const sorted = new Int32Array(items.length);
+  for (let i = 0; i < items.length; i++) sorted[starts[codes[items[i]]]++] = items[i];
+  return sorted;
+}
