@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../fit.js';
+import type { TreeOptions } from '../learn/settings.js';
+import { readTable } from '../node/read-table.js';
+import { parseOptions, wholeNumber } from '../options.js';
+import type { ColumnReport } from '../table/features.js';
+import { count } from '../text.js';
+import { formatTree } from '../tree/format.js';
+import { describeClass, hasCosts } from './describe-class.js';
+import { describeColumns } from './describe-columns.js';
+import { amount, percent } from './figures.js';
+import {
+  addOutputFlags,
+  addTableFlags,
+  addTreeFlags,
+  numberFlag,
+  type OutputFlags,
+  type TableFlags,
+  tableOptions,
+  treeOptions,
+} from './flags.js';
+import { abortOnInterrupt } from './interrupt.js';
+import { checkWritable, note, saveModel, say } from './output.js';
+
+interface FitFlags extends TreeOptions, TableFlags, OutputFlags {
+  labelColumn: string;
+  positive?: string;
+  timeLimit?: number;
+  threads?: number;
+}
+
+export function addFitCommand(program: Command): void {
+  const command = program
+    .command('fit')
+    .description('find the tree with the fewest mistakes on a labelled table')
+    .argument('<table>', 'a CSV file with a header')
+    .requiredOption('--label-column <column>', 'the labels; a row with a blank one counts for nothing')
+    .option('--positive <value>', 'the label that means 1')
+    .addOption(numberFlag('--time-limit <seconds>', 'then return the best tree so far (default: none)'))
+    .addOption(numberFlag('--threads <n>', 'the most threads to use; the search uses one'));
+  addOutputFlags(addTableFlags(addTreeFlags(command))).action(runFit);
+}
+
+async function runFit(path: string, flags: FitFlags): Promise<void> {
+  const { labelColumn, positive, timeLimit: timeLimitSeconds, threads } = flags;
+  const options: FitOptions = { ...treeOptions(flags), labelColumn, positive, timeLimitSeconds };
+  parseOptions({ ...FIT_OPTIONS, threads: wholeNumber(1).optional() }, { ...options, threads });
+  checkWritable(flags.out, [path]);
+  const table = await readTable(path, tableOptions(flags));
+  let columns: ColumnReport[] = [];
+  const result = await fit(table, {
+    ...options,
+    signal: abortOnInterrupt(),
+    onColumns: (report) => {
+      columns = report;
+      note(describeColumns(report, table.rowCount));
+    },
+  });
+  const { model, ...fields } = result;
+  say(flags.json ? JSON.stringify(fields) : describeFit(result, options, columns));
+  saveModel(flags.out, model);
+}
+
+function describeFit(result: FitResult, options: FitOptions, columns: readonly ColumnReport[]): string {
+  const { mistakes, optimal, lowerBound, rows, solveSeconds } = result;
+  const isPlainCount = options.weightColumn === undefined && !hasCosts(options);
+  const seconds = `${solveSeconds.toFixed(2)} s`;
+  return [
+    formatTree(result.model),
+    '',
+    `Mistakes: ${amount(mistakes)} on ${count(rows, 'labelled row')}${isPlainCount ? ` (${percent(mistakes, rows)})` : ''}.`,
+    optimal
+      ? `Optimal: no tree makes fewer. The search took ${seconds}.`
+      : `Stopped after ${seconds}, so a better tree may exist. Every tree makes at least ${amount(lowerBound)}.`,
+    ...describeClass(options, columns),
+  ].join('\n');
+}

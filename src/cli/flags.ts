@@ -1,0 +1,90 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import Papa from 'papaparse';
+import type { TreeOptions } from '../learn/settings.js';
+import type { ReadTableOptions } from '../node/read-table.js';
+import type { ColumnKind } from '../table/column.js';
+
+/** Ranges are checked by the library, so that they are stated once. */
+export function numberFlag(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((text) => {
+    if (text.trim() === '' || Number.isNaN(Number(text))) throw new InvalidArgumentError('It must be a number.');
+    return Number(text);
+  });
+}
+
+/** A CSV row, so that a name with a comma can be quoted. */
+function addNames(text: string, earlier: string[] = []): string[] {
+  const [names = []] = Papa.parse<string[]>(text, { delimiter: ',' }).data;
+  return [...earlier, ...names.map((name) => name.trim()).filter(Boolean)];
+}
+
+function addType(text: string, earlier: Record<string, ColumnKind> = {}): Record<string, ColumnKind> {
+  const equals = text.lastIndexOf('=');
+  if (equals < 1) throw new InvalidArgumentError('It must be like zip=category.');
+  return { ...earlier, [text.slice(0, equals)]: text.slice(equals + 1) as ColumnKind };
+}
+
+export interface TableFlags extends Omit<ReadTableOptions, 'types'> {
+  type?: ReadTableOptions['types'];
+}
+
+export function addTableFlags(command: Command): Command {
+  return command
+    .optionsGroup('Reading the table:')
+    .option('--missing <text>', 'another spelling of a missing value (repeatable)', (text, all: string[] = []) => [
+      ...all,
+      text,
+    ])
+    .option('--decimal <mark>', 'point or comma (default: taken from the cells)')
+    .option('--date-order <order>', 'dmy or mdy (default: taken from the cells)')
+    .option('--delimiter <character>', 'what separates the cells (default: taken from the first rows)', (text) =>
+      text.replace('\\t', '\t'),
+    )
+    .option('--encoding <name>', 'for a file without a byte order mark (default: utf-8)');
+}
+
+export function tableOptions({ type, missing, decimal, dateOrder, delimiter, encoding }: TableFlags): ReadTableOptions {
+  return { types: type, missing, decimal, dateOrder, delimiter, encoding };
+}
+
+export function addTreeFlags(command: Command): Command {
+  return command
+    .optionsGroup('Which trees, and what a mistake costs:')
+    .addOption(numberFlag('--depth <d>', 'the most splits on a path, from 1 to 4 (default: 2)'))
+    .option('--features <a,b>', 'split on these columns only', addNames)
+    .addOption(new Option('--ignore <a,b>', 'never split on these columns').argParser(addNames).conflicts('features'))
+    .option('--type <column=kind>', 'read a column as number, date, boolean or category (repeatable)', addType)
+    .addOption(numberFlag('--bins <b>', 'cut only between this many quantile bins (default: any threshold)'))
+    .option('--distinct-features', 'no column twice on a path')
+    .option('--weight-column <column>', 'how many times each row counts')
+    .addOption(numberFlag('--false-positive-cost <cost>', 'of predicting 1 for a 0 (default: 1)'))
+    .addOption(numberFlag('--false-negative-cost <cost>', 'of predicting 0 for a 1 (default: 1)'));
+}
+
+export function treeOptions(flags: TreeOptions): TreeOptions {
+  const { depth, features, ignore, bins, distinctFeatures, weightColumn, falsePositiveCost, falseNegativeCost } = flags;
+  return { depth, features, ignore, bins, distinctFeatures, weightColumn, falsePositiveCost, falseNegativeCost };
+}
+
+export interface OutputFlags {
+  out?: string;
+  json?: boolean;
+}
+
+export function addOutputFlags(command: Command): Command {
+  return command
+    .optionsGroup('Output:')
+    .option('--out <model>', 'save the model as JSON')
+    .option('--json', 'print the result as one JSON object');
+}
+
+/** Rewrites a message about a library option, "timeLimitSeconds must be …", as one about its flag. */
+export function inFlagTerms(message: string): string {
+  return message.replace(/^([a-z][A-Za-z]*)(\..*?)?(?= must be )/, (_, option: string, entry = '') => {
+    const flag = option
+      .replace(/Seconds$/, '')
+      .replace(/^types$/, 'type')
+      .replace(/[A-Z]/g, (c) => `-${c.toLowerCase()}`);
+    return `--${flag}${entry.replace('.', ' ')}`;
+  });
+}

@@ -1,0 +1,29 @@
+import type { Status } from '../learn/learner.js';
+import { count } from '../text.js';
+import { bound, times } from './figures.js';
+import { note } from './output.js';
+
+const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };
+
+/** One line on stderr: rewritten in a terminal, and repeated now and then in a log. */
+export class Progress {
+  private shownAt = -Infinity;
+
+  update({ labels, openRows, certificate }: Status): void {
+    const { isTTY, columns } = process.stderr;
+    if (performance.now() - this.shownAt < MILLISECONDS_BETWEEN[isTTY ? 'terminal' : 'log']) return;
+    this.shownAt = performance.now();
+    const { factor = null, excessRate = Infinity } = certificate ?? {};
+    const points = `${bound(100 * Math.min(1, excessRate), 'up')} points`;
+    const proven =
+      excessRate > 0.5 ? 'nothing yet' : `within ${factor ? `${times(factor)} and ` : ''}${points} of the best`;
+    const line = `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven}`;
+    if (isTTY) process.stderr.write(`\r${line.slice(0, (columns || Infinity) - 1)}\x1b[K`);
+    else note(line);
+  }
+
+  /** Makes room for other output. */
+  clear(): void {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  }
+}

@@ -1,0 +1,1 @@
+export { type ReadTableOptions, readTable } from './node/read-table.js';
