@@ -25,10 +25,14 @@ export const text = z.string('text');
 export const texts = z.array(text, 'a list of texts');
 export const abortSignal = z.instanceof(AbortSignal, { error: 'an AbortSignal' });
 
+const schemas = new WeakMap<z.ZodRawShape, z.ZodType>();
+
 /** Checks options at the public boundary. Each schema's error text says what was expected. */
 export function parseOptions<Shape extends z.ZodRawShape>(shape: Shape, given: unknown): z.output<z.ZodObject<Shape>> {
-  const result = z.strictObject(shape, 'an object').safeParse(given, { reportInput: true });
-  if (result.success) return result.data;
+  const schema = schemas.get(shape) ?? z.strictObject(shape, 'an object');
+  schemas.set(shape, schema);
+  const result = schema.safeParse(given, { reportInput: true });
+  if (result.success) return result.data as z.output<z.ZodObject<Shape>>;
   const issue = result.error.issues[0];
   if (issue.code === 'unrecognized_keys') {
     throw new InputError(`Unknown option ${quoteList(issue.keys)}. The options are ${Object.keys(shape).join(', ')}.`);

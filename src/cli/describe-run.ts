@@ -43,8 +43,6 @@ function describeCertificate(
   options: LearnerOptions,
   columns: readonly ColumnReport[],
 ): string[] {
-  const between = ([low, high]: readonly number[], unit = ''): string =>
-    `between ${bound(low, 'down')}${unit} and ${bound(high, 'up')}${unit}`;
   const excess = hasCosts(options)
     ? `its cost per row is at most ${bound(excessRate, 'up')} above the best tree's`
     : `its error rate is at most ${bound(100 * excessRate, 'up')} percentage points above the best tree's`;
@@ -52,10 +50,7 @@ function describeCertificate(
     excessRate === 0 && 'this is a best tree: no other makes fewer mistakes',
     excessRate > 0 && factor !== null && `this tree makes at most ${times(factor)} the mistakes of the best tree`,
     excessRate > 0 && excess,
-    `its own error rate is ${between(
-      errorRate.map((rate) => 100 * rate),
-      '%',
-    )}`,
+    `its own error rate is ${between(errorRate, 100, '%')}`,
     costRate && `its own cost per row is ${between(costRate)}`,
   ];
   const verdict =
@@ -70,6 +65,11 @@ function describeCertificate(
       ? ['The tree is often wrong. A greater --depth or other columns may give a better rule.']
       : []),
   ];
+}
+
+function between([low, high]: readonly number[], scale = 1, unit = ''): string {
+  const [from, to] = [bound(scale * low, 'down') + unit, bound(scale * high, 'up') + unit];
+  return from === to ? from : `between ${from} and ${to}`;
 }
 
 function adviceFor({ depth = 2, distinctFeatures, bins }: LearnerOptions): string {

@@ -39,7 +39,9 @@ export function addLearnCommand(program: Command): void {
     .optionsGroup('When to stop:')
     .addOption(numberFlag('--epsilon <e>', "prove at most 1 + e times the best tree's mistakes (default: 0.1)"))
     .addOption(numberFlag('--delta <d>', 'the chance that the certificate is false (default: 0.05)'))
-    .addOption(numberFlag('--tolerance <rate>', 'also accept an error rate within this much of the best'))
+    .addOption(
+      numberFlag('--tolerance <rate>', 'also accept an error rate (with costs: a cost per row) this near the best'),
+    )
     .addOption(numberFlag('--budget <n>', 'never ask about more rows than this'))
     .addOption(numberFlag('--seed <n>', 'repeat a run (default: random)'));
   addOutputFlags(addTableFlags(addTreeFlags(command))).action(runLearn);

@@ -1,9 +1,11 @@
+import type { Certificate } from '../learn/certificate.js';
 import type { Status } from '../learn/learner.js';
 import { count } from '../text.js';
 import { bound, times } from './figures.js';
 import { note } from './output.js';
 
 const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };
+const LARGEST_TELLING_FACTOR = 100;
 
 /** One line on stderr: rewritten in a terminal, and repeated now and then in a log. */
 export class Progress {
@@ -13,11 +15,7 @@ export class Progress {
     const { isTTY, columns } = process.stderr;
     if (performance.now() - this.shownAt < MILLISECONDS_BETWEEN[isTTY ? 'terminal' : 'log']) return;
     this.shownAt = performance.now();
-    const { factor = null, excessRate = Infinity } = certificate ?? {};
-    const points = `${bound(100 * Math.min(1, excessRate), 'up')} points`;
-    const proven =
-      excessRate > 0.5 ? 'nothing yet' : `within ${factor ? `${times(factor)} and ` : ''}${points} of the best`;
-    const line = `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven}`;
+    const line = `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}`;
     if (isTTY) process.stderr.write(`\r${line.slice(0, (columns || Infinity) - 1)}\x1b[K`);
     else note(line);
   }
@@ -26,4 +24,11 @@ export class Progress {
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   }
+}
+
+function proven(certificate: Certificate | null): string {
+  if (!certificate) return 'nothing';
+  const { factor, excessRate, costRate } = certificate;
+  const excess = costRate ? `${bound(excessRate, 'up')} per row` : `${bound(100 * excessRate, 'up')} points`;
+  return `within ${factor !== null && factor < LARGEST_TELLING_FACTOR ? `${times(factor)} and ` : ''}${excess} of the best`;
 }

@@ -27,9 +27,8 @@ const LEAST_STEP = 8;
 const GROWTH = { checkpoint: 0.025, review: 0.12, reviewOfWholeClass: 0.4 };
 const WORK = { routine: 1e8, fit: 3e8, final: 1e9 };
 
-/** A scan of more open rows than this must be expected to close a tenth of them. */
-const CHEAP_SCAN_ROWS = 100_000;
-const WORTHWHILE_SHRINK = 0.1;
+/** The more open rows there are, the larger the share that a scan of them must be expected to close. */
+const WORTHWHILE_SHRINK = { perRow: 1e-6, most: 0.1 };
 const RECENT_DRAWS = 64;
 
 /**
@@ -90,7 +89,7 @@ export class Engine {
       this.draws.push(row);
       this.key = drawn.key;
     }
-    if (this.answered < this.checkpoint || this.shouldStop()) return;
+    if (this.answered < this.checkpoint) return;
     this.bestLoss.catchUp(this.schedule.sample);
     const growth = this.space.shrinks ? GROWTH.review : GROWTH.reviewOfWholeClass;
     if (
@@ -182,7 +181,8 @@ export class Engine {
     );
     const since = Uint32Array.from(this.draws.slice(this.last.restriction));
     const shrink = 1 - rowsInRegion(region, this.rows.values, since).length / since.length;
-    if (this.schedule.openAfter(this.answered).rows > CHEAP_SCAN_ROWS && !(shrink >= WORTHWHILE_SHRINK)) return;
+    const { rows: open } = this.schedule.openAfter(this.answered);
+    if (!(shrink >= Math.min(WORTHWHILE_SHRINK.most, WORTHWHILE_SHRINK.perRow * open))) return;
     await this.schedule.restrict(region);
     this.last.restriction = this.draws.length;
   }

@@ -1,6 +1,6 @@
 import type { PoolRow, RowId } from '../pool/pool.js';
 import type { Costs } from '../solver/problem.js';
-import { applyRule, type Label, type Rule } from '../tree/rule.js';
+import { applyRule, type Branch, type Label, type Rule } from '../tree/rule.js';
 
 /** The answers that a run has taken in, in that order. Rows are only ever added. */
 export class LabelledRows {
@@ -9,6 +9,7 @@ export class LabelledRows {
   /** The loss of a mistake on the row, which is 0 for a skip. */
   readonly penalties: number[] = [];
   private readonly labels: Label[] = [];
+  private readonly predicted = new WeakMap<Branch, Label[]>();
   private readonly positions = new Map<RowId, number>();
 
   /** `penaltyFor` gives the loss of getting a 0 wrong, and of getting a 1 wrong. */
@@ -45,8 +46,11 @@ export class LabelledRows {
 
   /** The rule's loss on all these rows, weighted as in the table. */
   totalLoss(rule: Rule): number {
+    const predictions = this.predictions(rule);
     let total = 0;
-    for (let row = 0; row < this.count; row++) total += this.weights[row] * this.loss(rule, row);
+    for (let row = 0; row < this.count; row++) {
+      if (predictions[row] !== this.labels[row]) total += this.weights[row] * this.penalties[row];
+    }
     return total;
   }
 
@@ -58,8 +62,18 @@ export class LabelledRows {
   }
 
   costOf(rule: Rule, costs: Costs): number {
+    const predictions = this.predictions(rule);
     let total = 0;
-    for (let row = 0; row < costs[0].length; row++) total += costs[applyRule(rule, this.values, row)][row];
+    for (let row = 0; row < costs[0].length; row++) total += costs[predictions[row]][row];
     return total;
+  }
+
+  /** The same few rules are priced again and again, so their predictions are kept. */
+  private predictions(rule: Rule): Label[] {
+    if (typeof rule === 'number') return this.labels.map(() => rule);
+    const known = this.predicted.get(rule) ?? [];
+    this.predicted.set(rule, known);
+    while (known.length < this.count) known.push(applyRule(rule, this.values, known.length));
+    return known;
   }
 }

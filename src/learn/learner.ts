@@ -152,14 +152,14 @@ export class CertifiedLearner implements Learner {
     return this.result;
   }
 
-  /** Cuts short the solves that are running. Any bound that they return is still true. */
+  /** Cuts short the running solves, whose bounds stay true. Their trees then depend on timing, so betting ends. */
   hurry(): void {
     this.brake.isOn = true;
   }
 
   private async feedEngine(): Promise<void> {
     const { engine, schedule } = this;
-    while (!engine.isOver && engine.answered < schedule.slots.length) {
+    while (!this.brake.isOn && !engine.isOver && engine.answered < schedule.slots.length) {
       const label = this.answers.get(schedule.slots[engine.answered].row.id);
       if (label === undefined) return;
       await engine.take(label);

@@ -30,15 +30,9 @@ export async function setUp(
   // Known rows or settings may stem from a run with this very seed, so the keys must differ from that run's. The
   // budget is left out: a larger one continues the same run.
   const { seed, epsilon, delta, tolerance, lookahead } = settings;
-  const keySeed = await deriveKeySeed([
-    seed,
-    classOf(dataset, settings),
-    epsilon,
-    delta,
-    tolerance,
-    lookahead,
-    knownIds,
-  ]);
+  const kinds = source.features.map(({ kind, categories, hasMissing }) => [kind, categories?.length, hasMissing]);
+  const goal = [classOf(dataset, settings), kinds, epsilon, delta, tolerance, lookahead];
+  const keySeed = await deriveKeySeed([seed, goal, knownIds]);
   const schedule = new Schedule(source.drawOrder(keySeed, knownIds), source.drawOrder(keySeed, knownIds));
   await schedule.restrict(WHOLE_TABLE);
   const space = spaceFor(rows, source.features, settings);

@@ -31,7 +31,7 @@ export interface LearnerOptions extends TreeOptions {
   epsilon?: number;
   /** The chance that any statement of the run is false. Default 0.05. */
   delta?: number;
-  /** Also accept a tree whose error rate is proven to be within this much of the best. Default 0. */
+  /** Also accept a tree whose error rate is proven to be within this much of the best; with costs, its cost per row. Default 0. */
   tolerance?: number;
   /** Never ask about more rows than this. */
   budget?: number;

@@ -33,9 +33,9 @@ function textOf(value: unknown, { decimal }: TableOptions): string {
   if (value === null || value === undefined) return '';
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? '' : value.toISOString();
   if (typeof value === 'number') {
-    // The exponent keeps a huge number from looking like a code, and 1.234 from looking like a thousand.
-    const isDoubtful = Math.abs(value) > Number.MAX_SAFE_INTEGER || /^-?[1-9]\d{0,2}\.\d{3}$/.test(String(value));
-    const text = isDoubtful ? value.toExponential() : String(value);
+    // An exponent keeps a huge number from looking like a code, and a fourth decimal keeps 1.234 from being 1234.
+    const digits = Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+    const text = digits.replace(/\.\d{3}(?=e|$)/, '$&0');
     return decimal === 'comma' ? text.replace('.', ',') : text;
   }
   return typeof value === 'object'

@@ -23,6 +23,12 @@ export type Tree = TreeLeaf | TreeSplit;
 export function treeFromRule(rule: Rule, types: readonly ColumnType[]): Tree {
   if (typeof rule === 'number') return { prediction: rule };
   const { feature, ordered, at, missingLeft } = rule.split;
+  // A threshold beyond all values leaves at most the question whether there is one.
+  if (at === -Infinity && !missingLeft) return treeFromRule(rule.right, types);
+  if (at === Number.MAX_VALUE) {
+    const split = { ...rule.split, at: -Infinity, missingLeft: !missingLeft };
+    return treeFromRule({ split, left: rule.right, right: rule.left }, types);
+  }
   const type = types[feature];
   return {
     column: type.name,
@@ -48,7 +54,7 @@ export function ruleFromTree(tree: Tree, types: readonly ColumnType[]): Rule {
 
 function encode({ kind, categories = [] }: ColumnType, at: number): TreeSplit['value'] {
   if (kind === 'number') return at;
-  if (kind === 'date') return formatDate(at);
+  if (kind === 'date') return formatDate(Math.floor(at));
   return kind === 'boolean' ? at === 1 : categories[at];
 }
 

@@ -65,7 +65,9 @@ export class Side {
       }
       for (const category of range.categories) {
         const change = sign * sums[codeOf(source, category)];
-        if (change < least) [least, at] = [change, category];
+        if (change >= least) continue;
+        least = change;
+        at = category;
       }
       if (!Number.isNaN(at)) best = { rule: stumpAt(range, at), cost: offset + least };
     }

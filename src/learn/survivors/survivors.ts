@@ -100,7 +100,8 @@ export class Survivors implements TreeSpace {
   private pricerFor(costs: Costs): { pricer: Pricer; base: number } {
     const { values, count } = this.rows;
     if (this.inside?.of !== count) {
-      const rows = rowsInRegion(this.region, values, allRows(count));
+      const added = rowsInRegion(this.region, values, allRows(count).subarray(this.inside?.of));
+      const rows = Uint32Array.from([...(this.inside?.rows ?? []), ...added]);
       const own = values.map((xs) => Float64Array.from(rows, (row) => xs[row]));
       this.inside = { of: count, rows, points: new Points(rankRows(own, this.features.map(isOrdered), rows.length)) };
     }

@@ -1,0 +1,32 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Argument, Command } from 'commander';
+import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
+import { matchOptima } from './optima.js';
+import type { Suite } from './suite.js';
+
+const SUITES: Record<string, Suite> = {
+  optima: matchOptima,
+  grids: certifyGrids,
+  threshold: certifyThreshold,
+  real: certifyRealTables,
+};
+
+const program = new Command('npm run bench --')
+  .addArgument(new Argument('[suites...]', 'all by default').choices(Object.keys(SUITES)))
+  .option('--data <folder>', 'holds optima.csv and tables/; without it only generated tables are used')
+  .option('--seeds <n>', 'runs for each table', Number, 11)
+  .parse();
+const { data, seeds } = program.opts<{ data?: string; seeds: number }>();
+
+const scratch = mkdtempSync(join(tmpdir(), 'asktree-bench-'));
+try {
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
+  for (const name of program.args.length > 0 ? program.args : Object.keys(SUITES)) {
+    console.log(`\n## ${name}\n`);
+    await SUITES[name]({ data, seeds, scratch });
+  }
+} finally {
+  rmSync(scratch, { recursive: true });
+}

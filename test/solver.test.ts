@@ -1,0 +1,186 @@
+import { describe, expect, it } from 'vitest';
+import { fit, predict } from '../src/index.js';
+import { rankRows } from '../src/solver/ranked-rows.js';
+import { solve } from '../src/solver/solve.js';
+import { Effort, run } from '../src/task.js';
+import { roundestDate, roundestNumber } from '../src/tree/roundest.js';
+import { costOf, leastCost, toObjects, walk } from './support/brute-force.js';
+import { randomFeatures, randomSource, range } from './support/random.js';
+
+function randomProblem(seed, depth) {
+  const random = randomSource(seed);
+  const rows = 1 + random.below(depth < 4 ? 40 : 22);
+  const features = randomFeatures(random, rows, 3, [0, 30, 14, 6, 4][depth]);
+  const cost = random.pick([() => 1, () => random.below(4), () => random.uniform() * 3, () => random.uniform() - 0.5]);
+  const costs = [new Float64Array(rows), new Float64Array(rows)];
+  for (const row of range(rows)) costs[random.below(2)][row] = cost();
+  const distinctFeatures = random.chance(0.3);
+  const ranked = rankRows(
+    features.map((f) => f.values),
+    features.map((f) => f.ordered),
+    rows,
+  );
+  const solveWith = (limits) =>
+    run(solve(ranked, costs, { depth, distinctFeatures }, { effort: new Effort(), ...limits }));
+  return {
+    random,
+    features,
+    costs,
+    distinctFeatures,
+    solveWith,
+    best: leastCost(features, costs, depth, distinctFeatures),
+  };
+}
+
+const paths = (rule) =>
+  typeof rule === 'number'
+    ? [[]]
+    : [...paths(rule.left), ...paths(rule.right)].map((path) => [rule.split.feature, ...path]);
+
+describe.each([
+  [1, 300],
+  [2, 500],
+  [3, 300],
+  [4, 80],
+])('the solver at depth %i', (depth, tables) => {
+  it('equals brute force, and never overstates its lower bound', async () => {
+    for (const seed of range(tables)) {
+      const { random, features, costs, distinctFeatures, solveWith, best } = randomProblem(seed, depth);
+      const { rule, cost, lower } = await solveWith({});
+      expect(costOf(rule, features, costs), `seed ${seed}`).toBeCloseTo(best, 9);
+      expect(cost).toBeCloseTo(best, 9);
+      expect(lower).toBe(cost);
+      for (const path of paths(rule)) {
+        expect(path.length).toBeLessThanOrEqual(depth);
+        if (distinctFeatures) expect(new Set(path).size).toBe(path.length);
+      }
+
+      const stopped = await solveWith({ effort: new Effort(random.below(3000)) });
+      expect(stopped.lower).toBeLessThanOrEqual(best + 1e-12);
+      expect(stopped.cost).toBeCloseTo(costOf(stopped.rule, features, costs), 9);
+
+      const [cutoff, slack] = [best + 4 * random.uniform() - 2, random.pick([0, 1])];
+      const limited = await solveWith({ cutoff, slack });
+      expect(limited.lower).toBeLessThanOrEqual(best + 1e-12);
+      expect(limited.lower).toBeGreaterThanOrEqual(Math.min(cutoff, limited.cost - slack) - 1e-9);
+    }
+  });
+});
+
+describe('fit', () => {
+  const labelColumn = 'y';
+
+  it('returns a tidy tree that makes the reported, least, mistakes', async () => {
+    for (const seed of range(150)) {
+      const random = randomSource(seed);
+      const features = randomFeatures(random, 30);
+      const rows = toObjects(features, () => ({ y: random.below(2), w: 1 + random.below(3) }));
+      const options = { labelColumn, depth: 1 + random.below(3), weightColumn: 'w', falseNegativeCost: 2 };
+      const result = await fit(rows, { ...options, features: features.map(({ name }) => name) });
+      const costs = [rows.map(({ y, w }) => 2 * y * w), rows.map(({ y, w }) => (1 - y) * w)];
+      const predictions = rows.map((row) => walk(result.tree, row));
+      expect(result.mistakes).toBe(leastCost(features, costs, options.depth));
+      expect(predictions.reduce((total, label, row) => total + costs[label][row], 0)).toBe(result.mistakes);
+      expect([...predict(result.model, rows)]).toEqual(predictions);
+    }
+  });
+
+  it('solves XOR, which no single split helps with', async () => {
+    const rows = range(4).map((i) => ({ a: i & 1, b: i >> 1, y: (i & 1) ^ (i >> 1) }));
+    expect((await fit(rows, { labelColumn, depth: 1 })).mistakes).toBe(2);
+    expect(await fit(rows, { labelColumn })).toMatchObject({ mistakes: 0, optimal: true, lowerBound: 0 });
+  });
+
+  it('keeps no needless split, and rounds thresholds', async () => {
+    const rows = [1.31, 2.87, 17.62, 23.19, 40.4].map((x, i) => ({ x, z: i % 2, y: x > 20 }));
+    expect((await fit(rows, { labelColumn, depth: 4 })).tree).toEqual({
+      column: 'x',
+      op: '<=',
+      value: 20,
+      missing: 'no',
+      yes: { prediction: 0 },
+      no: { prediction: 1 },
+    });
+  });
+
+  it('splits on being missing, and between neighbouring doubles', async () => {
+    const gaps = await fit(
+      [1, null, 3, null].map((x) => ({ x, y: x === null })),
+      { labelColumn },
+    );
+    expect(gaps.tree).toMatchObject({ op: 'missing', yes: { prediction: 1 } });
+    const close = await fit(
+      [0.3, 0.1 + 0.2].map((x, y) => ({ x, y })),
+      { labelColumn },
+    );
+    expect(close).toMatchObject({ mistakes: 0, tree: { value: 0.3 } });
+  });
+
+  it('takes one class and constant columns as they come', async () => {
+    expect(
+      (
+        await fit(
+          range(3).map((x) => ({ x, y: 1 })),
+          { labelColumn },
+        )
+      ).tree,
+    ).toEqual({ prediction: 1 });
+    expect(
+      await fit(
+        [0, 0, 1].map((y) => ({ x: 5, y })),
+        { labelColumn },
+      ),
+    ).toMatchObject({ mistakes: 1, optimal: true });
+  });
+
+  it('cuts only between bins when told to', async () => {
+    const result = await fit(
+      range(100).map((x) => ({ x, y: x >= 30 })),
+      { labelColumn, depth: 1, bins: 4 },
+    );
+    expect(result).toMatchObject({ mistakes: 5, tree: { value: 24 } });
+  });
+
+  it('stops at its time limit with a true bracket', async () => {
+    const random = randomSource(1);
+    const rows = range(3000).map(() => ({
+      a: random.uniform(),
+      b: random.uniform(),
+      c: random.uniform(),
+      y: random.below(2),
+    }));
+    const result = await fit(rows, { labelColumn, depth: 4, timeLimitSeconds: 0.2 });
+    expect(result.optimal).toBe(false);
+    expect(result.lowerBound).toBeLessThan(result.mistakes);
+    expect(rows.filter((row) => walk(result.tree, row) !== row.y).length).toBe(result.mistakes);
+  });
+});
+
+describe('roundest thresholds', () => {
+  it.each([
+    [2.87, 17.62, 10],
+    [44, 45, 44],
+    [0.2871, 0.3012, 0.3],
+    [-3, 8, 0],
+    [-7.3, -7.1, -7.2],
+    [-3, 0, -1],
+    [123, 178, 150],
+    [1e-9, 2.1e-9, 2e-9],
+  ])('from %d up to %d is %d', (low, high, expected) => expect(roundestNumber(low, high)).toBe(expected));
+
+  it('always lie in the gap', () => {
+    const random = randomSource(1);
+    for (const _ of range(2000)) {
+      const low = (random.uniform() - 0.5) * 10 ** (random.below(600) - 300);
+      const high = low + Math.abs(low) * 10 ** -random.below(15);
+      const found = roundestNumber(low, high);
+      expect(found >= low && found < high).toBe(true);
+    }
+  });
+
+  it('fall on the calendar', () => {
+    const between = (low, high) => new Date(roundestDate(Date.parse(low), Date.parse(high))).toISOString();
+    expect(between('2023-11-07', '2024-02-03')).toBe('2024-01-01T00:00:00.000Z');
+    expect(between('2024-03-07T10:20Z', '2024-03-07T11:05Z')).toBe('2024-03-07T11:00:00.000Z');
+  });
+});

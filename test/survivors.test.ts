@@ -1,0 +1,68 @@
+import { describe, expect, it } from 'vitest';
+import { LabelledRows } from '../src/learn/labelled-rows.js';
+import { Survivors } from '../src/learn/survivors/survivors.js';
+import { allRows, rowsInRegion } from '../src/pool/match.js';
+import { Effort, run } from '../src/task.js';
+import { costOf, evaluate, everyTree } from './support/brute-force.js';
+import { randomFeatures, randomSource, range } from './support/random.js';
+
+const ROWS = 36;
+
+describe.each([
+  [1, 150],
+  [2, 120],
+])('survivors of depth %i, against a list of all trees', (depth, tables) => {
+  it('keep every cheap tree, never regain one, and agree outside their region', async () => {
+    let closedRows = 0;
+    for (const seed of range(tables)) {
+      const random = randomSource(seed);
+      const features = randomFeatures(random, ROWS, 2, depth === 1 ? 12 : 5);
+      const distinctFeatures = random.chance(0.3);
+      const rows = new LabelledRows(features.length);
+      const space = new Survivors(rows, features, { depth, distinctFeatures });
+      const trees = everyTree(features, depth, distinctFeatures);
+      const truth = random.pick(trees);
+      // A split that sends every row right only repeats a shallower tree, which the blocks hold in another form.
+      let held = trees.filter((tree) => space.contains(tree));
+      const behaviour = (tree) =>
+        range(ROWS)
+          .map((row) => evaluate(tree, features, row))
+          .join('');
+      expect(new Set(held.map(behaviour)).size).toBe(new Set(trees.map(behaviour)).size);
+
+      for (const _ of range(3)) {
+        for (const id of range(9).map((i) => rows.count + i)) {
+          const label = evaluate(truth, features, id) ^ Number(random.chance(0.1));
+          rows.add({ id, weight: 1, values: features.map((f) => f.values[id]) }, label);
+        }
+        const costs = rows.costs(() => 0.2 + random.uniform());
+        const prices = held.map((tree) => costOf(tree, features, costs));
+        const least = prices.reduce((a, b) => Math.min(a, b));
+        const found = await run(space.minimise(costs, { effort: new Effort() }));
+        expect(found.lower, `seed ${seed}`).toBeCloseTo(least, 9);
+        expect(costOf(found.rule, features, costs)).toBeCloseTo(least, 9);
+        expect(space.contains(found.rule)).toBe(true);
+        const hurried = await run(space.minimise(costs, { effort: new Effort(0) }));
+        expect(hurried.lower).toBeLessThanOrEqual(least + 1e-9);
+        expect(space.contains(hurried.rule)).toBe(true);
+
+        const ceiling = least + 1e-9 + 1.5 * random.uniform();
+        await run(space.eliminate(costs, ceiling, new Effort(random.pick([0, Infinity]))));
+        expect(held.filter((tree, i) => prices[i] <= ceiling && !space.contains(tree))).toEqual([]);
+        held = held.filter((tree) => space.contains(tree));
+        expect(trees.filter((tree) => space.contains(tree)).length).toBe(held.length);
+
+        const open = rowsInRegion(
+          space.region,
+          features.map((f) => f.values),
+          allRows(ROWS),
+        );
+        for (const row of range(ROWS).filter((row) => !open.includes(row))) {
+          expect(new Set(held.map((tree) => evaluate(tree, features, row))).size).toBe(1);
+          closedRows++;
+        }
+      }
+    }
+    expect(closedRows).toBeGreaterThan(tables * ROWS);
+  });
+});
