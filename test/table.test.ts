@@ -114,6 +114,12 @@ describe('columns', () => {
     });
   });
 
+  it('finds a column whatever its case, unless that is ambiguous', () => {
+    const table = tableFromCsv('Size,ab,AB\n1,2,3\n');
+    expect(table.text(0, 'size')).toBe('1');
+    expect(() => table.text(0, 'Ab')).toThrow('There is no column');
+  });
+
   it('lets features override the guess', async () => {
     expect(await columnsOf(people, { features: ['userId', 'code'] })).toMatchObject({
       userId: 'number feature',

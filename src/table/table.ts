@@ -73,15 +73,17 @@ export class Table {
 
   /** @internal */
   source(name: string): ColumnSource {
-    const source = this.#sources.get(name) ?? this.#sources.get(name.normalize());
+    const source = this.#sources.get(name);
     if (source) return source;
+    const loose = (text: string): string => text.normalize().toLowerCase();
+    const alike = this.columnNames.filter((other) => loose(other) === loose(name));
+    if (alike.length === 1) return this.source(alike[0]);
     throw new InputError(`There is no column ${quote(name)}. The columns are ${quoteList(this.columnNames, 30)}.`);
   }
 
   /** @internal */
   declaredKind(name: string): ColumnKind | undefined {
-    const { types = {} } = this.options;
-    return Object.hasOwn(types, name) ? types[name] : undefined;
+    return Object.entries(this.options.types ?? {}).find(([given]) => this.source(given).name === name)?.[1];
   }
 
   /** @internal The column as the kind that was declared or is guessed. */
