@@ -1,0 +1,4 @@
+export * from './published/bounds/index.js';
+export * from './published/classes/index.js';
+export * from './published/compression/index.js';
+export * from './published/disagreement/index.js';

@@ -1,0 +1,37 @@
+import type { Table } from '../../table/table.js';
+import type { Label } from '../../tree/rule.js';
+
+/** One bit for each row: row i is bit `i & 31` of word `i >>> 5`. The bits past the last row are 0. */
+export type Labeling = Uint32Array;
+
+/** The distinct labelings that some rules give a table. Rules that agree on every row are one member. */
+export class FiniteClass<R> {
+  /** The number of members. A member is named by its position, from 0. */
+  readonly size: number;
+  /** @internal The length of a labeling. */
+  readonly words: number;
+
+  /** @internal `bits` holds the labelings one after the other. */
+  constructor(
+    readonly table: Table,
+    private readonly bits: Uint32Array,
+    private readonly ruleOf: (member: number) => R,
+  ) {
+    this.words = Math.ceil(table.rowCount / 32);
+    this.size = bits.length / this.words;
+  }
+
+  /** The first rule that gave this member's labeling. */
+  rule(member: number): R {
+    return this.ruleOf(member);
+  }
+
+  label(member: number, id: number): Label {
+    return ((this.bits[member * this.words + (id >>> 5)] >>> (id & 31)) & 1) as Label;
+  }
+
+  /** @internal */
+  labeling(member: number): Labeling {
+    return this.bits.subarray(member * this.words, (member + 1) * this.words);
+  }
+}
