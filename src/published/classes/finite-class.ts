@@ -4,24 +4,36 @@ import type { Label } from '../../tree/rule.js';
 /** One bit for each row: row i is bit `i & 31` of word `i >>> 5`. The bits past the last row are 0. */
 export type Labeling = Uint32Array;
 
+/** Distinct labelings of `rowCount` rows, one after the other in `bits`. */
+export interface Labelings {
+  readonly rowCount: number;
+  readonly words: number;
+  readonly size: number;
+  readonly bits: Uint32Array;
+}
+
 /** The distinct labelings that some rules give a table. Rules that agree on every row are one member. */
 export class FiniteClass<R> {
   /** The number of members. A member is named by its position, from 0. */
   readonly size: number;
   /** @internal The length of a labeling. */
   readonly words: number;
+  /** @internal */
+  readonly rowCount: number;
 
   /** @internal `bits` holds the labelings one after the other. */
   constructor(
     readonly table: Table,
-    private readonly bits: Uint32Array,
+    /** @internal */
+    readonly bits: Uint32Array,
     private readonly ruleOf: (member: number) => R,
   ) {
+    this.rowCount = table.rowCount;
     this.words = Math.ceil(table.rowCount / 32);
     this.size = bits.length / this.words;
   }
 
-  /** The first rule that gave this member's labeling. */
+  /** A rule that gives this member's labeling. Of a list of rules, the first. */
   rule(member: number): R {
     return this.ruleOf(member);
   }

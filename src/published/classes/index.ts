@@ -1,1 +1,2 @@
-export {};
+export type { FiniteClass } from './finite-class.js';
+export { listClass } from './list.js';

@@ -1,0 +1,129 @@
+import { everyRow, flipRow, lowestBit, noRows } from '../classes/bits.js';
+import type { Labeling, Labelings } from '../classes/finite-class.js';
+import { LabelingSet } from '../classes/labeling-set.js';
+import { totalWeight, weightBetween } from './distance.js';
+import { coefficientFrom } from './flip-costs.js';
+
+/** In steps of a few nanoseconds, so roughly 20 s. */
+export const AFFORDABLE_WORK = 6e9;
+const WORK_PER_LOOK_UP = 20;
+const WORK_PER_PAIR = 3;
+const FIRST_TRIES = 8;
+
+/** DIS (Definition 3.2): the rows on which the members are not unanimous. */
+export function regionOf({ bits, words, rowCount }: Labelings, members: ArrayLike<number>): Labeling {
+  const region = noRows(rowCount);
+  for (let i = 1; i < members.length; i++) {
+    for (let w = 0; w < words; w++) region[w] |= bits[members[i] * words + w] ^ bits[members[0] * words + w];
+  }
+  return region;
+}
+
+/** The least radius of a ball about one of the members that holds them all, as a share of the total weight. */
+export function radiusOf(cls: Labelings, members: ArrayLike<number>, weights?: Float64Array): number {
+  if (members.length === 0) return 0;
+  // A member that was too far from one centre is often too far from the next, so it moves to the front.
+  const others = Int32Array.from(members);
+  let least = Infinity;
+  for (let i = 0; i < members.length; i++) {
+    let farthest = 0;
+    for (let j = 0; j < others.length && farthest < least; j++) {
+      const other = others[j];
+      farthest = Math.max(farthest, weightBetween(cls, members[i], other, weights, least));
+      if (farthest >= least) others.copyWithin(1, 0, j)[0] = other;
+    }
+    least = Math.min(least, farthest);
+  }
+  return least / totalWeight(cls, weights);
+}
+
+/** θ of one member, or `known` if that is more. It takes one pass over the class. */
+export function memberCoefficient(cls: Labelings, member: number, weights?: Float64Array, known = 0): number {
+  const { bits, words, size } = cls;
+  const total = totalWeight(cls, weights);
+  // No region outweighs the table, so a member this far away cannot raise θ.
+  const limit = total / known;
+  const costs = new Float64Array(cls.rowCount).fill(Infinity);
+  for (let other = 0; other < size; other++) {
+    const distance = weightBetween(cls, member, other, weights, limit);
+    if (distance >= limit) continue;
+    for (let w = 0; w < words; w++) {
+      for (let differ = bits[member * words + w] ^ bits[other * words + w]; differ !== 0; differ &= differ - 1) {
+        const id = 32 * w + lowestBit(differ);
+        if (distance < costs[id]) costs[id] = distance;
+      }
+    }
+  }
+  return coefficientFrom(costs, weights, total, known);
+}
+
+/** θ of the class, the greatest of any member. Null if that would take more than `mostWork`. */
+export function classCoefficient(cls: Labelings, weights?: Float64Array, mostWork = AFFORDABLE_WORK): number | null {
+  const { size, words, rowCount } = cls;
+  const rowWeights = weights?.some((weight) => weight !== weights[0]) ? weights : undefined;
+  const tries = Math.min(size, FIRST_TRIES, Math.floor(mostWork / (10 * size * rowCount)));
+  let best = 0;
+  for (let i = 0; i < tries; i++) best = memberCoefficient(cls, Math.floor((i * size) / tries), rowWeights, best);
+
+  // Only members within `reach` rows of each other matter. If that is few, looking them up beats comparing all pairs.
+  const reach = (): number => Math.min(rowCount, Math.ceil(rowCount / best) - 1);
+  const byLookUp = rowWeights ? Infinity : subsetsUpTo(rowCount, reach()) * (words + WORK_PER_LOOK_UP);
+  const byPairs = size * (WORK_PER_PAIR + words + (rowWeights ? reach() : 0));
+  const leastWork = size * (Math.min(byLookUp, byPairs) + rowCount);
+  if (leastWork / 2 > mostWork) return null;
+
+  const index = new LabelingSet(rowCount);
+  for (let member = 0; member < size; member++) index.add(cls.bits, member * words);
+  const members = upToComplement(index);
+  if ((leastWork * members.length) / size > mostWork) return null;
+  for (const member of members) {
+    best =
+      byLookUp < byPairs
+        ? coefficientFrom(nearFlipCosts(index, member, reach()), undefined, rowCount, best)
+        : memberCoefficient(cls, member, rowWeights, best);
+  }
+  return best;
+}
+
+/** In a class that holds the complement of each member, the two have the same θ, so one of each pair is enough. */
+export function upToComplement(index: LabelingSet): Int32Array {
+  const { bits, words, size } = index;
+  const members = new Int32Array(size).map((_, member) => member);
+  const all = everyRow(index.rowCount);
+  const complement = all.slice();
+  const isClosed = members.every((member) => {
+    for (let w = 0; w < words; w++) complement[w] = all[w] ^ bits[member * words + w];
+    return index.has(complement);
+  });
+  return isClosed ? members.filter((member) => (bits[member * words] & 1) === 0) : members;
+}
+
+/** The flip costs of at most `reach` rows, by trying every such change to the member. */
+function nearFlipCosts(index: LabelingSet, member: number, reach: number): Float64Array {
+  const { words, rowCount } = index;
+  const costs = new Float64Array(rowCount).fill(Infinity);
+  const labeling = index.bits.slice(member * words, (member + 1) * words);
+  /** The fewest flips that give a member, if the next is at row `from` or later. */
+  const search = (from: number, flips: number): number => {
+    let fewest = Infinity;
+    for (let id = from; id < rowCount && flips <= reach; id++) {
+      flipRow(labeling, id);
+      const cost = Math.min(index.has(labeling) ? flips : Infinity, search(id + 1, flips + 1));
+      flipRow(labeling, id);
+      costs[id] = Math.min(costs[id], cost);
+      fewest = Math.min(fewest, cost);
+    }
+    return fewest;
+  };
+  search(0, 1);
+  return costs;
+}
+
+function subsetsUpTo(items: number, most: number): number {
+  let total = 0;
+  for (let k = 1, choices = 1; k <= most && total < Infinity; k++) {
+    choices *= (items - k + 1) / k;
+    total += choices;
+  }
+  return total;
+}
