@@ -1,7 +1,7 @@
-import type { TreeSettings } from './learn/settings.js';
 import { Bins } from './pool/bins.js';
 import { MemoryPool } from './pool/memory-pool.js';
 import type { Pool } from './pool/pool.js';
+import type { TreeSettings } from './run/settings.js';
 import type { Column } from './table/column.js';
 import { type ColumnReport, chooseFeatures } from './table/features.js';
 import type { Table } from './table/table.js';

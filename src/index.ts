@@ -1,11 +1,13 @@
 export { InputError, OracleError, type OracleErrorOptions } from './errors.js';
 export { type FitOptions, type FitResult, fit } from './fit.js';
-export type { Certificate } from './learn/certificate.js';
-export { createLearner, type Learner, type LearnResult, type Question, type Status } from './learn/learner.js';
-export type { Answer, LearnerOptions } from './learn/settings.js';
-export { type ColumnOracle, type LearnOptions, learn } from './learn.js';
+export { type LearnOptions, learn } from './learn.js';
+export { createLearner, type Learner, type LearnResult, type Status } from './learner.js';
+export type { ColumnOracle } from './oracle/conduct.js';
 export { type HttpOracleOptions, httpOracle } from './oracle/http.js';
 export type { Oracle } from './oracle/oracle.js';
+export type { Certificate } from './run/certificate.js';
+export type { Question } from './run/method.js';
+export type { Answer, LearnerOptions } from './run/settings.js';
 export { type CsvOptions, tableFromCsv } from './table/csv.js';
 export type { ColumnReport } from './table/features.js';
 export { tableFromRows } from './table/objects.js';

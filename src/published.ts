@@ -1,3 +1,4 @@
+export * from './published/algorithms/index.js';
 export * from './published/bounds/index.js';
 export * from './published/classes/index.js';
 export * from './published/compression/index.js';

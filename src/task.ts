@@ -47,3 +47,7 @@ export async function run<T>(task: Task<T>): Promise<T> {
     await pause();
   }
 }
+
+export function runNow<T>(task: Task<T>): T {
+  for (let step = task.next(); ; step = task.next()) if (step.done) return step.value;
+}

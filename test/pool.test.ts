@@ -70,7 +70,12 @@ it('rows match a region as they would box by box', () => {
       const feature = random.below(features.length);
       const limits = features[feature].ordered
         ? { atMost: random.pick([-Infinity, random.below(6)]), above: random.pick([Infinity, 25 + random.below(15)]) }
-        : { categories: range(random.below(3)).map(() => random.below(40)), among: random.chance(0.9) };
+        : {
+            categories: range(random.below(3))
+              .map(() => random.below(40))
+              .sort((a, b) => a - b),
+            among: random.chance(0.9),
+          };
       return { feature, missing: random.chance(0.1), ...limits };
     };
     const boxes = () => range(random.pick([0, 3, 40, 600])).map(() => range(2 + random.below(3)).map(condition));

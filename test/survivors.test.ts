@@ -3,6 +3,7 @@ import { LabelledRows } from '../src/learn/labelled-rows.js';
 import { Survivors } from '../src/learn/survivors/survivors.js';
 import { allRows, rowsInRegion } from '../src/pool/match.js';
 import { Effort, run } from '../src/task.js';
+import { applyRule } from '../src/tree/rule.js';
 import { costOf, evaluate, everyTree } from './support/brute-force.js';
 import { randomFeatures, randomSource, range } from './support/random.js';
 
@@ -18,7 +19,7 @@ describe.each([
       const random = randomSource(seed);
       const features = randomFeatures(random, ROWS, 2, depth === 1 ? 12 : 5);
       const distinctFeatures = random.chance(0.3);
-      const rows = new LabelledRows(features.length);
+      const rows = new LabelledRows(features.length, applyRule);
       const space = new Survivors(rows, features, { depth, distinctFeatures });
       const trees = everyTree(features, depth, distinctFeatures);
       const truth = random.pick(trees);

@@ -1,10 +1,11 @@
 // At δ = 0.05 a wrong method usually passes. These tests take one wager at δ = 0.2, and make each mistake on purpose.
 import { describe, expect, it } from 'vitest';
 import { LabelledRows } from '../src/learn/labelled-rows.js';
-import { WholeClass } from '../src/learn/space.js';
+import { WholeClass } from '../src/learn/tree-space.js';
 import { boundFrom, Wager } from '../src/learn/wager.js';
 import { keyOf } from '../src/pool/keys.js';
 import { Effort, run } from '../src/task.js';
+import { applyRule } from '../src/tree/rule.js';
 import { randomSource, range } from './support/random.js';
 
 const [DELTA, STAKE, RUNS, DRAWS] = [0.2, 0.5, 2000, 60];
@@ -29,7 +30,7 @@ function draws(table, seed, { except = [], keyId = (id) => id, count = DRAWS } =
 /** Whether the bound on the candidate's excess ever falls below the true excess. */
 async function isEverFalse({ known = [], entered = known.length, drawn, candidate, best, excess }) {
   const features = drawn[0].row.values.length;
-  const rows = new LabelledRows(features);
+  const rows = new LabelledRows(features, applyRule);
   const stumps = new WholeClass(rows, Array(features).fill(true), { depth: 1 });
   for (const row of known) rows.add(row, row.label);
   const wager = new Wager(rows, 1, DELTA, entered).against(candidate);
@@ -119,7 +120,7 @@ describe('the inequality', () => {
   /** Bets with a rival and a stake that change at every draw, and sums the definition beside the wager. */
   function play(seed, scale, at, count) {
     const known = table.slice(20, 25);
-    const rows = new LabelledRows(1, penalties);
+    const rows = new LabelledRows(1, applyRule, penalties);
     for (const row of known) rows.add(row, row.label);
     const wager = new Wager(rows, scale, DELTA);
     const seen = [...known];

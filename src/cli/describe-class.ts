@@ -1,4 +1,4 @@
-import type { TreeOptions } from '../learn/settings.js';
+import type { LearnerOptions, TreeOptions } from '../run/settings.js';
 import { isOrdered } from '../table/column.js';
 import type { ColumnReport } from '../table/features.js';
 import { count, printable } from '../text.js';
@@ -6,8 +6,8 @@ import { count, printable } from '../text.js';
 const MOST_NAMES = 5;
 
 /** The trees among which "the best" is the best, and how their mistakes are counted. */
-export function describeClass(options: TreeOptions, columns: readonly ColumnReport[]): string[] {
-  const { depth = 2, bins, distinctFeatures, weightColumn, falsePositiveCost = 1, falseNegativeCost = 1 } = options;
+export function describeClass(options: LearnerOptions, columns: readonly ColumnReport[]): string[] {
+  const { bins, distinctFeatures, weightColumn, falsePositiveCost = 1, falseNegativeCost = 1 } = options;
   const features = columns.filter(({ role }) => role === 'feature');
   const names =
     features.length > MOST_NAMES
@@ -17,15 +17,19 @@ export function describeClass(options: TreeOptions, columns: readonly ColumnRepo
     features.some(isOrdered) && (bins ? `cutting only between ${bins} quantile bins` : 'at any threshold'),
     distinctFeatures && 'with no column twice on a path',
   ];
-  const trees = [`all trees of depth ${depth > 1 ? 'up to ' : ''}${depth} on ${names}`, ...limits.filter(Boolean)].join(
-    ', ',
-  );
+  const trees = [`all ${kindOf(options)} on ${names}`, ...limits.filter(Boolean)].join(', ');
   const lines = [
     `Compared with ${features.length > 0 ? trees : 'the two constant rules, as no column can be split on'}.`,
     weightColumn !== undefined && `Mistakes and rates are weighted by ${printable(weightColumn)}.`,
     hasCosts(options) && `A false positive counts ${falsePositiveCost} and a false negative ${falseNegativeCost}.`,
   ];
   return lines.filter((line) => line !== false);
+}
+
+function kindOf({ class: ruleClass, method, depth = 2 }: LearnerOptions): string {
+  if (ruleClass === 'thresholds' || method === 'algorithm1') return 'rules that predict 1 above a cut-off';
+  if (ruleClass === 'intervals') return 'rules that predict 1 inside an interval';
+  return `${ruleClass === 'line-trees' ? 'line trees' : 'trees'} of depth ${depth > 1 ? 'up to ' : ''}${depth}`;
 }
 
 export function hasCosts({ falsePositiveCost = 1, falseNegativeCost = 1 }: TreeOptions): boolean {

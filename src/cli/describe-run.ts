@@ -1,18 +1,19 @@
-import type { Certificate } from '../learn/certificate.js';
-import type { LearnResult } from '../learn/learner.js';
-import type { LearnerOptions } from '../learn/settings.js';
+import type { LearnResult } from '../learner.js';
+import type { Certificate } from '../run/certificate.js';
+import type { Round } from '../run/method.js';
+import type { LearnerOptions } from '../run/settings.js';
 import type { ColumnReport } from '../table/features.js';
 import { count } from '../text.js';
 import { formatTree } from '../tree/format.js';
 import { describeClass, hasCosts } from './describe-class.js';
-import { bound, chance, percent, times } from './figures.js';
+import { amount, bound, chance, percent, times } from './figures.js';
 
 const REASONS: Record<LearnResult['stopped'], string> = {
   certified: 'the target was proven',
   budget: 'the budget was spent',
   interrupted: 'it was interrupted',
   failed: 'of a failure',
-  finished: 'there was nothing more to ask',
+  finished: 'the method came to its end',
 };
 
 /** An error rate above this is worth a warning, however near the best it is. */
@@ -22,14 +23,16 @@ const LABELS_TO_JUDGE_A_STALL = 1000;
 
 /** A run's result for a person: the tree, what is proven, and why the run stopped. */
 export function describeRun(result: LearnResult, options: LearnerOptions, columns: readonly ColumnReport[]): string {
-  const { stopped, labels, skips, rows, openRows, seed, certificate } = result;
+  const { stopped, labels, skips, rows, openRows, seed, certificate, trace } = result;
   const known = options.known?.length ? `, beside ${count(options.known.length, 'known label')}` : '';
-  const skipped = skips > 0 ? `, ${skips.toLocaleString('en-US')} of them skipped` : '';
-  const hasStalled = labels >= LABELS_TO_JUDGE_A_STALL && openRows + labels > rows / 2;
+  const skipped =
+    skips > 0 ? `, ${skips.toLocaleString('en-US')} of them skipped${trace ? ' and counted as 0' : ''}` : '';
+  const hasStalled = !trace && labels >= LABELS_TO_JUDGE_A_STALL && openRows + labels > rows / 2;
   return [
     formatTree(result.model),
     '',
-    ...(certificate ? describeCertificate(result, certificate, options, columns) : ['Nothing is proven of this tree.']),
+    ...(certificate ? describeCertificate(result, certificate, options, columns) : [whyNoCertificate(options)]),
+    ...(trace ? ['', ...trace.map(describeRound)] : []),
     '',
     `Stopped because ${REASONS[stopped]}. Seed ${seed}.`,
     `Asked about ${labels.toLocaleString('en-US')} of ${count(rows, 'row')} (${percent(labels, rows)})${skipped}${known}.`,
@@ -38,7 +41,7 @@ export function describeRun(result: LearnResult, options: LearnerOptions, column
 }
 
 function describeCertificate(
-  { stopped, skips }: LearnResult,
+  { stopped, skips, trace }: LearnResult,
   { delta, factor, excessRate, errorRate, costRate }: Certificate,
   options: LearnerOptions,
   columns: readonly ColumnReport[],
@@ -55,7 +58,7 @@ function describeCertificate(
   ];
   const verdict =
     stopped === 'certified' ? 'Certified.' : `The target of ${times(1 + (options.epsilon ?? 0.1))} is not proven.`;
-  const rows = skips > 0 ? 'the rows of this table that can be labelled' : 'this table';
+  const rows = skips > 0 && !trace ? 'the rows of this table that can be labelled' : 'this table';
   return [
     `${verdict} With probability at least ${chance(delta)}:`,
     ...claims.filter(Boolean).map((claim) => `  - ${claim}`),
@@ -65,6 +68,23 @@ function describeCertificate(
       ? ['The tree is often wrong. A greater --depth or other columns may give a better rule.']
       : []),
   ];
+}
+
+function whyNoCertificate({ constants }: LearnerOptions): string {
+  const reason =
+    typeof constants === 'object' ? 'these constants have no proof' : 'this method proves nothing before its end';
+  return `No certificate: ${reason}.`;
+}
+
+const STEPS: Record<Round['step'], string> = {
+  prune: 'to prune',
+  estimate: 'to pick the best',
+  exact: 'to find the best exactly',
+};
+
+function describeRound({ step, candidates, region, drawn, radius }: Round, index: number): string {
+  const after = radius === undefined ? '' : `, leaving the radius ${amount(Number(radius.toPrecision(3)))}`;
+  return `Round ${index + 1}: ${count(candidates, 'candidate')} differ on ${count(region, 'row')}; drew ${amount(drawn)} ${STEPS[step]}${after}.`;
 }
 
 function between([low, high]: readonly number[], scale = 1, unit = ''): string {

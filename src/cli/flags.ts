@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import Papa from 'papaparse';
-import type { TreeOptions } from '../learn/settings.js';
 import type { ReadTableOptions } from '../node/read-table.js';
+import type { TreeOptions } from '../run/settings.js';
 import type { ColumnKind } from '../table/column.js';
 
 /** Ranges are checked by the library, so that they are stated once. */

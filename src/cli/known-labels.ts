@@ -1,5 +1,5 @@
 import { InputError } from '../errors.js';
-import type { Answer, LearnerOptions } from '../learn/settings.js';
+import type { Answer, LearnerOptions } from '../run/settings.js';
 import { readLabels } from '../table/labels.js';
 import type { Table } from '../table/table.js';
 import { count, quote } from '../text.js';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { LearnResult } from '../learn/learner.js';
-import type { LearnerOptions } from '../learn/settings.js';
 import { LEARN_OPTIONS, type LearnOptions } from '../learn.js';
+import type { LearnResult } from '../learner.js';
 import { readTable } from '../node/read-table.js';
 import { parseOptions } from '../options.js';
 import type { Oracle } from '../oracle/oracle.js';
+import type { LearnerOptions } from '../run/settings.js';
 import { count } from '../text.js';
 import { AnswersFile } from './answers-file.js';
 import {
@@ -18,6 +18,7 @@ import {
   treeOptions,
 } from './flags.js';
 import { type KnownFlags, knownLabels } from './known-labels.js';
+import { addMethodFlags, methodOptions } from './method-flags.js';
 import { addOracleFlags, type OracleFlags, oracleFrom } from './oracle-flags.js';
 import { checkWritable, EXIT, note, saveModel, say } from './output.js';
 import { watchLearning } from './watch.js';
@@ -44,13 +45,14 @@ export function addLearnCommand(program: Command): void {
     )
     .addOption(numberFlag('--budget <n>', 'never ask about more rows than this'))
     .addOption(numberFlag('--seed <n>', 'repeat a run (default: random)'));
-  addOutputFlags(addTableFlags(addTreeFlags(command))).action(runLearn);
+  addOutputFlags(addTableFlags(addMethodFlags(addTreeFlags(command)))).action(runLearn);
 }
 
 async function runLearn(path: string, flags: LearnFlags): Promise<void> {
   const { epsilon, delta, tolerance, budget, lookahead, concurrency, retries, timeout: timeoutSeconds, out } = flags;
   const options: LearnOptions = {
     ...treeOptions(flags),
+    ...methodOptions(flags),
     epsilon,
     delta,
     tolerance,

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../errors.js';
-import type { ColumnOracle } from '../learn.js';
 import { eachOracle } from '../node/each-oracle.js';
 import { LinesOracle } from '../node/lines-oracle.js';
+import type { ColumnOracle } from '../oracle/conduct.js';
 import { httpOracle } from '../oracle/http.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { numberFlag } from './flags.js';

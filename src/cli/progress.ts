@@ -1,5 +1,5 @@
-import type { Certificate } from '../learn/certificate.js';
-import type { Status } from '../learn/learner.js';
+import type { Status } from '../learner.js';
+import type { Certificate } from '../run/certificate.js';
 import { count } from '../text.js';
 import { bound, times } from './figures.js';
 import { note } from './output.js';

@@ -1,5 +1,6 @@
-import type { LearnResult } from '../learn/learner.js';
-import { type ColumnOracle, type LearnOptions, learn } from '../learn.js';
+import { type LearnOptions, learn } from '../learn.js';
+import type { LearnResult } from '../learner.js';
+import type { ColumnOracle } from '../oracle/conduct.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { ColumnReport } from '../table/features.js';
 import type { Table } from '../table/table.js';
@@ -24,6 +25,7 @@ export async function watchLearning(
       columns = report;
       note(describeColumns(report, table.rowCount));
     },
+    onNote: note,
     onProgress: (status) => progress.update(status),
     onRetry: ({ id, reason, waitSeconds }) => {
       progress.clear();

@@ -1,5 +1,4 @@
 import type { DrawnRow } from '../pool/pool.js';
-import type { Rule } from '../tree/rule.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
 import { Wager } from './wager.js';
@@ -9,20 +8,20 @@ const STAKES_FOR_LEAST = [0.05, 0.15, 0.45, 1.5];
 const STAKES_FOR_MOST = [0.05, 0.15, 0.45, 0.85];
 
 /** Brackets M(h*), the best tree's loss, from a sample of the whole table: draws alone miss the closed rows. */
-export class BestLoss {
+export class BestLoss<H> {
   least = 0;
   most: number;
-  private readonly fromBelow: Wager[];
+  private readonly fromBelow: Wager<H>[];
   /** Against h* itself, whichever survivor that is. Tight once few trees survive. */
-  private readonly bySurvivors: Wager[];
+  private readonly bySurvivors: Wager<H>[];
   /** Against the fit of the moment, which is no better than h*. Needs no solver. */
-  private readonly byFits: Wager[];
-  private readonly fits: { key: number; rule: Rule }[] = [];
+  private readonly byFits: Wager<H>[];
+  private readonly fits: { key: number; rule: H }[] = [];
   private readonly sampled: number[] = [];
   private lastKey = 0;
 
   constructor(
-    private readonly rows: LabelledRows,
+    private readonly rows: LabelledRows<H>,
     totalWeight: number,
     delta: { least: number; most: number },
   ) {
@@ -33,8 +32,8 @@ export class BestLoss {
     this.byFits = STAKES_FOR_MOST.map(() => new Wager(rows, 0, share));
   }
 
-  /** Records a tree that was chosen without seeing any row whose key is above `key`. */
-  noteFit(rule: Rule, key: number): void {
+  /** Records a tree that was chosen without seeing any row whose key is above `key`. The first has the key 0. */
+  noteFit(rule: H, key: number): void {
     this.fits.push({ key, rule });
   }
 
@@ -45,11 +44,11 @@ export class BestLoss {
       const row = this.rows.positionOf(id);
       if (row === undefined) return;
       const gap = key - this.lastKey;
-      const fit = this.fits.findLast((earlier) => earlier.key <= this.lastKey)?.rule ?? 0;
+      const fit = this.fits.findLast((earlier) => earlier.key <= this.lastKey) ?? this.fits[0];
       for (const [i, stake] of STAKES_FOR_LEAST.entries()) this.fromBelow[i].bet(row, gap, stake);
       for (const [i, stake] of STAKES_FOR_MOST.entries()) {
         this.bySurvivors[i].bet(row, gap, stake);
-        this.byFits[i].against(fit).bet(row, gap, stake);
+        this.byFits[i].against(fit.rule).bet(row, gap, stake);
       }
       this.sampled.push(row);
       this.lastKey = key;
@@ -57,16 +56,16 @@ export class BestLoss {
   }
 
   /** A rule's loss for each unit of weight, as the sample suggests. Only for planning. */
-  estimateRate(rule: Rule): number {
+  estimateRate(rule: H): number {
     return this.sampled.reduce((total, row) => total + this.rows.loss(rule, row), 0) / Math.max(1, this.sampled.length);
   }
 
-  async tightenLeast(prover: Prover, work: number): Promise<void> {
+  async tightenLeast(prover: Prover<H>, work: number): Promise<void> {
     // Without a rival D is −M(h*).
     this.least = 0 - (await prover.tighten(prover.mostPromising(this.fromBelow), -this.least, work));
   }
 
-  async tightenMost(prover: Prover, work: number, useSurvivors: boolean): Promise<void> {
+  async tightenMost(prover: Prover<H>, work: number, useSurvivors: boolean): Promise<void> {
     for (const { ceiling, exposure } of this.byFits.map((wager) => wager.score())) {
       this.most = Math.min(this.most, ceiling / exposure);
     }

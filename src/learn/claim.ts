@@ -1,9 +1,9 @@
-import type { Rule } from '../tree/rule.js';
+import type { Bounds } from '../run/certificate.js';
 import { ROUNDING } from './wager.js';
 
 /** What the wagers have shown about one tree c. M is a tree's loss on the whole table. */
-export interface Claim {
-  rule: Rule;
+export interface Claim<H> {
+  rule: H;
   /** M(c) − M(h*) is at most this. */
   excess: number;
   /** M(c) − (1 + ε)·M(h*) is at most this. */
@@ -25,17 +25,12 @@ export interface Context {
 }
 
 /** All that follows from a claim. */
-export interface Statement {
-  rule: Rule;
-  excess: number;
-  /** M(c) ≤ factor·M(h*). Infinite if there is none yet. */
-  factor: number;
-  /** Bounds on M(c). */
-  loss: [number, number];
+export interface Statement<H> extends Bounds {
+  rule: H;
   meetsTarget: boolean;
 }
 
-export function statementOf(claim: Claim, context: Context): Statement {
+export function statementOf<H>(claim: Claim<H>, context: Context): Statement<H> {
   const { epsilon, tolerated, labelledLoss, unlabelledLoss, isWhole } = context;
   const up = (x: number): number => (isWhole ? Math.floor(x * (1 + 1e-14)) : x * (1 + ROUNDING));
   const down = (x: number): number => (isWhole ? Math.ceil(x * (1 - 1e-14)) : x * (1 - ROUNDING));
@@ -58,7 +53,7 @@ export function statementOf(claim: Claim, context: Context): Statement {
 }
 
 /** A certified statement first, then the smaller excess, then the later one. */
-export function strongest(statements: readonly Statement[]): Statement {
+export function strongest<H>(statements: readonly Statement<H>[]): Statement<H> {
   return statements.reduce((a, b) =>
     a.meetsTarget === b.meetsTarget ? (b.excess <= a.excess ? b : a) : a.meetsTarget ? a : b,
   );

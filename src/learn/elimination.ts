@@ -1,4 +1,3 @@
-import type { Rule } from '../tree/rule.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
 import { Wager } from './wager.js';
@@ -12,13 +11,13 @@ const LIVE_ROUNDS = 2;
 const STAKE = { least: 0.1, most: 0.7 };
 
 /** Rules out trees that lose clearly to a challenger. D = M(challenger) − M(h*) ≥ 0, so h* stays under the ceiling. */
-export class Elimination {
-  private wagers: Wager[] = [];
+export class Elimination<H> {
+  private wagers: Wager<H>[] = [];
   private rounds = 0;
   private stake = 0;
 
   constructor(
-    private readonly rows: LabelledRows,
+    private readonly rows: LabelledRows<H>,
     private readonly delta: number,
   ) {}
 
@@ -29,12 +28,12 @@ export class Elimination {
     }
   }
 
-  async shrink(prover: Prover, work: number): Promise<void> {
+  async shrink(prover: Prover<H>, work: number): Promise<void> {
     for (const wager of this.wagers) await prover.eliminate(wager.score(), work);
   }
 
   /** `challenger` must be a survivor. `noise` is its error rate on the latest draws. */
-  challengeWith(challenger: Rule, noise: number): void {
+  challengeWith(challenger: H, noise: number): void {
     const score = this.wagers.at(-1)?.score();
     const room = score ? score.ceiling - this.rows.costOf(challenger, score.costs) : Infinity;
     if (room > TOLERATED_REGRET - Math.log(this.shareOf(this.rounds))) {

@@ -1,7 +1,11 @@
 import type { RowSource } from '../pool/bins.js';
 import { rowsInRegion } from '../pool/match.js';
-import { disagreement } from '../pool/region.js';
-import type { Label, Rule } from '../tree/rule.js';
+import type { RowId } from '../pool/pool.js';
+import { certificateOf } from '../run/certificate.js';
+import type { Method, Standing } from '../run/method.js';
+import type { RunSettings } from '../run/settings.js';
+import type { Row } from '../table/table.js';
+import type { Label } from '../tree/rule.js';
 import { BestLoss } from './best-loss.js';
 import type { Statement } from './claim.js';
 import { Elimination } from './elimination.js';
@@ -10,8 +14,7 @@ import type { LabelledRows } from './labelled-rows.js';
 import { Ledger } from './ledger.js';
 import { Prover } from './prover.js';
 import type { Schedule } from './schedule.js';
-import type { LearnerSettings } from './settings.js';
-import type { TreeSpace } from './space.js';
+import type { Space } from './space.js';
 import { Trial } from './trial.js';
 
 /** How δ is spent. Where nothing is eliminated, the trials get that share too. */
@@ -25,7 +28,7 @@ const LIVE_TRIALS = 3;
 /** Checkpoints and reviews come each time the draws have grown by a share, but no closer than this. */
 const LEAST_STEP = 8;
 const GROWTH = { checkpoint: 0.025, review: 0.12, reviewOfWholeClass: 0.4 };
-const WORK = { routine: 1e8, fit: 3e8, final: 1e9 };
+const WORK = { routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
 
 /** The more open rows there are, the larger the share that a scan of them must be expected to close. */
 const WORTHWHILE_SHRINK = { perRow: 1e-6, most: 0.1 };
@@ -35,21 +38,22 @@ const RECENT_DRAWS = 64;
  * The certified learner of docs/guarantee.md. It takes answers in the schedule's order, and acts only at
  * checkpoints that are fixed by counts, so a run is a function of the table, the settings and the labels.
  */
-export class Engine {
+export class Engine<H> implements Method<H> {
+  readonly notes = [];
   /** How many slots have been answered. */
   answered = 0;
-  statement!: Statement;
   /** Whether the run has proven its target, or has nothing more to ask. */
   isOver = false;
 
-  private readonly prover: Prover;
-  private readonly fitter: Fitter;
-  private readonly elimination: Elimination;
-  private readonly bestLoss: BestLoss;
-  private readonly ledger: Ledger;
-  private trials: Trial[] = [];
+  private readonly prover: Prover<H>;
+  private readonly fitter: Fitter<H>;
+  private readonly elimination: Elimination<H>;
+  private readonly bestLoss: BestLoss<H>;
+  private readonly ledger: Ledger<H>;
+  private trials: Trial<H>[] = [];
   private unspentDelta: number;
-  private fit: Rule = 0;
+  private fit!: H;
+  private statement!: Statement<H>;
   /** Positions in `rows` of the draws. */
   private readonly draws: number[] = [];
   private key = 0;
@@ -58,10 +62,10 @@ export class Engine {
 
   constructor(
     private readonly source: RowSource,
-    private readonly rows: LabelledRows,
-    private readonly space: TreeSpace,
+    private readonly rows: LabelledRows<H>,
+    private readonly space: Space<H>,
     private readonly schedule: Schedule,
-    private readonly settings: LearnerSettings,
+    private readonly settings: RunSettings,
     private readonly shouldStop: () => boolean,
   ) {
     const { delta } = settings;
@@ -78,7 +82,29 @@ export class Engine {
     await this.planOrEnd();
   }
 
-  /** Takes the answer to the next slot. */
+  get planned(): number {
+    return this.schedule.slots.length;
+  }
+
+  idAt(position: number): RowId {
+    return this.schedule.slots[position].row.id;
+  }
+
+  rowAt(position: number): Row {
+    return this.schedule.slots[position].row.row;
+  }
+
+  standing(): Standing<H> {
+    const { statement, source, settings } = this;
+    const certificate = certificateOf(statement, source.size.weight, settings);
+    return {
+      rule: statement.rule,
+      certificate,
+      isCertified: statement.meetsTarget,
+      openRows: this.schedule.openAfter(this.answered).rows,
+    };
+  }
+
   async take(label: Label | null): Promise<void> {
     const { row: drawn, gap } = this.schedule.slots[this.answered++];
     const row = this.rows.add(drawn, label);
@@ -101,16 +127,20 @@ export class Engine {
     await this.planOrEnd();
   }
 
-  /** The final statement. With less `patience` the solves get less work, and the statement may be weaker. */
-  async conclude(patience: number): Promise<Statement> {
-    const work = patience * WORK.final;
+  async conclude(isHurried: boolean): Promise<Standing<H>> {
+    const work = isHurried ? WORK.hurried : WORK.final;
     this.bestLoss.catchUp(this.schedule.sample);
     if (!this.statement.meetsTarget) this.fit = await this.fitter.fit(this.key, work);
     await this.tighten(this.statement.meetsTarget ? WORK.routine : work);
-    if (this.statement.meetsTarget) return this.statement;
+    if (this.statement.meetsTarget) return this.standing();
     // The latest fit has seen more labels than any frozen tree. It is worth a bound that is up to twice as large.
-    const latest = await this.ledger.transfer(this.statement, this.fit);
-    return latest.excess <= 2 * this.statement.excess ? latest : this.statement;
+    const latest = await this.ledger.transfer(
+      this.statement,
+      this.fit,
+      this.space.between(this.statement.rule, this.fit),
+    );
+    if (latest.excess <= 2 * this.statement.excess) this.statement = latest;
+    return this.standing();
   }
 
   private async planOrEnd(): Promise<void> {
@@ -175,10 +205,7 @@ export class Engine {
 
   /** A live trial's tree may have been eliminated since, so the rows where it differs from survivors stay open. */
   private async closeRows(): Promise<void> {
-    const region = disagreement(
-      this.trials.map(({ claim }) => claim.rule),
-      this.space.region,
-    );
+    const region = this.space.openRegion(this.trials.map(({ claim }) => claim.rule));
     const since = Uint32Array.from(this.draws.slice(this.last.restriction));
     const shrink = 1 - rowsInRegion(region, this.rows.values, since).length / since.length;
     const { rows: open } = this.schedule.openAfter(this.answered);
@@ -187,7 +214,7 @@ export class Engine {
     this.last.restriction = this.draws.length;
   }
 
-  private restate(): Statement {
+  private restate(): Statement<H> {
     this.statement = this.ledger.best(this.trials, this.fit);
     return this.statement;
   }

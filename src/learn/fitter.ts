@@ -1,8 +1,6 @@
-import type { Rule } from '../tree/rule.js';
-import { centre } from './centre.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
-import type { TreeSpace } from './space.js';
+import type { Space } from './space.js';
 
 /**
  * Guesses which survivor is best on the whole table. No statement rests on the guess being good.
@@ -10,29 +8,28 @@ import type { TreeSpace } from './space.js';
  * Known rows may be a fair sample or a very skewed one. So there are two fits: a trusting one that counts them like
  * draws, and a wary one that counts them for themselves alone. Whichever did better on later draws is used.
  */
-export class Fitter {
-  private readonly recipes: { isTrusting: boolean; rule: Rule; laterLoss: number }[];
+export class Fitter<H> {
+  private readonly recipes: { isTrusting: boolean; rule?: H; laterLoss: number }[];
   private readonly known: number;
 
   constructor(
-    private readonly rows: LabelledRows,
-    private readonly space: TreeSpace,
-    private readonly prover: Prover,
+    private readonly rows: LabelledRows<H>,
+    private readonly space: Space<H>,
+    private readonly prover: Prover<H>,
   ) {
     this.known = rows.count;
     this.recipes = (this.known > 0 ? [true, false] : [true]).map((isTrusting) => ({
       isTrusting,
-      rule: 0,
       laterLoss: 0,
     }));
   }
 
   take(row: number): void {
-    for (const recipe of this.recipes) recipe.laterLoss += this.rows.loss(recipe.rule, row);
+    for (const recipe of this.recipes) recipe.laterLoss += this.rows.loss(recipe.rule as H, row);
   }
 
   /** `key` is the last draw's. */
-  async fit(key: number, work: number): Promise<Rule> {
+  async fit(key: number, work: number): Promise<H> {
     const { rows, known } = this;
     for (const recipe of this.recipes) {
       const costs = rows.costs((row) => {
@@ -42,9 +39,8 @@ export class Fitter {
         return rows.penalties[row] * (isSample ? weight / -Math.expm1(-weight * key) : weight);
       });
       const { rule } = await this.prover.minimise(costs, work);
-      const centred = centre(rule, rows.values, [...rows.weights.keys()]);
-      recipe.rule = this.space.contains(centred) ? centred : rule;
+      recipe.rule = this.space.polish(rule);
     }
-    return this.recipes.reduce((a, b) => (b.laterLoss < a.laterLoss ? b : a)).rule;
+    return this.recipes.reduce((a, b) => (b.laterLoss < a.laterLoss ? b : a)).rule as H;
   }
 }

@@ -1,20 +1,21 @@
 import type { PoolRow, RowId } from '../pool/pool.js';
 import type { Costs } from '../solver/problem.js';
-import { applyRule, type Branch, type Label, type Rule } from '../tree/rule.js';
+import type { FeatureValues, Label } from '../tree/rule.js';
 
 /** The answers that a run has taken in, in that order. Rows are only ever added. */
-export class LabelledRows {
+export class LabelledRows<H> {
   readonly values: number[][];
   readonly weights: number[] = [];
   /** The loss of a mistake on the row, which is 0 for a skip. */
   readonly penalties: number[] = [];
   private readonly labels: Label[] = [];
-  private readonly predicted = new WeakMap<Branch, Label[]>();
+  private readonly predicted = new WeakMap<object, Label[]>();
   private readonly positions = new Map<RowId, number>();
 
   /** `penaltyFor` gives the loss of getting a 0 wrong, and of getting a 1 wrong. */
   constructor(
     features: number,
+    private readonly predict: (rule: H, values: FeatureValues, row: number) => Label,
     private readonly penaltyFor: readonly [number, number] = [1, 1],
   ) {
     this.values = Array.from({ length: features }, () => []);
@@ -40,12 +41,12 @@ export class LabelledRows {
     return this.positions.get(id);
   }
 
-  loss(rule: Rule, row: number): number {
-    return applyRule(rule, this.values, row) === this.labels[row] ? 0 : this.penalties[row];
+  loss(rule: H, row: number): number {
+    return this.predict(rule, this.values, row) === this.labels[row] ? 0 : this.penalties[row];
   }
 
   /** The rule's loss on all these rows, weighted as in the table. */
-  totalLoss(rule: Rule): number {
+  totalLoss(rule: H): number {
     const predictions = this.predictions(rule);
     let total = 0;
     for (let row = 0; row < this.count; row++) {
@@ -61,7 +62,7 @@ export class LabelledRows {
     return costs;
   }
 
-  costOf(rule: Rule, costs: Costs): number {
+  costOf(rule: H, costs: Costs): number {
     const predictions = this.predictions(rule);
     let total = 0;
     for (let row = 0; row < costs[0].length; row++) total += costs[predictions[row]][row];
@@ -69,11 +70,12 @@ export class LabelledRows {
   }
 
   /** The same few rules are priced again and again, so their predictions are kept. */
-  private predictions(rule: Rule): Label[] {
-    if (typeof rule === 'number') return this.labels.map(() => rule);
+  private predictions(rule: H): Label[] {
+    if (typeof rule !== 'object' || rule === null)
+      return this.labels.map((_, row) => this.predict(rule, this.values, row));
     const known = this.predicted.get(rule) ?? [];
     this.predicted.set(rule, known);
-    while (known.length < this.count) known.push(applyRule(rule, this.values, known.length));
+    while (known.length < this.count) known.push(this.predict(rule, this.values, known.length));
     return known;
   }
 }

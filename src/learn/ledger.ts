@@ -1,13 +1,12 @@
 import { sum } from '../doubles.js';
 import type { RowSource } from '../pool/bins.js';
 import { allRows, rowsInRegion } from '../pool/match.js';
-import { disagreement } from '../pool/region.js';
-import type { Rule } from '../tree/rule.js';
+import type { Region } from '../pool/region.js';
+import type { RunSettings } from '../run/settings.js';
 import type { BestLoss } from './best-loss.js';
 import { type Claim, type Statement, statementOf, strongest } from './claim.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
-import type { LearnerSettings } from './settings.js';
 import type { Trial } from './trial.js';
 import { ROUNDING } from './wager.js';
 
@@ -16,18 +15,18 @@ const LARGEST_WHOLE_LOSS = 2 ** 40;
 const DECISIVE_WORK = 1e9;
 
 /** Keeps what has been proven, and makes the solves that prove more. Nothing here steers a bet or a draw. */
-export class Ledger {
-  private claims = new Set<Claim>();
+export class Ledger<H> {
+  private claims = new Set<Claim<H>>();
   private decisiveWork = DECISIVE_WORK;
   private readonly tolerated: number;
   private readonly isWhole: boolean;
 
   constructor(
     private readonly source: RowSource,
-    private readonly rows: LabelledRows,
-    private readonly prover: Prover,
-    private readonly bestLoss: BestLoss,
-    private readonly settings: LearnerSettings,
+    private readonly rows: LabelledRows<H>,
+    private readonly prover: Prover<H>,
+    private readonly bestLoss: BestLoss<H>,
+    private readonly settings: RunSettings,
   ) {
     const { tolerance, falsePositiveCost, falseNegativeCost } = settings;
     this.tolerated = tolerance * source.size.weight;
@@ -38,7 +37,7 @@ export class Ledger {
   }
 
   /** The strongest statement, among those of the claims so far, of these trials and of this tree. */
-  best(trials: readonly Trial[], fit: Rule): Statement {
+  best(trials: readonly Trial<H>[], fit: H): Statement<H> {
     const claims = [
       ...this.claims,
       { rule: fit, excess: Infinity, overTarget: Infinity },
@@ -51,7 +50,7 @@ export class Ledger {
   }
 
   /** Makes only the solves that would end the run if they came out well. */
-  async tryToCertify(trials: readonly Trial[]): Promise<void> {
+  async tryToCertify(trials: readonly Trial<H>[]): Promise<void> {
     const { prover } = this;
     const enough = Math.max(this.tolerated, this.settings.epsilon * this.bestLoss.least);
     for (const { claim, additive, direct } of trials.toReversed()) {
@@ -72,7 +71,7 @@ export class Ledger {
   }
 
   /** Improves the additive bound of whichever trial promises the smallest. */
-  async tightenExcess(trials: readonly Trial[], work: number): Promise<void> {
+  async tightenExcess(trials: readonly Trial<H>[], work: number): Promise<void> {
     const prospects = trials.map(({ claim, additive }) => ({ claim, ...this.prover.mostPromising(additive) }));
     const [best] = prospects.sort((a, b) => (a.hope < b.hope ? -1 : 1));
     if (best) best.claim.excess = await this.prover.tighten(best, best.claim.excess, work);
@@ -93,10 +92,9 @@ export class Ledger {
     this.claims.add({ rule, excess: gap + openWeight * rows.greatestPenalty, overTarget: Infinity });
   }
 
-  /** Carries a statement over to another tree, which can be worse only on the rows where the two differ. */
-  async transfer({ rule: from, excess }: Statement, rule: Rule): Promise<Statement> {
+  /** Carries a statement over to another tree, which can be worse only in the region where the two differ. */
+  async transfer({ rule: from, excess }: Statement<H>, rule: H, region: Region): Promise<Statement<H>> {
     const { rows } = this;
-    const region = disagreement([from, rule]);
     const { weight } = await this.source.measure(region);
     const labelled = sum(
       Array.from(rowsInRegion(region, rows.values, allRows(rows.count)), (row) => rows.weights[row]),
@@ -106,7 +104,7 @@ export class Ledger {
     return this.statementOf({ rule, excess: excess + worse - better, overTarget: Infinity });
   }
 
-  private statementOf(claim: Claim): Statement {
+  private statementOf(claim: Claim<H>): Statement<H> {
     const { rows, bestLoss, tolerated, isWhole } = this;
     const isAllLabelled = rows.count === this.source.size.rows;
     const unlabelled = isAllLabelled ? 0 : this.source.size.weight * (1 + ROUNDING) - sum(rows.weights);

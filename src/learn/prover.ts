@@ -1,8 +1,7 @@
 import type { Costs, SearchLimits, Solution } from '../solver/problem.js';
 import { Effort, run } from '../task.js';
-import type { Rule } from '../tree/rule.js';
 import type { LabelledRows } from './labelled-rows.js';
-import type { TreeSpace } from './space.js';
+import type { Space } from './space.js';
 import { boundFrom, type Score, type Wager } from './wager.js';
 
 const WITNESSES = 8;
@@ -16,16 +15,16 @@ export interface Prospect {
 }
 
 /** Turns wagers into bounds. Trees from earlier solves show, at little cost, which solves are worth making. */
-export class Prover {
-  private witnesses: Rule[] = [];
+export class Prover<H> {
+  private witnesses: H[] = [];
 
   constructor(
-    private readonly rows: LabelledRows,
-    private readonly space: TreeSpace,
+    private readonly rows: LabelledRows<H>,
+    private readonly space: Space<H>,
     private readonly shouldStop: () => boolean,
   ) {}
 
-  async minimise(costs: Costs, work: number, limits: Omit<SearchLimits, 'effort'> = {}): Promise<Solution> {
+  async minimise(costs: Costs, work: number, limits: Omit<SearchLimits, 'effort'> = {}): Promise<Solution<H>> {
     const solution = await run(this.space.minimise(costs, { ...limits, effort: new Effort(work, this.shouldStop) }));
     this.witnesses = [solution.rule, ...this.witnesses].slice(0, WITNESSES);
     return solution;
@@ -36,14 +35,14 @@ export class Prover {
     this.witnesses = this.witnesses.filter((rule) => this.space.contains(rule));
   }
 
-  prospect(wager: Wager): Prospect {
+  prospect(wager: Wager<H>): Prospect {
     const score = wager.score();
     const cost = Math.min(...this.witnesses.map((rule) => this.rows.costOf(rule, score.costs)));
     return { score, hope: score.exposure > 0 ? boundFrom(score, cost) : Infinity };
   }
 
   /** Each wager has its own δ, so the most promising may be picked after the fact. */
-  mostPromising(wagers: readonly Wager[]): Prospect {
+  mostPromising(wagers: readonly Wager<H>[]): Prospect {
     return wagers.map((wager) => this.prospect(wager)).reduce((a, b) => (b.hope < a.hope ? b : a));
   }
 

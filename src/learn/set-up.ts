@@ -1,57 +1,62 @@
-import { classOf, type Dataset } from '../dataset.js';
 import { sum } from '../doubles.js';
-import { InputError } from '../errors.js';
-import { deriveKeySeed } from '../pool/keys.js';
-import type { Feature, RowId } from '../pool/pool.js';
+import type { RowSource } from '../pool/bins.js';
 import { WHOLE_TABLE } from '../pool/region.js';
+import { keySeedFor, knownLabels } from '../run/known.js';
+import type { MethodStarter } from '../run/method.js';
+import type { LearnerSettings, RunSettings } from '../run/settings.js';
 import { isOrdered } from '../table/column.js';
-import type { Label } from '../tree/rule.js';
+import { applyRule, type FeatureValues, type Label, type Rule } from '../tree/rule.js';
 import { Engine } from './engine.js';
 import { LabelledRows } from './labelled-rows.js';
 import { Schedule } from './schedule.js';
-import type { LearnerSettings } from './settings.js';
-import { type TreeSpace, WholeClass } from './space.js';
+import type { Space } from './space.js';
 import { Survivors } from './survivors/survivors.js';
+import { WholeClass } from './tree-space.js';
+
+/** What the certified learner needs to know of a class. */
+export interface Hypotheses<H> {
+  /** Tells this class from others, as JSON. */
+  identity: unknown;
+  predict(rule: H, values: FeatureValues, row: number): Label;
+  spaceOver(rows: LabelledRows<H>): Space<H>;
+}
 
 /** Survivors of depth 2 take memory in the square of the number of features and categories. */
 const MOST_ROOTS = 1000;
 
-export async function setUp(
-  dataset: Dataset,
-  settings: LearnerSettings,
-  shouldStop: () => boolean,
-): Promise<{ engine: Engine; schedule: Schedule }> {
-  const source = dataset.bins.apply(dataset.pool);
-  const known = knownLabels(settings.known);
-  const knownIds = [...known.keys()].sort((a, b) => a - b);
-  const rows = new LabelledRows(source.features.length, [settings.falsePositiveCost, settings.falseNegativeCost]);
-  for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
-
-  // Known rows or settings may stem from a run with this very seed, so the keys must differ from that run's. The
-  // budget is left out: a larger one continues the same run.
-  const { seed, epsilon, delta, tolerance, lookahead } = settings;
-  const kinds = source.features.map(({ kind, categories, hasMissing }) => [kind, categories?.length, hasMissing]);
-  const goal = [classOf(dataset, settings), kinds, epsilon, delta, tolerance, lookahead];
-  const keySeed = await deriveKeySeed([seed, goal, knownIds]);
-  const schedule = new Schedule(source.drawOrder(keySeed, knownIds), source.drawOrder(keySeed, knownIds));
-  await schedule.restrict(WHOLE_TABLE);
-  const space = spaceFor(rows, source.features, settings);
-  return { engine: new Engine(source, rows, space, schedule, settings, shouldStop), schedule };
-}
-
-function knownLabels(answers: LearnerSettings['known']): Map<RowId, Label | null> {
-  const labels = new Map<RowId, Label | null>();
-  for (const { id, label } of answers) {
-    if (labels.has(id) && labels.get(id) !== label) {
-      throw new InputError(`Row ${id} has two known labels: ${labels.get(id)} and ${label}.`);
-    }
-    labels.set(id, label);
-  }
-  return labels;
-}
-
-function spaceFor(rows: LabelledRows, features: readonly Feature[], settings: LearnerSettings): TreeSpace {
+export function treeHypotheses({ features }: RowSource, settings: LearnerSettings): Hypotheses<Rule> {
+  const { depth, distinctFeatures, bins } = settings;
   const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
-  const canShrink = settings.depth === 1 || (settings.depth === 2 && roots <= MOST_ROOTS);
-  return canShrink ? new Survivors(rows, features, settings) : new WholeClass(rows, features.map(isOrdered), settings);
+  const canShrink = depth === 1 || (depth === 2 && roots <= MOST_ROOTS);
+  return {
+    identity: [
+      depth,
+      distinctFeatures,
+      bins,
+      features.map((f) => [f.name, f.kind, f.categories?.length, f.hasMissing]),
+    ],
+    predict: applyRule,
+    spaceOver: (rows) =>
+      canShrink ? new Survivors(rows, features, settings) : new WholeClass(rows, features.map(isOrdered), settings),
+  };
+}
+
+export function certifiedMethod<H>(
+  source: RowSource,
+  hypotheses: Hypotheses<H>,
+  settings: RunSettings,
+): MethodStarter<H> {
+  return async (shouldStop) => {
+    const known = knownLabels(settings);
+    const knownIds = [...known.keys()];
+    const penalties = [settings.falsePositiveCost, settings.falseNegativeCost] as const;
+    const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties);
+    for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
+    const seed = await keySeedFor(settings, hypotheses.identity);
+    const schedule = new Schedule(source.drawOrder(seed, knownIds), source.drawOrder(seed, knownIds));
+    await schedule.restrict(WHOLE_TABLE);
+    const engine = new Engine(source, rows, hypotheses.spaceOver(rows), schedule, settings, shouldStop);
+    await engine.start();
+    return engine;
+  };
 }

@@ -1,44 +1,19 @@
-import { type Region, WHOLE_TABLE } from '../pool/region.js';
-import type { Costs, SearchLimits, Solution, TreeClass } from '../solver/problem.js';
-import { type RankedRows, rankRows } from '../solver/ranked-rows.js';
-import { solve } from '../solver/solve.js';
+import type { Region } from '../pool/region.js';
+import type { Costs, SearchLimits, Solution } from '../solver/problem.js';
 import type { Effort, Task } from '../task.js';
-import type { Rule } from '../tree/rule.js';
-import type { LabelledRows } from './labelled-rows.js';
 
-/** The trees that may still be best. The set never grows. Costs are for a run's labelled rows. */
-export interface TreeSpace {
+/** The members of a class that may still be best. The set never grows. Costs are for a run's labelled rows. */
+export interface Space<H> {
   /** Whether `eliminate` can remove anything. */
   readonly shrinks: boolean;
-  /** Outside it all these trees agree. */
-  readonly region: Region;
-  contains(rule: Rule): boolean;
-  minimise(costs: Costs, limits: SearchLimits): Task<Solution>;
-  /** Removes only trees that cost more than `ceiling`, though perhaps not all of those. */
+  contains(rule: H): boolean;
+  minimise(costs: Costs, limits: SearchLimits): Task<Solution<H>>;
+  /** Removes only members that cost more than `ceiling`, though perhaps not all of those, and never the last. */
   eliminate(costs: Costs, ceiling: number, effort: Effort): Task<void>;
-}
-
-/** Every tree of a class, with the whole table as the region. */
-export class WholeClass implements TreeSpace {
-  readonly shrinks = false;
-  readonly region: Region = WHOLE_TABLE;
-  private ranked: RankedRows | undefined;
-
-  constructor(
-    private readonly rows: LabelledRows,
-    private readonly ordered: readonly boolean[],
-    private readonly treeClass: TreeClass,
-  ) {}
-
-  contains(): boolean {
-    return true;
-  }
-
-  minimise(costs: Costs, limits: SearchLimits): Task<Solution> {
-    const { values, count } = this.rows;
-    if (this.ranked?.pointOf.length !== count) this.ranked = rankRows(values, this.ordered, count);
-    return solve(this.ranked, costs, this.treeClass, limits);
-  }
-
-  *eliminate(): Task<void> {}
+  /** A member that agrees with this one on the labelled rows, and is likely to be better on the others. */
+  polish(rule: H): H;
+  /** Outside this region, all members and these rules agree. */
+  openRegion(rules: readonly H[]): Region;
+  /** Exactly the rows on which two rules differ. */
+  between(a: H, b: H): Region;
 }

@@ -1,4 +1,3 @@
-import type { Rule } from '../tree/rule.js';
 import type { Claim } from './claim.js';
 import type { LabelledRows } from './labelled-rows.js';
 import { Wager } from './wager.js';
@@ -6,15 +5,15 @@ import { Wager } from './wager.js';
 const STAKES = [0.15, 0.35, 0.7];
 
 /** A frozen candidate, judged on the draws that come after it was chosen. */
-export class Trial {
-  readonly claim: Claim;
+export class Trial<H> {
+  readonly claim: Claim<H>;
   /** Bound `claim.excess`. */
-  readonly additive: Wager[];
+  readonly additive: Wager<H>[];
   /** Bound `claim.overTarget`. */
-  readonly direct: Wager[];
+  readonly direct: Wager<H>[];
 
-  constructor(rows: LabelledRows, rule: Rule, epsilon: number, delta: number) {
-    const wagers = (scale: number): Wager[] =>
+  constructor(rows: LabelledRows<H>, rule: H, epsilon: number, delta: number) {
+    const wagers = (scale: number): Wager<H>[] =>
       STAKES.map(() => new Wager(rows, scale, delta / (2 * STAKES.length)).against(rule));
     this.claim = { rule, excess: Infinity, overTarget: Infinity };
     this.additive = wagers(1);

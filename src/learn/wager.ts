@@ -1,5 +1,4 @@
 import type { Costs } from '../solver/problem.js';
-import type { Rule } from '../tree/rule.js';
 import type { LabelledRows } from './labelled-rows.js';
 
 /** Covers the rounding in sums of up to a million terms, as a share of their absolute total. */
@@ -22,10 +21,10 @@ export interface Score {
  * The caller makes sure that the stake and the rival are fixed before each draw, and that Z ≥ 0 on every row that
  * is neither entered nor open.
  */
-export class Wager {
+export class Wager<H> {
   /** Σ stake·gap. */
   exposure = 0;
-  private rival: Rule | undefined;
+  private rival: H | undefined;
   private rivalLoss = 0;
   /** The sum without D, for a tree that is never wrong. It is never positive. */
   private constant = 0;
@@ -34,7 +33,7 @@ export class Wager {
 
   /** The first `known` of `rows` are entered at once. */
   constructor(
-    private readonly rows: LabelledRows,
+    private readonly rows: LabelledRows<H>,
     private readonly scale: number,
     private readonly delta: number,
     known: number = rows.count,
@@ -42,7 +41,7 @@ export class Wager {
     for (let row = 0; row < known; row++) this.enter(row);
   }
 
-  against(rival: Rule): this {
+  against(rival: H): this {
     if (rival === this.rival) return this;
     this.rival = rival;
     this.rivalLoss = 0;

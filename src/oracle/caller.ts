@@ -1,6 +1,6 @@
 import { messageOf, OracleError } from '../errors.js';
-import type { Question } from '../learn/learner.js';
 import type { RowId } from '../pool/pool.js';
+import type { Question } from '../run/method.js';
 import { count, printable } from '../text.js';
 import type { Label } from '../tree/rule.js';
 import { checkLabel, type Oracle } from './oracle.js';

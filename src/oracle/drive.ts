@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.js';
-import type { Learner, Question, Status } from '../learn/learner.js';
 import type { RowId } from '../pool/pool.js';
+import type { Question } from '../run/method.js';
+import type { Run, RunResult, RunStatus } from '../run/results.js';
 import type { Label } from '../tree/rule.js';
 import { Caller, type CallPolicy } from './caller.js';
 import type { Oracle } from './oracle.js';
@@ -11,11 +12,15 @@ export interface DriveSettings extends CallPolicy {
   graceSeconds: number;
   signal?: AbortSignal;
   onAnswer?: (answer: { id: RowId; label: Label | null }) => void;
-  onProgress?: (status: Status) => void;
+  onProgress?: (status: RunStatus) => void;
 }
 
 /** Puts a learner's questions to an oracle until it is done or stopped. Returns why the oracle failed, if it did. */
-export async function drive(learner: Learner, oracle: Oracle, settings: DriveSettings): Promise<string | undefined> {
+export async function drive(
+  learner: Run<RunStatus, RunResult>,
+  oracle: Oracle,
+  settings: DriveSettings,
+): Promise<string | undefined> {
   const { concurrency, signal, onAnswer, onProgress } = settings;
   const answered = new Set<RowId>();
   const calls = new Set<Promise<void>>();

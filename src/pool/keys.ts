@@ -31,11 +31,15 @@ export function threefry(seed: KeySeed, low: number, high: number, out: Uint32Ar
 
 const words = new Uint32Array(2);
 
-/** An exponential variable with the row's weight as its rate, from 52 random bits. */
+/** Strictly between 0 and 1, from 52 random bits. */
+export function uniformOf(seed: KeySeed, counter: number): number {
+  threefry(seed, counter, 0, words);
+  return ((words[0] >>> 12) * 2 ** 32 + words[1] + 0.5) / 2 ** 52;
+}
+
+/** An exponential variable with the row's weight as its rate. */
 export function keyOf(seed: KeySeed, id: number, weight: number): number {
-  threefry(seed, id, 0, words);
-  const uniform = ((words[0] >>> 12) * 2 ** 32 + words[1] + 0.5) / 2 ** 52;
-  return -Math.log1p(-uniform) / weight;
+  return -Math.log1p(-uniformOf(seed, id)) / weight;
 }
 
 /** Hashes anything that JSON can write, so that different inputs give unrelated keys. */

@@ -1,3 +1,4 @@
+import { countAtMost } from '../doubles.js';
 import type { Label, Rule, Split } from '../tree/rule.js';
 
 /** Holds if `x <= atMost` or `x > above`. An infinite limit switches its half off, or on for every value. */
@@ -12,6 +13,7 @@ export interface Tails {
 export interface Membership {
   feature: number;
   missing: boolean;
+  /** Whole numbers, ascending. */
   categories: number[];
   among: boolean;
 }
@@ -32,7 +34,8 @@ export const WHOLE_TABLE: Region = { yes: [[]], no: [[]] };
 
 export function holds(condition: Condition, x: number): boolean {
   if (Number.isNaN(x)) return condition.missing;
-  if ('categories' in condition) return condition.categories.includes(x) === condition.among;
+  if ('categories' in condition)
+    return (condition.categories[countAtMost(condition.categories, x) - 1] === x) === condition.among;
   return x <= condition.atMost || x > condition.above;
 }
 

@@ -19,8 +19,8 @@ export interface SearchLimits {
   slack?: number;
 }
 
-export interface Solution {
-  rule: Rule;
+export interface Solution<H = Rule> {
+  rule: H;
   /** What `rule` costs. */
   cost: number;
   /** No tree costs less, however the search ended. */

@@ -75,6 +75,6 @@ class Reach {
     const { feature, missing, atMost, above } = this;
     return this.ordered
       ? { feature, missing, atMost, above }
-      : { feature, missing, categories: [...this.categories], among: true };
+      : { feature, missing, categories: [...this.categories].sort((a, b) => a - b), among: true };
   }
 }

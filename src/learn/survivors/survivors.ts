@@ -1,14 +1,13 @@
 import TinyQueue from 'tinyqueue';
 import { allRows, rowsInRegion } from '../../pool/match.js';
 import type { Feature } from '../../pool/pool.js';
-import { type Region, WHOLE_TABLE } from '../../pool/region.js';
 import { type Costs, type SearchLimits, type Solution, type TreeClass, toGains } from '../../solver/problem.js';
 import { rankRows } from '../../solver/ranked-rows.js';
 import { isOrdered } from '../../table/column.js';
 import type { Effort, Task } from '../../task.js';
 import { applyRule, type Rule } from '../../tree/rule.js';
 import type { LabelledRows } from '../labelled-rows.js';
-import type { TreeSpace } from '../space.js';
+import { TreeSpace } from '../tree-space.js';
 import { allBlocks, anyTree, type Block, type BlockLane, type Bundle, blockContains, bundle } from './block.js';
 import { regionOf } from './cover.js';
 import { Points, Pricer } from './pricer.js';
@@ -18,19 +17,19 @@ const MOST_BLOCKS = 2048;
 const DOUBT_SHARE = 0.5;
 
 /** The trees of depth 1 or 2 that are not yet ruled out, over all thresholds, as blocks. */
-export class Survivors implements TreeSpace {
+export class Survivors extends TreeSpace {
   readonly shrinks = true;
-  region: Region = WHOLE_TABLE;
   private lanes: BlockLane[];
   private bundles: Bundle[] | undefined;
   /** The labelled rows inside the region. On the others all survivors cost the same. */
   private inside: { of: number; rows: Uint32Array; points: Points } | undefined;
 
   constructor(
-    private readonly rows: LabelledRows,
+    rows: LabelledRows<Rule>,
     private readonly features: readonly Feature[],
     treeClass: TreeClass,
   ) {
+    super(rows);
     this.lanes = allBlocks(features, treeClass);
   }
 

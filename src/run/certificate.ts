@@ -1,5 +1,4 @@
-import type { Statement } from './claim.js';
-import type { LearnerSettings } from './settings.js';
+import type { RunSettings } from './settings.js';
 
 /**
  * With probability 1 − `delta`, every certificate of a run is true. It compares the tree with the best one of its
@@ -17,10 +16,18 @@ export interface Certificate {
   costRate?: [number, number];
 }
 
+/** Bounds on a rule's total loss M, against the best rule's. */
+export interface Bounds {
+  excess: number;
+  /** Infinite if there is none yet. */
+  factor: number;
+  loss: [number, number];
+}
+
 export function certificateOf(
-  { factor, excess, loss }: Statement,
+  { factor, excess, loss }: Bounds,
   totalWeight: number,
-  settings: LearnerSettings,
+  settings: RunSettings,
 ): Certificate {
   const costs = [settings.falsePositiveCost, settings.falseNegativeCost];
   const [low, high] = loss.map((amount) => amount / totalWeight);

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { flag, numberWhere, positiveNumber, text, wholeNumber } from '../options.js';
+import { flag, numberWhere, oneOf, positiveNumber, text, wholeNumber } from '../options.js';
 import type { RowId } from '../pool/pool.js';
+import type { Constants } from '../published/bounds/sample-sizes.js';
+import { CLASS_NAMES } from '../published/classes/built-in.js';
 import { FEATURE_OPTIONS, type FeatureOptions } from '../table/features.js';
 import type { Label } from '../tree/rule.js';
 
@@ -10,14 +12,8 @@ export interface Answer {
   label: Label | boolean | null;
 }
 
-/** What makes one tree better than another. */
-export interface TreeOptions extends FeatureOptions {
-  /** The most splits on a path, from 1 to 4. Default 2. */
-  depth?: number;
-  /** Allow no column twice on a path. */
-  distinctFeatures?: boolean;
-  /** Cut numbers and dates only between this many quantile bins. By default any threshold is allowed. */
-  bins?: number;
+/** How mistakes are counted. */
+export interface LossOptions {
   /** A column of numbers of at least 0. A mistake on a row counts that many times. */
   weightColumn?: string;
   /** What predicting 1 for a 0 costs. Default 1. */
@@ -26,12 +22,25 @@ export interface TreeOptions extends FeatureOptions {
   falseNegativeCost?: number;
 }
 
-export interface LearnerOptions extends TreeOptions {
+/** What makes one tree better than another. */
+export interface TreeOptions extends FeatureOptions, LossOptions {
+  /** The most splits on a path, from 1 to 4. Default 2. */
+  depth?: number;
+  /** Allow no column twice on a path. */
+  distinctFeatures?: boolean;
+  /** Cut numbers and dates only between this many quantile bins. By default any threshold is allowed. */
+  bins?: number;
+}
+
+export const METHODS = ['default', 'algorithm1', 'algorithm2'] as const;
+
+/** What a run aims for, whatever its class. */
+export interface RunOptions extends LossOptions {
   /** Aim for at most 1 + `epsilon` times the best tree's mistakes. Default 0.1. */
   epsilon?: number;
   /** The chance that any statement of the run is false. Default 0.05. */
   delta?: number;
-  /** Also accept a tree whose error rate is proven to be within this much of the best; with costs, its cost per row. Default 0. */
+  /** Also accept a tree whose error rate (with costs: cost per row) is proven within this much of the best. Default 0. */
   tolerance?: number;
   /** Never ask about more rows than this. */
   budget?: number;
@@ -41,18 +50,33 @@ export interface LearnerOptions extends TreeOptions {
   known?: readonly Answer[];
   /** How many rows to plan beyond the next checkpoint, so that parallel oracles need not wait there. Default 8. */
   lookahead?: number;
+  /** asktree's own method, or one of the paper's. */
+  method?: (typeof METHODS)[number];
+  /** The sample sizes of the paper's methods. Your own carry no certificate. Default `hoeffding`. */
+  constants?: Constants;
+  /** What Algorithm 2 must halve in each round. Default `region`; the paper has `radius`. */
+  halving?: 'region' | 'radius';
+}
+
+export interface LearnerOptions extends TreeOptions, RunOptions {
+  /** What to learn. All but `trees` under the default method are listed in full, so they suit small tables. */
+  class?: (typeof CLASS_NAMES)[number];
 }
 
 const cost = numberWhere((x) => x >= 1e-9 && x <= 1e9, 'a number from 1e-9 to 1e9');
 
-export const TREE_OPTIONS = {
-  ...FEATURE_OPTIONS,
-  depth: wholeNumber(1, 4).default(2),
-  distinctFeatures: flag.default(false),
-  bins: wholeNumber(2, 100_000).optional(),
+const LOSS_OPTIONS = {
   weightColumn: text.optional(),
   falsePositiveCost: cost.default(1),
   falseNegativeCost: cost.default(1),
+};
+
+export const TREE_OPTIONS = {
+  ...FEATURE_OPTIONS,
+  ...LOSS_OPTIONS,
+  depth: wholeNumber(1, 4).default(2),
+  distinctFeatures: flag.default(false),
+  bins: wholeNumber(2, 100_000).optional(),
 };
 
 export const ANSWER = z.object(
@@ -63,8 +87,15 @@ export const ANSWER = z.object(
   'an object with an id and a label',
 );
 
-export const LEARNER_OPTIONS = {
-  ...TREE_OPTIONS,
+const constant = z.number().min(0);
+
+export const CONSTANTS = z.union(
+  [z.literal(['proof', 'hoeffding']), z.strictObject({ c1: constant, b1: constant, c2: constant, b2: constant })],
+  'proof, hoeffding, or four numbers c1, b1, c2, b2 of at least 0',
+);
+
+export const RUN_OPTIONS = {
+  ...LOSS_OPTIONS,
   epsilon: positiveNumber.default(0.1),
   delta: numberWhere((x) => x > 0 && x < 1, 'a number above 0 and below 1').default(0.05),
   tolerance: numberWhere((x) => x >= 0 && x < 1, 'a rate of at least 0 and below 1').default(0),
@@ -72,9 +103,15 @@ export const LEARNER_OPTIONS = {
   seed: wholeNumber(0).default(() => crypto.getRandomValues(new Uint32Array(1))[0]),
   known: z.array(ANSWER, 'a list of answers').default([]),
   lookahead: wholeNumber(0, 100_000).default(8),
+  method: oneOf(METHODS).default('default'),
+  constants: CONSTANTS.optional(),
+  halving: oneOf(['region', 'radius']).optional(),
 };
 
+export const LEARNER_OPTIONS = { ...TREE_OPTIONS, ...RUN_OPTIONS, class: oneOf(CLASS_NAMES).optional() };
+
 export type TreeSettings = z.output<z.ZodObject<typeof TREE_OPTIONS>>;
+export type RunSettings = z.output<z.ZodObject<typeof RUN_OPTIONS>>;
 export type LearnerSettings = z.output<z.ZodObject<typeof LEARNER_OPTIONS>>;
 
 export function toLabel(label: Label | boolean | null): Label | null {

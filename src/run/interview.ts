@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { InputError } from '../errors.js';
+import { parseOptions, wholeNumber } from '../options.js';
+import type { RowId } from '../pool/pool.js';
+import { pause } from '../task.js';
+import type { Label } from '../tree/rule.js';
+import type { Method, MethodStarter, Question } from './method.js';
+import type { Run, RunResult, RunStatus } from './results.js';
+import { ANSWER, type Answer } from './settings.js';
+
+/** A method, and how its rules are shown to the user. */
+export interface Plan<H, Shown, Final> {
+  rows: number;
+  seed: number;
+  budget: number | undefined;
+  start: MethodStarter<H>;
+  show(rule: H): Shown;
+  present(rule: H, result: RunResult): Promise<Final>;
+}
+
+const ANSWERS = { answers: z.array(ANSWER, 'a list of answers') };
+const COUNT = { count: wholeNumber(1) };
+
+/** Stands between callers, who answer in any order, and a method, which needs its own. */
+export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunResult & Final> {
+  /** In the order of asking. Undefined while there is no answer. */
+  private readonly answers = new Map<RowId, Label | null | undefined>();
+  private labels = 0;
+  /** The method does one thing at a time. */
+  private working: Promise<void> = Promise.resolve();
+  private result: Promise<RunResult & Final> | undefined;
+
+  private constructor(
+    private readonly plan: Plan<H, Shown, Final>,
+    private readonly method: Method<H>,
+    private readonly brake: { signal?: AbortSignal },
+  ) {}
+
+  /** An abort cuts short the running solves. Their bounds stay true, but their rules depend on timing, so no more answers are used. */
+  static async start<H, Shown, Final>(
+    plan: Plan<H, Shown, Final>,
+    signal?: AbortSignal,
+  ): Promise<Interview<H, Shown, Final>> {
+    const brake = { signal };
+    return new Interview(plan, await plan.start(() => Boolean(brake.signal?.aborted)), brake);
+  }
+
+  get notes(): readonly string[] {
+    return this.method.notes;
+  }
+
+  async ask(count = 1): Promise<Question[]> {
+    const { answers, method } = this;
+    parseOptions(COUNT, { count });
+    if (answers.size === method.planned) await this.working;
+    const questions: Question[] = [];
+    while (!this.result && questions.length < count && answers.size < method.planned) {
+      const question = { id: method.idAt(answers.size), row: method.rowAt(answers.size) };
+      questions.push(question);
+      answers.set(question.id, undefined);
+    }
+    return questions;
+  }
+
+  async tell(answers: readonly Answer[]): Promise<void> {
+    if (this.result) throw new InputError('This run is finished. Pass further answers to a new one, as known.');
+    const fresh = new Map<RowId, Label | null>();
+    for (const { id, label } of parseOptions(ANSWERS, { answers }).answers) {
+      if (!this.answers.has(id)) throw new InputError(`Row ${id} was not asked about. Pass such labels as known.`);
+      const earlier = (fresh.has(id) ? fresh : this.answers).get(id);
+      if (earlier === undefined) fresh.set(id, label);
+      else if (earlier !== label) throw new InputError(`Row ${id} has two answers: ${earlier} and ${label}.`);
+    }
+    for (const [id, label] of fresh) this.answers.set(id, label);
+    this.labels += fresh.size;
+    this.working = this.working.then(() => this.feedMethod());
+    await this.working;
+  }
+
+  status(): RunStatus & Shown {
+    const { method, labels, plan } = this;
+    const { rule, certificate, openRows } = method.standing();
+    const done = this.result !== undefined || (method.isOver && labels === method.planned);
+    return { done, labels, rows: plan.rows, openRows, ...plan.show(rule), certificate };
+  }
+
+  /** `failure` says why the oracle gave out. */
+  finish(failure?: string): Promise<RunResult & Final> {
+    this.result ??= this.conclude(failure);
+    return this.result;
+  }
+
+  private async feedMethod(): Promise<void> {
+    const { method } = this;
+    while (!this.brake.signal?.aborted && !method.isOver && method.answered < method.planned) {
+      const label = this.answers.get(method.idAt(method.answered));
+      if (label === undefined) return;
+      await method.take(label);
+      await pause();
+    }
+  }
+
+  private async conclude(failure: string | undefined): Promise<RunResult & Final> {
+    const { plan, method, brake, labels } = this;
+    await this.working;
+    const isCutShort = Boolean(brake.signal?.aborted) || !method.isOver;
+    brake.signal = undefined;
+    const { rule, certificate, isCertified, openRows, trace } = await method.conclude(isCutShort);
+    const answers = [...this.answers].flatMap(([id, label]) => (label === undefined ? [] : [{ id, label }]));
+    const ownEnd = labels === plan.budget && openRows > 0 ? 'budget' : 'finished';
+    const outsideEnd = failure === undefined ? 'interrupted' : 'failed';
+    const result: RunResult = {
+      stopped: isCertified ? 'certified' : isCutShort ? outsideEnd : ownEnd,
+      ...(failure !== undefined && { failure }),
+      labels,
+      skips: answers.filter(({ label }) => label === null).length,
+      rows: plan.rows,
+      openRows,
+      seed: plan.seed,
+      certificate,
+      ...(trace && { trace }),
+      answers,
+    };
+    const { answers: _, ...summary } = result;
+    return { ...summary, ...(await plan.present(rule, result)), answers };
+  }
+}

@@ -1,0 +1,28 @@
+import { InputError } from '../errors.js';
+import { deriveKeySeed } from '../pool/keys.js';
+import type { KeySeed, RowId } from '../pool/pool.js';
+import type { Label } from '../tree/rule.js';
+import type { RunSettings } from './settings.js';
+
+/** The known labels by rising id. */
+export function knownLabels({ known }: RunSettings): Map<RowId, Label | null> {
+  const labels = new Map<RowId, Label | null>();
+  for (const { id, label } of known.toSorted((a, b) => a.id - b.id)) {
+    if (labels.has(id) && labels.get(id) !== label) {
+      throw new InputError(`Row ${id} has two known labels: ${labels.get(id)} and ${label}.`);
+    }
+    labels.set(id, label);
+  }
+  return labels;
+}
+
+/**
+ * Known rows, settings and the class may stem from a run with this very seed, so the draws must differ from that
+ * run's. The budget is left out: a larger one continues the same run.
+ */
+export function keySeedFor(settings: RunSettings, ruleClass: unknown): Promise<KeySeed> {
+  const { seed, epsilon, delta, tolerance, lookahead, method, constants, halving } = settings;
+  const loss = [settings.weightColumn, settings.falsePositiveCost, settings.falseNegativeCost];
+  const goal = [epsilon, delta, tolerance, lookahead, method, constants, halving];
+  return deriveKeySeed([seed, ruleClass, loss, goal, [...knownLabels(settings).keys()]]);
+}

@@ -1,0 +1,43 @@
+import type { RowId } from '../pool/pool.js';
+import type { Label } from '../tree/rule.js';
+import type { Certificate } from './certificate.js';
+import type { Question, Round } from './method.js';
+import type { Answer } from './settings.js';
+
+export interface RunStatus {
+  /** True when no more rows will be asked about. Then call `finish`. */
+  done: boolean;
+  /** The distinct rows answered, skips included and known labels not. */
+  labels: number;
+  rows: number;
+  /** The unlabelled rows that may still be drawn. */
+  openRows: number;
+  /** Null while, or because, the method proves nothing. */
+  certificate: Certificate | null;
+}
+
+export interface RunResult extends Omit<RunStatus, 'done'> {
+  /** `certified` whenever the target is proven. `finished` is for a method that came to its end without a proof. */
+  stopped: 'certified' | 'budget' | 'interrupted' | 'failed' | 'finished';
+  /** Why the oracle failed, if it did. */
+  failure?: string;
+  skips: number;
+  seed: number;
+  /** The rounds of Algorithm 1 or 2. */
+  trace?: Round[];
+  /** Every answer of this run, in the order of asking. */
+  answers: { id: RowId; label: Label | null }[];
+}
+
+/** A run that its caller drives. It does no I/O. */
+export interface Run<S extends RunStatus, R extends RunResult> {
+  /** What to know before the first question, such as that the method will label the whole table. */
+  readonly notes: readonly string[];
+  /** Up to `count` rows that have not been handed out. None while the learner waits for answers, or when it is done. */
+  ask(count?: number): Promise<Question[]>;
+  /** Takes answers in any order and any grouping. If one is invalid, none is taken. */
+  tell(answers: readonly Answer[]): Promise<void>;
+  status(): S;
+  /** Ends the run, done or not, with the best rule so far and what is proven of it. */
+  finish(): Promise<R>;
+}
