@@ -5,12 +5,14 @@ import { Argument, Command } from 'commander';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
 import { matchOptima } from './optima.js';
 import type { Suite } from './suite.js';
+import { matchCoefficients } from './theta.js';
 
 const SUITES: Record<string, Suite> = {
   optima: matchOptima,
   grids: certifyGrids,
   threshold: certifyThreshold,
   real: certifyRealTables,
+  theta: matchCoefficients,
 };
 
 const program = new Command('npm run bench --')

@@ -8,10 +8,11 @@ import { inFlagTerms } from './flags.js';
 import { addLearnCommand } from './learn.js';
 import { EXIT } from './output.js';
 import { addPredictCommand } from './predict.js';
+import { addThetaCommand } from './theta.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('asktree').description(description).version(version).exitOverride();
-for (const add of [addDemoCommand, addLearnCommand, addFitCommand, addPredictCommand]) add(program);
+for (const add of [addDemoCommand, addLearnCommand, addFitCommand, addPredictCommand, addThetaCommand]) add(program);
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader such as `head` may leave early.

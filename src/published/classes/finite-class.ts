@@ -1,4 +1,6 @@
+import { InputError } from '../../errors.js';
 import type { Table } from '../../table/table.js';
+import { show } from '../../text.js';
 import type { Label } from '../../tree/rule.js';
 
 /** One bit for each row: row i is bit `i & 31` of word `i >>> 5`. The bits past the last row are 0. */
@@ -35,11 +37,17 @@ export class FiniteClass<R> {
 
   /** A rule that gives this member's labeling. Of a list of rules, the first. */
   rule(member: number): R {
-    return this.ruleOf(member);
+    return this.ruleOf(this.checked(member));
   }
 
   label(member: number, id: number): Label {
     return ((this.bits[member * this.words + (id >>> 5)] >>> (id & 31)) & 1) as Label;
+  }
+
+  /** @internal */
+  checked(member: number): number {
+    if (Number.isInteger(member) && member >= 0 && member < this.size) return member;
+    throw new InputError(`A member must be a whole number from 0 to ${this.size - 1}, got ${show(member)}`);
   }
 
   /** @internal */

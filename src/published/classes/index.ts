@@ -1,2 +1,5 @@
+export type { ClassName } from './built-in.js';
+export { builtInClass } from './built-in-class.js';
+export type { ClassOptions } from './features.js';
 export type { FiniteClass } from './finite-class.js';
 export { listClass } from './list.js';

@@ -1,0 +1,78 @@
+import { Command } from 'commander';
+import { readText } from '../node/files.js';
+import { readTable } from '../node/read-table.js';
+import { parseOptions } from '../options.js';
+import {
+  TREE_COEFFICIENT_OPTIONS,
+  type TreeCoefficientOptions,
+  type TreeCoefficients,
+  treeCoefficients,
+} from '../published/disagreement/tree-coefficients.js';
+import type { ColumnReport } from '../table/features.js';
+import { count, printable } from '../text.js';
+import { parseModel } from '../tree/model.js';
+import { describeClass } from './describe-class.js';
+import { describeColumns } from './describe-columns.js';
+import { addTableFlags, addTreeFlags, numberFlag, type TableFlags, tableOptions } from './flags.js';
+import { note, say } from './output.js';
+
+interface ThetaFlags extends Omit<TreeCoefficientOptions, 'model'>, TableFlags {
+  model?: string;
+  json?: boolean;
+}
+
+/** Algorithm 2 with Hoeffding's constants draws 128 θ² ln(2|H|/δ′) rows in a round, and the logarithm is above 1. */
+const LABELS_PER_THETA_SQUARED = 128;
+
+export function addThetaCommand(program: Command): void {
+  const command = program
+    .command('theta')
+    .description('compute the disagreement coefficient θ of the trees of a table; no labels are needed')
+    .argument('<table>', 'a CSV file with a header')
+    .option('--model <model>', 'also compute θ of this tree, saved with --out')
+    .option('--label-column <column>', 'a column of labels, to be left out')
+    .addOption(numberFlag('--effort <times>', 'allow this many times the usual work, about 20 s a figure (default: 1)'))
+    .option('--json', 'print the result as one JSON object');
+  // θ does not depend on labels, so a mistake has no cost here.
+  for (const option of addTreeFlags(new Command()).options)
+    if (!option.long?.endsWith('-cost')) command.addOption(option.helpGroup('Which trees:'));
+  addTableFlags(command).action(runTheta);
+}
+
+async function runTheta(path: string, flags: ThetaFlags): Promise<void> {
+  const { depth, distinctFeatures, bins, features, ignore, labelColumn, weightColumn, effort } = flags;
+  const options = { depth, distinctFeatures, bins, features, ignore, labelColumn, weightColumn, effort };
+  parseOptions(TREE_COEFFICIENT_OPTIONS, options);
+  const model = flags.model === undefined ? undefined : parseModel(await readText(flags.model));
+  const table = await readTable(path, tableOptions(flags));
+  let columns: ColumnReport[] = [];
+  const onColumns = (report: ColumnReport[]): void => {
+    columns = report;
+    note(describeColumns(report, table.rowCount));
+    if (!features && !ignore && labelColumn === undefined)
+      note('If a column holds labels, leave it out with --label-column or --ignore.\n');
+  };
+  const result = await treeCoefficients(table, { ...options, model, onColumns });
+  say(flags.json ? JSON.stringify(result) : describeTheta(result, options, columns));
+}
+
+function describeTheta(result: TreeCoefficients, options: TreeCoefficientOptions, columns: ColumnReport[]): string {
+  const { thetaZero, theta, thetaModel, modelInClass, labelings, rows } = result;
+  const { weightColumn, ...treeClass } = options;
+  const figure = (x: number): string => x.toLocaleString('en-US', { maximumFractionDigits: 3 });
+  const atLeast = theta ?? Math.max(thetaZero, (modelInClass && thetaModel) || 0);
+  const perRound = Math.floor(LABELS_PER_THETA_SQUARED * atLeast ** 2);
+  const lines = [
+    `θ of the all-zero rule: ${figure(thetaZero)}`,
+    thetaModel !== undefined &&
+      `θ of the model: ${figure(thetaModel)}${modelInClass ? '' : ' (its tree is not in the class, and counts as one more member)'}`,
+    `θ of the class: ${theta === null ? `at least ${figure(atLeast)} (too many trees to try each; --bins makes them fewer)` : figure(theta)}`,
+    '',
+    ...describeClass(treeClass, columns),
+    labelings !== null && `They label the rows in ${count(labelings, 'way')}.`,
+    weightColumn !== undefined && `Distances and regions are weighted by ${printable(weightColumn)}.`,
+    `Labels grow with θ²: with proven constants, one round of the published Algorithm 2 draws over ${count(perRound, 'row')}, ` +
+      `${perRound >= rows ? 'so it would label all' : 'of'} ${count(rows, 'row')}. The default learner does not use θ.`,
+  ];
+  return lines.filter((line) => line !== false).join('\n');
+}
