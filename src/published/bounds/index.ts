@@ -1,1 +1,19 @@
-export {};
+export {
+  type CoinInstance,
+  type CoinInstanceOptions,
+  type CoinLowerBound,
+  type CoinOptions,
+  coinInstance,
+  coinLowerBound,
+} from './coin.js';
+export {
+  algorithm1LabelBound,
+  algorithm2LabelBound,
+  type LabelBound,
+  type LabelBoundOptions,
+  treeLabelBound,
+} from './label-counts.js';
+export type { GridTrees } from './parameters.js';
+export type { Constants } from './sample-sizes.js';
+export { freeTreeThetaLowerBound, type GridThetaBounds, gridThetaBounds } from './theta.js';
+export { type TreeVcBound, treeVcBound, vcSampleSize } from './vc.js';
