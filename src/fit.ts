@@ -1,7 +1,9 @@
 import { classOf, datasetOf, modelOf } from './dataset.js';
 import { InputError } from './errors.js';
-import { TREE_OPTIONS, type TreeOptions } from './learn/settings.js';
 import { abortSignal, callback, parseOptions, positiveNumber, text } from './options.js';
+import { DELTA } from './published/compression/bound.js';
+import { type FutureError, futureErrorOf } from './published/compression/future-error.js';
+import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from './run/settings.js';
 import { rankRows } from './solver/ranked-rows.js';
 import { solve } from './solver/solve.js';
 import { isOrdered } from './table/column.js';
@@ -9,7 +11,7 @@ import type { ColumnReport } from './table/features.js';
 import { readLabels } from './table/labels.js';
 import { type TableInput, toTable } from './table/objects.js';
 import { Effort, run } from './task.js';
-import { quote } from './text.js';
+import { count, quote } from './text.js';
 import type { Model } from './tree/model.js';
 import { applyRule } from './tree/rule.js';
 import type { Tree } from './tree/tree.js';
@@ -19,6 +21,8 @@ export interface FitOptions extends TreeOptions {
   labelColumn: string;
   /** The value that means 1. Every other value means 0. */
   positive?: string;
+  /** The chance that the bound on future rows is false. Default 0.05. */
+  delta?: number;
   /** Return the best tree so far after this long. No limit by default. */
   timeLimitSeconds?: number;
   /** Return the best tree so far when this is aborted. */
@@ -37,6 +41,10 @@ export interface FitResult {
   solveSeconds: number;
   /** The number of rows that have a label. */
   rows: number;
+  /** A bound on this tree's error rate on future rows, or null where none applies. */
+  futureError: FutureError | null;
+  /** Why `futureError` is null. Null if it is not. */
+  whyNoFutureError: string | null;
   tree: Tree;
   model: Model;
 }
@@ -45,6 +53,7 @@ export const FIT_OPTIONS = {
   ...TREE_OPTIONS,
   labelColumn: text,
   positive: text.optional(),
+  ...DELTA,
   timeLimitSeconds: positiveNumber.optional(),
   signal: abortSignal.optional(),
   onColumns: callback<FitOptions['onColumns']>().optional(),
@@ -89,5 +98,15 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
   for (let id = 0; id < table.rowCount; id++) mistakes += costs[applyRule(rule, values, id)][id];
   const outcome = { mistakes, optimal: lower >= cost, lowerBound: Math.min(lower, mistakes), rows };
   const model = await modelOf(rule, dataset, { command: 'fit', ...classOf(dataset, settings), ...outcome });
-  return { ...outcome, solveSeconds, tree: model.tree, model };
+  const obstacle = obstacleToBound(settings, table.rowCount - rows);
+  const futureError = obstacle ? null : futureErrorOf(model, table, labelOf, settings.delta);
+  const whyNoFutureError = futureError ? null : (obstacle ?? 'the tree could not be rebuilt from its rows');
+  return { ...outcome, solveSeconds, futureError, whyNoFutureError, tree: model.tree, model };
+}
+
+/** The bound counts plain mistakes on independent rows. */
+function obstacleToBound(settings: TreeSettings, blanks: number): string | null {
+  if (settings.weightColumn !== undefined) return 'the rows are weighted';
+  if (settings.falsePositiveCost !== settings.falseNegativeCost) return 'the two kinds of mistake have unequal costs';
+  return blanks > 0 ? `the label is blank in ${count(blanks, 'row')}, so the labelled rows may have been chosen` : null;
 }

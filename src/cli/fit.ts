@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../fit.js';
-import type { TreeOptions } from '../learn/settings.js';
 import { readTable } from '../node/read-table.js';
 import { parseOptions, wholeNumber } from '../options.js';
+import type { TreeOptions } from '../run/settings.js';
 import type { ColumnReport } from '../table/features.js';
 import { count } from '../text.js';
 import { formatTree } from '../tree/format.js';
 import { describeClass, hasCosts } from './describe-class.js';
 import { describeColumns } from './describe-columns.js';
-import { amount, percent } from './figures.js';
+import { amount, bound, chance, percent } from './figures.js';
 import {
   addOutputFlags,
   addTableFlags,
@@ -25,6 +25,7 @@ import { checkWritable, note, saveModel, say } from './output.js';
 interface FitFlags extends TreeOptions, TableFlags, OutputFlags {
   labelColumn: string;
   positive?: string;
+  delta?: number;
   timeLimit?: number;
   threads?: number;
 }
@@ -36,14 +37,15 @@ export function addFitCommand(program: Command): void {
     .argument('<table>', 'a CSV file with a header')
     .requiredOption('--label-column <column>', 'the labels; a row with a blank one counts for nothing')
     .option('--positive <value>', 'the label that means 1')
+    .addOption(numberFlag('--delta <d>', 'the chance that the bound on future rows is false (default: 0.05)'))
     .addOption(numberFlag('--time-limit <seconds>', 'then return the best tree so far (default: none)'))
     .addOption(numberFlag('--threads <n>', 'the most threads to use; the search uses one'));
   addOutputFlags(addTableFlags(addTreeFlags(command))).action(runFit);
 }
 
 async function runFit(path: string, flags: FitFlags): Promise<void> {
-  const { labelColumn, positive, timeLimit: timeLimitSeconds, threads } = flags;
-  const options: FitOptions = { ...treeOptions(flags), labelColumn, positive, timeLimitSeconds };
+  const { labelColumn, positive, delta, timeLimit: timeLimitSeconds, threads } = flags;
+  const options: FitOptions = { ...treeOptions(flags), labelColumn, positive, delta, timeLimitSeconds };
   parseOptions({ ...FIT_OPTIONS, threads: wholeNumber(1).optional() }, { ...options, threads });
   checkWritable(flags.out, [path]);
   const table = await readTable(path, tableOptions(flags));
@@ -73,5 +75,16 @@ function describeFit(result: FitResult, options: FitOptions, columns: readonly C
       ? `Optimal: no tree makes fewer. The search took ${seconds}.`
       : `Stopped after ${seconds}, so a better tree may exist. Every tree makes at least ${amount(lowerBound)}.`,
     ...describeClass(options, columns),
+    ...describeFutureError(result),
   ].join('\n');
+}
+
+function describeFutureError({ futureError, whyNoFutureError }: FitResult): string[] {
+  if (!futureError) return [`Future rows: no bound, as ${whyNoFutureError}.`];
+  const { errorRate, delta, assumption } = futureError;
+  if (errorRate === 1) return ['Future rows: no bound below 100%, as the table has too few rows for this tree.'];
+  return [
+    `Future rows: with probability at least ${chance(delta)}, the error rate is at most ${bound(100 * errorRate, 'up')}%.`,
+    `That assumes that ${assumption}.`,
+  ];
 }
