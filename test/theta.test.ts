@@ -21,7 +21,7 @@ it("reports θ of a model's tree, and what θ means for labels", async () => {
   await run('fit', ...GRID, '--out', 'model.json');
   const { stdout } = await run('theta', ...GRID, '--model', 'model.json');
   expect(stdout).toMatch(/^θ of the all-zero rule: 8\nθ of the model: [\d.]+\nθ of the class: 12\n/);
-  expect(stdout).toContain('draws over 18,432 rows, so it would label all 64 rows');
+  expect(stdout).toContain('calls for over 18,432 labels, so it would label all 64 rows');
   const shallow = await run('theta', ...GRID, '--model', 'model.json', '--depth', '1');
   expect(shallow.stdout).toContain('not in the class');
 });

@@ -31,7 +31,7 @@ export function addThetaCommand(program: Command): void {
     .argument('<table>', 'a CSV file with a header')
     .option('--model <model>', 'also compute θ of this tree, saved with --out')
     .option('--label-column <column>', 'a column of labels, to be left out')
-    .addOption(numberFlag('--effort <times>', 'allow this many times the usual work, about 20 s a figure (default: 1)'))
+    .addOption(numberFlag('--effort <times>', 'multiply the limit on the work for each figure (default: 1)'))
     .option('--json', 'print the result as one JSON object');
   // θ does not depend on labels, so a mistake has no cost here.
   for (const option of addTreeFlags(new Command()).options)
@@ -71,7 +71,7 @@ function describeTheta(result: TreeCoefficients, options: TreeCoefficientOptions
     ...describeClass(treeClass, columns),
     labelings !== null && `They label the rows in ${count(labelings, 'way')}.`,
     weightColumn !== undefined && `Distances and regions are weighted by ${printable(weightColumn)}.`,
-    `Labels grow with θ²: with proven constants, one round of the published Algorithm 2 draws over ${count(perRound, 'row')}, ` +
+    `Labels grow with θ²: with proven constants, one round of the published Algorithm 2 calls for over ${count(perRound, 'label')}, ` +
       `${perRound >= rows ? 'so it would label all' : 'of'} ${count(rows, 'row')}. The default learner does not use θ.`,
   ];
   return lines.filter((line) => line !== false).join('\n');

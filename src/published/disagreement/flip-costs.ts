@@ -19,7 +19,7 @@ export function coefficientFrom(
   }
   let best = known;
   let inRegion = 0;
-  for (const radius of Float64Array.from(weightAt.keys()).sort()) {
+  for (const radius of [...weightAt.keys()].sort((a, b) => a - b)) {
     inRegion += weightAt.get(radius) as number;
     best = Math.max(best, inRegion / radius);
   }

@@ -8,6 +8,7 @@ import { coefficientFrom } from './flip-costs.js';
 export const AFFORDABLE_WORK = 6e9;
 const WORK_PER_LOOK_UP = 20;
 const WORK_PER_PAIR = 3;
+const WORK_TO_SORT = 30;
 const FIRST_TRIES = 8;
 
 /** DIS (Definition 3.2): the rows on which the members are not unanimous. */
@@ -24,8 +25,14 @@ export function radiusOf(cls: Labelings, members: ArrayLike<number>, weights?: F
   if (members.length === 0) return 0;
   // A member that was too far from one centre is often too far from the next, so it moves to the front.
   const others = Int32Array.from(members);
-  let least = Infinity;
+  const index = new LabelingSet(cls.rowCount);
+  for (const member of others) index.add(cls.bits, member * cls.words);
+  const hasComplement = complementTest(index);
+  const total = totalWeight(cls, weights);
+  let least = total;
   for (let i = 0; i < members.length; i++) {
+    // Such a centre needs radius 1, which only a search through all the others would show.
+    if (hasComplement(cls.bits, members[i])) continue;
     let farthest = 0;
     for (let j = 0; j < others.length && farthest < least; j++) {
       const other = others[j];
@@ -34,7 +41,7 @@ export function radiusOf(cls: Labelings, members: ArrayLike<number>, weights?: F
     }
     least = Math.min(least, farthest);
   }
-  return least / totalWeight(cls, weights);
+  return least / total;
 }
 
 /** θ of one member, or `known` if that is more. It takes one pass over the class. */
@@ -43,18 +50,25 @@ export function memberCoefficient(cls: Labelings, member: number, weights?: Floa
   const total = totalWeight(cls, weights);
   // No region outweighs the table, so a member this far away cannot raise θ.
   const limit = total / known;
-  const costs = new Float64Array(cls.rowCount).fill(Infinity);
+  const near: { other: number; distance: number }[] = [];
   for (let other = 0; other < size; other++) {
     const distance = weightBetween(cls, member, other, weights, limit);
-    if (distance >= limit) continue;
-    for (let w = 0; w < words; w++) {
-      for (let differ = bits[member * words + w] ^ bits[other * words + w]; differ !== 0; differ &= differ - 1) {
-        const id = 32 * w + lowestBit(differ);
-        if (distance < costs[id]) costs[id] = distance;
-      }
-    }
+    if (distance > 0 && distance < limit) near.push({ other, distance });
   }
-  return coefficientFrom(costs, weights, total, known);
+  // The ball grows by one member at a time, and its region with it.
+  const region = noRows(cls.rowCount);
+  let inRegion = 0;
+  let best = known;
+  for (const { other, distance } of near.sort((a, b) => a.distance - b.distance)) {
+    if (total / distance <= best) break;
+    for (let w = 0; w < words; w++) {
+      let added = (bits[member * words + w] ^ bits[other * words + w]) & ~region[w];
+      region[w] |= added;
+      for (; added !== 0; added &= added - 1) inRegion += weights ? weights[32 * w + lowestBit(added)] : 1;
+    }
+    best = Math.max(best, inRegion / distance);
+  }
+  return best;
 }
 
 /** θ of the class, the greatest of any member. Null if that would take more than `mostWork`. */
@@ -68,7 +82,9 @@ export function classCoefficient(cls: Labelings, weights?: Float64Array, mostWor
   // Only members within `reach` rows of each other matter. If that is few, looking them up beats comparing all pairs.
   const reach = (): number => Math.min(rowCount, Math.ceil(rowCount / best) - 1);
   const byLookUp = rowWeights ? Infinity : subsetsUpTo(rowCount, reach()) * (words + WORK_PER_LOOK_UP);
-  const byPairs = size * (WORK_PER_PAIR + words + (rowWeights ? reach() : 0));
+  // A guess at the share of members that are near enough to be sorted: all of them for thresholds, where θ is 2.
+  const shareNear = Math.min(1, 2 / best) ** 2;
+  const byPairs = size * (WORK_PER_PAIR + words + (rowWeights ? reach() : 0) + shareNear * (words + WORK_TO_SORT));
   const leastWork = size * (Math.min(byLookUp, byPairs) + rowCount);
   if (leastWork / 2 > mostWork) return null;
 
@@ -76,10 +92,11 @@ export function classCoefficient(cls: Labelings, weights?: Float64Array, mostWor
   for (let member = 0; member < size; member++) index.add(cls.bits, member * words);
   const members = upToComplement(index);
   if ((leastWork * members.length) / size > mostWork) return null;
+  const lookUp = nearFlipCosts(index);
   for (const member of members) {
     best =
       byLookUp < byPairs
-        ? coefficientFrom(nearFlipCosts(index, member, reach()), undefined, rowCount, best)
+        ? coefficientFrom(lookUp(member, reach()), undefined, rowCount, best)
         : memberCoefficient(cls, member, rowWeights, best);
   }
   return best;
@@ -89,34 +106,44 @@ export function classCoefficient(cls: Labelings, weights?: Float64Array, mostWor
 export function upToComplement(index: LabelingSet): Int32Array {
   const { bits, words, size } = index;
   const members = new Int32Array(size).map((_, member) => member);
-  const all = everyRow(index.rowCount);
-  const complement = all.slice();
-  const isClosed = members.every((member) => {
-    for (let w = 0; w < words; w++) complement[w] = all[w] ^ bits[member * words + w];
-    return index.has(complement);
-  });
+  const hasComplement = complementTest(index);
+  const isClosed = members.every((member) => hasComplement(bits, member));
   return isClosed ? members.filter((member) => (bits[member * words] & 1) === 0) : members;
 }
 
-/** The flip costs of at most `reach` rows, by trying every such change to the member. */
-function nearFlipCosts(index: LabelingSet, member: number, reach: number): Float64Array {
-  const { words, rowCount } = index;
-  const costs = new Float64Array(rowCount).fill(Infinity);
-  const labeling = index.bits.slice(member * words, (member + 1) * words);
-  /** The fewest flips that give a member, if the next is at row `from` or later. */
-  const search = (from: number, flips: number): number => {
+function complementTest(index: LabelingSet): (bits: Uint32Array, member: number) => boolean {
+  const all = everyRow(index.rowCount);
+  const complement = all.slice();
+  return (bits, member) => {
+    for (let w = 0; w < all.length; w++) complement[w] = all[w] ^ bits[member * all.length + w];
+    return index.has(complement);
+  };
+}
+
+/** Gives a member's flip costs of at most `reach` rows, by trying every such change. Each call reuses one array. */
+function nearFlipCosts(index: LabelingSet): (member: number, reach: number) => Float64Array {
+  const { bits, words, rowCount } = index;
+  const costs = new Float64Array(rowCount);
+  const labeling = noRows(rowCount);
+  /** The fewest flips that give a member, if flip number `flips` is at row `from` or later. */
+  const search = (from: number, flips: number, reach: number): number => {
     let fewest = Infinity;
-    for (let id = from; id < rowCount && flips <= reach; id++) {
+    for (let id = from; id < rowCount; id++) {
       flipRow(labeling, id);
-      const cost = Math.min(index.has(labeling) ? flips : Infinity, search(id + 1, flips + 1));
+      const withMore = flips < reach ? search(id + 1, flips + 1, reach) : Infinity;
+      const cost = index.has(labeling) ? flips : withMore;
       flipRow(labeling, id);
-      costs[id] = Math.min(costs[id], cost);
-      fewest = Math.min(fewest, cost);
+      if (cost < costs[id]) costs[id] = cost;
+      if (cost < fewest) fewest = cost;
     }
     return fewest;
   };
-  search(0, 1);
-  return costs;
+  return (member, reach) => {
+    for (let w = 0; w < words; w++) labeling[w] = bits[member * words + w];
+    costs.fill(Infinity);
+    search(0, 1, reach);
+    return costs;
+  };
 }
 
 function subsetsUpTo(items: number, most: number): number {

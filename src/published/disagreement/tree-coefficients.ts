@@ -29,7 +29,7 @@ export interface TreeCoefficientOptions extends ClassOptions {
   weightColumn?: string;
   /** Also find θ of this model's tree. */
   model?: Model;
-  /** Allow each figure this many times the usual work, which is roughly 20 seconds' worth. Default 1. */
+  /** Allow each figure this many times the usual work, which takes up to about a minute. Default 1. */
   effort?: number;
   /** Called once, before the work, with what each column was taken to be. */
   onColumns?: (columns: ColumnReport[]) => void;
