@@ -41,12 +41,18 @@ export function intervalBetween(lane: Lane, from: Probe, to: Probe, floor: numbe
   return interval;
 }
 
-/** The middle of the cuts that might cost less than `target`. */
-export function cutToTry(interval: Interval, target: number): number {
+/** Up to `count` cuts, ascending, that evenly divide those that might cost less than `target`. */
+export function cutsToTry(interval: Interval, target: number, count: number): Probe[] {
   const { from, to } = interval;
   const first = firstCutAbove(interval, from.weight + (from.left + from.right - target));
   const last = firstCutAbove(interval, to.weight - (to.left + to.right - target)) - 1;
-  return Math.max(from.cut + 1, Math.min(to.cut - 1, (first + last) >> 1));
+  const probes: Probe[] = [];
+  for (let i = 1, previous = from.cut; i <= count && previous < to.cut - 1; i++) {
+    const even = first + Math.floor(((last - first) * i) / (count + 1));
+    previous = Math.max(previous + 1, Math.min(to.cut - 1, even));
+    probes.push(boundsAt(interval, previous));
+  }
+  return probes;
 }
 
 function firstCutAbove({ lane, from, to }: Interval, weight: number): number {

@@ -1,7 +1,7 @@
 import type { Split } from '../tree/rule.js';
+import { type Address, LAST, type Mark } from './kernel.js';
 import { levelOf } from './ranked-rows.js';
-import type { Totals } from './stumps.js';
-import type { Axis, Subset } from './subset.js';
+import type { Axis, Subset, Totals } from './subset.js';
 
 /**
  * A chain of root splits, each sending more points left than the one before. Cut k sends the runs `firstRun` to k
@@ -14,6 +14,8 @@ export interface Lane {
   firstCut: number;
   lastCut: number;
 }
+
+export type Side = 'left' | 'right';
 
 export function lanesOf({ axes }: Subset): Lane[] {
   const lanes: Lane[] = [];
@@ -39,31 +41,35 @@ export function lanesOf({ axes }: Subset): Lane[] {
 }
 
 export function splitAt({ axis, missingLeft }: Lane, cut: number): Split {
-  return {
-    feature: axis.feature,
-    ordered: axis.source.ordered,
-    at: levelOf(axis.source, axis.codes[cut]),
-    missingLeft,
-  };
+  const { feature, source, order, ends } = axis;
+  const code = cut === 0 ? 0 : source.codes[order[ends[cut] - 1] & ~LAST];
+  return { feature, ordered: source.ordered, at: levelOf(source, code), missingLeft };
 }
 
-export function weightLeftOf({ axis: { weight }, missingLeft, firstRun }: Lane, cut: number): number {
-  return weight[cut] - weight[firstRun - 1] + (missingLeft ? weight[0] : 0);
+export function weightLeftOf({ axis: { weight }, missingLeft }: Lane, cut: number): number {
+  return (cut > 0 ? weight[cut] : 0) + (missingLeft ? weight[0] : 0);
 }
 
-/** Writes the gain of each point that goes left, and 0 for the subset's other points. */
-export function markLeft(lane: Lane, cut: number, gains: Float64Array, marks: Float64Array): Totals {
-  const { order, ends, runs, gain } = lane.axis;
-  const mark = (from: number, to: number, isLeft: boolean): void => {
-    if (isLeft) for (let i = from; i < to; i++) marks[order[i]] = gains[order[i]];
-    else for (let i = from; i < to; i++) marks[order[i]] = 0;
-  };
-  mark(0, ends[0], lane.missingLeft);
-  mark(ends[0], ends[lane.firstRun - 1], false);
-  mark(ends[lane.firstRun - 1], ends[cut], true);
-  mark(ends[cut], ends[runs - 1], false);
-  return {
-    gain: gain[cut] - gain[lane.firstRun - 1] + (lane.missingLeft ? gain[0] : 0),
-    weight: weightLeftOf(lane, cut),
-  };
+export function totalsOf(whole: Totals, lane: Lane, cut: number, side: Side): Totals {
+  const gain = (cut > 0 ? lane.axis.gain[cut] : 0) + (lane.missingLeft ? lane.axis.gain[0] : 0);
+  const weight = weightLeftOf(lane, cut);
+  return side === 'left' ? { gain, weight } : { gain: whole.gain - gain, weight: whole.weight - weight };
+}
+
+/** The side with fewer points, missing values aside. */
+export function smallerSide({ axis: { ends, runs }, firstRun }: Lane, cut: number): Side {
+  return 2 * (ends[cut] - ends[firstRun - 1]) < ends[runs - 1] - ends[0] ? 'left' : 'right';
+}
+
+/** Writes the gains of the points on one side of a cut into a slot of their marks. */
+export function markSide(lane: Lane, cut: number, side: Side, mark: Mark, gains: Address, slot: number): void {
+  const { axis, firstRun, missingLeft } = lane;
+  const { at, ends, runs } = axis;
+  if (ends[0] > 0 && missingLeft === (side === 'left')) mark(at.order, 0, ends[0], gains, slot);
+  if (side === 'left') {
+    mark(at.order, ends[firstRun - 1], ends[cut], gains, slot);
+    return;
+  }
+  if (firstRun > 1) mark(at.order, ends[0], ends[firstRun - 1], gains, slot);
+  mark(at.order, ends[cut], ends[runs - 1], gains, slot);
 }

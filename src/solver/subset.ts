@@ -1,110 +1,101 @@
+import { type Address, LAST } from './kernel.js';
+import { type Lane, markSide, type Side, totalsOf } from './lanes.js';
 import type { RankedFeature } from './ranked-rows.js';
+import type { Workspace } from './workspace.js';
 
-/** A subset's points along one feature, in runs of equal value. Entry r of each array is about run r. */
+/** A subset's points along one feature, in runs of equal value. Entry r of `ends`, `gain` and `weight` is about run r. */
 export interface Axis {
   feature: number;
   source: RankedFeature;
-  order: Int32Array;
-  runs: number;
+  /** Where the kernel finds the arrays below. */
+  at: Record<'order' | 'ends' | 'gain' | 'weight', Address>;
   /** Run 0 holds the missing values, and is the only one that can be empty. */
+  runs: number;
+  /** The points, with the bit `LAST` set on the last of each run. */
+  order: Int32Array;
   ends: Int32Array;
-  codes: Int32Array;
-  /** The sum of gains over runs 0 to r. */
-  gain: Float64Array;
+  /** The sum of gains over runs 1 to r. For run 0 and for a category, over that run alone. */
+  gain: Int32Array | Float64Array;
   /** The same sum of their absolute values. */
-  weight: Float64Array;
+  weight: Int32Array | Float64Array;
 }
 
-/** The points that reach one node of a tree. The search keeps one subset for each level, and refills it. */
-export class Subset {
+/** Sums over some points: of their gains, and of the absolute values. */
+export interface Totals {
+  gain: number;
+  weight: number;
+}
+
+export function totalsOfAll(gains: Float64Array): Totals {
+  let gain = 0;
+  let weight = 0;
+  for (let point = 0; point < gains.length; point++) {
+    gain += gains[point];
+    weight += Math.abs(gains[point]);
+  }
+  return { gain, weight };
+}
+
+/** The points with a gain that reach one node of a tree. The search keeps one subset for each level, and refills it. */
+export class Subset implements Totals {
   size = 0;
-  /** What predicting 0 everywhere costs. */
-  costOfZero = 0;
-  /** What predicting 1 everywhere costs. */
-  costOfOne = 0;
-  /** The features that may still be split on, and that vary here. */
+  gain = 0;
+  weight = 0;
+  /** The features that may still be split on, and that vary here. None if a leaf makes no mistakes. */
   axes: Axis[] = [];
-  private readonly storage: Axis[];
 
   constructor(
-    features: readonly RankedFeature[],
-    private readonly gains: Float64Array,
-  ) {
-    this.storage = features.map((source, feature) => {
-      const runs = source.levels.length + 1;
-      const [ends, codes] = [new Int32Array(runs), new Int32Array(runs)];
-      const [gain, weight] = [new Float64Array(runs), new Float64Array(runs)];
-      return { feature, source, order: new Int32Array(gains.length), runs: 0, ends, codes, gain, weight };
-    });
-  }
+    readonly workspace: Workspace,
+    private readonly storage: readonly Axis[],
+  ) {}
 
-  /** Takes every point that has something at stake. */
-  fillWithAll(): void {
-    const all = this.storage.map(({ feature, source }) => ({ feature, order: source.order }));
-    this.fill(all, this.gains.length, this.gains, true);
-  }
-
-  /** Takes the parent's points that are marked with a non-zero value (or, if not `marked`, the others). */
-  fillFrom(parent: Subset, marks: Float64Array, marked: boolean, without: number): void {
-    const axes = parent.axes.filter(({ feature }) => feature !== without);
-    this.fill(axes, parent.size, marks, marked, parent.axes[0].order);
-  }
-
-  private fill(
-    from: readonly Pick<Axis, 'feature' | 'order'>[],
-    size: number,
-    marks: Float64Array,
-    marked: boolean,
-    points?: Int32Array,
-  ): void {
-    const { gains } = this;
-    this.size = this.costOfZero = this.costOfOne = 0;
-    for (let i = 0; i < size; i++) {
-      const point = points ? points[i] : i;
-      if ((marks[point] !== 0) !== marked) continue;
-      this.size++;
-      if (gains[point] > 0) this.costOfZero += gains[point];
-      else this.costOfOne -= gains[point];
+  fillWithAll(totals: Totals): void {
+    const { wide, gains } = this.workspace;
+    if (!this.begin(totals)) return;
+    for (const axis of this.storage) {
+      const { order, at } = axis;
+      const missing = loadOrder(axis);
+      if (axis.feature === 0) wide.mark(at.order, 0, order.length, gains, 0);
+      this.take(axis, missing, order.length);
     }
+  }
+
+  /** Takes the parent's points on one side of a cut, and all its features but `without`. */
+  fillFrom(parent: Subset, lane: Lane, cut: number, side: Side, without: number): void {
+    const { kernel, wide, gains } = this.workspace;
+    if (!this.begin(totalsOf(parent, lane, cut, side))) return;
+    kernel.clear(lane.axis.at.order, parent.size);
+    markSide(lane, cut, side, wide.mark, gains, 0);
+    for (const axis of parent.axes) if (axis.feature !== without) this.take(axis, axis.ends[0], parent.size);
+  }
+
+  /** Says whether the points disagree, so that a split might help. */
+  private begin({ gain, weight }: Totals): boolean {
+    this.size = 0;
+    this.gain = gain;
+    this.weight = weight;
     this.axes = [];
-    if (this.costOfZero === 0 || this.costOfOne === 0) return;
-    for (const { feature, order } of from) {
-      const axis = this.storage[feature];
-      fillAxis(axis, order, size, marks, marked, gains);
-      if (axis.runs > (axis.ends[0] > 0 ? 1 : 2)) this.axes.push(axis);
-    }
+    return Math.abs(gain) < weight;
+  }
+
+  private take(from: Axis, missing: number, size: number): void {
+    const axis = this.storage[from.feature];
+    const { order, ends, gain, weight } = axis.at;
+    axis.runs = this.workspace.fill(from.at.order, missing, size, axis.source.ordered, order, ends, gain, weight);
+    this.size = axis.ends[axis.runs - 1];
+    if (axis.runs > (axis.ends[0] > 0 ? 1 : 2)) this.axes.push(axis);
   }
 }
 
-function fillAxis(
-  axis: Axis,
-  from: Int32Array,
-  size: number,
-  marks: Float64Array,
-  marked: boolean,
-  gains: Float64Array,
-): void {
-  const { order, ends, codes, gain, weight } = axis;
-  const codeOf = axis.source.codes;
-  let taken = 0;
-  let run = 0;
-  let code = 0;
-  let gainSoFar = 0;
-  let weightSoFar = 0;
-  ends[0] = gain[0] = weight[0] = 0;
-  for (let i = 0; i < size; i++) {
-    const point = from[i];
-    if ((marks[point] !== 0) !== marked) continue;
-    if (codeOf[point] !== code) {
-      code = codeOf[point];
-      codes[++run] = code;
-    }
-    order[taken++] = point;
-    gainSoFar += gains[point];
-    weightSoFar += Math.abs(gains[point]);
-    ends[run] = taken;
-    gain[run] = gainSoFar;
-    weight[run] = weightSoFar;
+/** Puts every point in the axis's order, and counts the missing values. */
+function loadOrder({ order, source: { order: sorted, codes } }: Axis): number {
+  let missing = 0;
+  let nextCode = -1;
+  for (let i = sorted.length - 1; i >= 0; i--) {
+    const code = codes[sorted[i]];
+    order[i] = sorted[i] | (LAST * Number(code !== nextCode));
+    if (code === 0) missing++;
+    nextCode = code;
   }
-  axis.runs = run + 1;
+  return missing;
 }

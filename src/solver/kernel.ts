@@ -1,0 +1,79 @@
+import { InputError } from '../errors.js';
+import { KERNEL_BYTES } from './kernel-bytes.js';
+
+/** A position in a kernel's memory, in bytes. */
+export type Address = number;
+
+/** Writes the gain of each point in `order[from..to)` into one slot of the point's marks. */
+export type Mark = (order: Address, from: number, to: number, gains: Address, slot: number) => void;
+
+/** For every slot at once, widens the extremes by the sums of gains that the splits along one axis cut off. */
+export type Sweep = (order: Address, missing: number, size: number, ordered: boolean, gain: Address) => void;
+
+/** Builds an axis from the entries of `from` that are marked in slot 0, and counts its runs. `order` may be `from`. */
+export type Fill = (
+  from: Address,
+  missing: number,
+  size: number,
+  ordered: boolean,
+  order: Address,
+  ends: Address,
+  gain: Address,
+  weight: Address,
+) => number;
+
+/** An instance of `assembly/kernel.ts`. The number in a name is the bits in a slot: integers, or doubles for 64. */
+export interface Kernel {
+  memory: { buffer: ArrayBuffer; grow(pages: number): number };
+  /** Zeroes the marks of the first `size` points in `order`. */
+  clear(order: Address, size: number): void;
+  mark16: Mark;
+  mark32: Mark;
+  mark64: Mark;
+  sweep16: Sweep;
+  sweep32: Sweep;
+  sweep64: Sweep;
+  fill32: Fill;
+  fill64: Fill;
+}
+
+// These repeat the constants of `assembly/kernel.ts`.
+export const EXTREMES: Address = 0;
+export const BARRED: Address = 64;
+export const MARKS: Address = 128;
+export const LAST = 1 << 31;
+export const VECTOR_BYTES = 16;
+
+// TypeScript declares this only along with the DOM.
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object) => { exports: Kernel };
+};
+
+const PAGE_BYTES = 2 ** 16;
+const MOST_BYTES = 2 ** 32 - PAGE_BYTES;
+/** A memory never shrinks, so a larger one is left to the garbage collector. */
+const MOST_SPARE_BYTES = 2 ** 25;
+
+let compiled: object | undefined;
+let spare: Kernel | undefined;
+
+/** A kernel for one search alone, as searches may be interleaved. Its memory may hold anything. */
+export function borrowKernel(bytes: number): Kernel {
+  if (bytes > MOST_BYTES) {
+    throw new InputError(
+      `The search can use 4 GiB of memory, but needs ${(bytes / 2 ** 30).toFixed(1)}. Use bins, fewer features or less depth.`,
+    );
+  }
+  compiled ??= new WebAssembly.Module(KERNEL_BYTES);
+  const kernel = spare ?? new WebAssembly.Instance(compiled).exports;
+  spare = undefined;
+  const lacking = bytes - kernel.memory.buffer.byteLength;
+  if (lacking > 0) kernel.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+  return kernel;
+}
+
+/** Saves the next search the time that a new memory takes. */
+export function returnKernel(kernel: Kernel): void {
+  if (kernel.memory.buffer.byteLength <= MOST_SPARE_BYTES) spare = kernel;
+}

@@ -1,0 +1,48 @@
+import { goesLeft, type Rule, type Split } from '../tree/rule.js';
+import type { Solution } from './problem.js';
+import type { RankedRows } from './ranked-rows.js';
+import { bestStump } from './stumps.js';
+
+/** A tree without its last level. Null stands for the best stump, whose cost is far quicker to find than its split. */
+export type Outline = { split: Split; left: Outline; right: Outline } | null;
+
+export type Found = Solution<Outline>;
+
+/** What is asked of the search of one subset: that `lower` >= min(`cutoff`, `cost` − `slack`). */
+export interface Goal {
+  cutoff: number;
+  slack: number;
+  /** It is already known that no tree costs less. */
+  floor: number;
+}
+
+export const OPTIMUM: Goal = { cutoff: Infinity, slack: 0, floor: 0 };
+
+/** Only trees that cost less than this are still worth looking for. */
+export function targetOf({ cutoff, slack }: Goal, bestCost: number): number {
+  return Math.min(cutoff, bestCost - slack);
+}
+
+/** Finds the stumps of an outline. Only the points that reach it may have a gain. */
+export function complete(
+  outline: Outline,
+  rows: RankedRows,
+  gains: Float64Array,
+  distinctFeatures: boolean,
+  barred: readonly number[] = [],
+): Rule {
+  if (!outline) return bestStump(rows, gains, barred).rule;
+  const { split } = outline;
+  const { codes, levels } = rows.features[split.feature];
+  const [left, right] = [new Float64Array(gains.length), new Float64Array(gains.length)];
+  for (let point = 0; point < gains.length; point++) {
+    const side = goesLeft(split, codes[point] === 0 ? NaN : levels[codes[point] - 1]) ? left : right;
+    side[point] = gains[point];
+  }
+  const barredBelow = distinctFeatures ? [...barred, split.feature] : barred;
+  return {
+    split,
+    left: complete(outline.left, rows, left, distinctFeatures, barredBelow),
+    right: complete(outline.right, rows, right, distinctFeatures, barredBelow),
+  };
+}

@@ -1,0 +1,134 @@
+import type { Effort, Task } from '../task.js';
+import { type Crew, type Problem, soloCrew, type Trial, type Verdict } from './crew.js';
+import { bestOfDepthTwo } from './depth-two.js';
+import { Frontier } from './frontier.js';
+import { cutsToTry, type Interval } from './interval.js';
+import { type Lane, lanesOf, type Side, splitAt, weightLeftOf } from './lanes.js';
+import { type Found, type Goal, OPTIMUM, targetOf } from './outline.js';
+import { Subset, totalsOfAll } from './subset.js';
+import { stumpCost } from './sweep.js';
+import { fillWork } from './work.js';
+import { Workspace } from './workspace.js';
+
+/**
+ * Trials are chosen ahead of the verdicts before them, so that threads can share them. How far ahead depends only on
+ * how many have been settled, so every number of threads takes the same path. Early verdicts matter most.
+ */
+const MOST_AHEAD = 64;
+const SETTLED_FOR_EACH_AHEAD = 4;
+
+/** Branch and bound over root cuts, for trees of depth 2 or more. */
+export class Search {
+  private readonly workspace: Workspace;
+  private readonly subsets: Subset[];
+  /** For each level at which cuts are being tried, the lanes of its subset. */
+  private readonly lanes: Lane[][];
+  private readonly distinctFeatures: boolean;
+
+  constructor(
+    { rows, gains, treeClass }: Problem,
+    private readonly effort: Effort,
+  ) {
+    const totals = totalsOfAll(gains);
+    this.distinctFeatures = treeClass.distinctFeatures;
+    this.workspace = new Workspace(rows.features, gains, totals, treeClass.depth - 1);
+    this.subsets = this.workspace.axes.map((storage) => new Subset(this.workspace, storage));
+    this.subsets[0].fillWithAll(totals);
+    this.lanes = treeClass.depth > 2 ? [lanesOf(this.subsets[0])] : [];
+  }
+
+  /** Solves the subset at `level`. The goal is met unless the effort runs out, and `lower` is true either way. */
+  *best(level: number, depth: number, goal: Goal, crew?: Crew): Task<Found> {
+    const subset = this.subsets[level];
+    if (subset.axes.length === 0) {
+      const cost = stumpCost(subset);
+      return { rule: null, cost, lower: cost };
+    }
+    if (depth === 2) return yield* bestOfDepthTwo(subset, goal, this.distinctFeatures, this.effort);
+    const shallower = yield* this.best(level, depth - 1, OPTIMUM);
+    if (level > 0) this.lanes[level] = lanesOf(subset);
+    const first = yield* this.deepen(level, depth, shallower);
+    const frontier = new Frontier(this.lanes[level], subset.weight, shallower.lower);
+    const { rule, cost } = yield* this.improve(level, depth, goal, first, frontier, crew);
+    return { rule, cost, lower: Math.max(goal.floor, Math.min(frontier.lower, cost)) };
+  }
+
+  *run(level: number, { depth, lane: position, probe, cutoffs, slack }: Trial): Task<Verdict> {
+    const [parent, lane] = [this.subsets[level], this.lanes[level][position]];
+    const without = this.distinctFeatures ? lane.axis.feature : -1;
+    const children = {} as Record<Side, Found>;
+    for (const side of ['left', 'right'] as const) {
+      this.subsets[level + 1].fillFrom(parent, lane, probe.cut, side, without);
+      if (this.effort.spend(fillWork(parent))) yield;
+      children[side] = yield* this.best(level + 1, depth - 1, { cutoff: cutoffs[side], slack, floor: probe[side] });
+    }
+    const { left, right } = children;
+    return {
+      probe: { ...probe, left: left.lower, right: right.lower },
+      rule: { split: splitAt(lane, probe.cut), left: left.rule, right: right.rule },
+      cost: left.cost + right.cost,
+    };
+  }
+
+  release(): void {
+    this.workspace.release();
+  }
+
+  /** A good first tree, which a search that is cut short can return: the shallower root with deeper children. */
+  private *deepen(level: number, depth: number, shallower: Found): Task<Best> {
+    if (!shallower.rule || shallower.cost === 0) return shallower;
+    const { split } = shallower.rule;
+    for (const [position, lane] of this.lanes[level].entries()) {
+      if (lane.axis.feature !== split.feature || lane.missingLeft !== split.missingLeft) continue;
+      for (let cut = lane.firstCut; cut <= lane.lastCut; cut++) {
+        if (splitAt(lane, cut).at !== split.at) continue;
+        const probe = { cut, weight: weightLeftOf(lane, cut), left: 0, right: 0 };
+        const cutoffs = { left: shallower.cost, right: shallower.cost };
+        const verdict = yield* this.run(level, { depth, lane: position, probe, cutoffs, slack: 0 });
+        return verdict.cost < shallower.cost ? verdict : shallower;
+      }
+    }
+    return shallower;
+  }
+
+  /** Tries cuts until the frontier has none that could meet the target. */
+  private *improve(
+    level: number,
+    depth: number,
+    goal: Goal,
+    first: Best,
+    frontier: Frontier,
+    crew: Crew = soloCrew((trial) => this.run(level, trial)),
+  ): Task<Best> {
+    const positions = new Map(this.lanes[level].map((lane, position) => [lane, position]));
+    const pending: Interval[] = [];
+    let best = first;
+    for (let settled = 0; goal.floor < targetOf(goal, best.cost) && !this.effort.exhausted; settled++) {
+      const target = targetOf(goal, best.cost);
+      while (pending.length <= Math.min(MOST_AHEAD, settled / SETTLED_FOR_EACH_AHEAD)) {
+        const interval = frontier.take(target);
+        if (!interval) break;
+        const { lane, from, to } = interval;
+        const [probe] = cutsToTry(interval, target, 1);
+        // No right child in the interval costs less than `to.right`, and no left child less than `from.left`.
+        const cutoffs = { left: target - to.right, right: target - from.left };
+        crew.add({ depth, lane: positions.get(lane) as number, probe, cutoffs, slack: goal.slack / 8 });
+        pending.push(interval);
+      }
+      const interval = pending.shift();
+      if (!interval) break;
+      if (interval.lower >= target) crew.skip();
+      const verdict = interval.lower < target && (yield* crew.next());
+      if (!verdict) {
+        frontier.abandon(interval);
+        continue;
+      }
+      if (verdict.cost < best.cost) best = verdict;
+      frontier.divide(interval, [verdict.probe], targetOf(goal, best.cost));
+    }
+    for (const interval of pending) frontier.abandon(interval);
+    return best;
+  }
+}
+
+type Best = Omit<Found, 'lower'>;
