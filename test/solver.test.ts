@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { fit, predict } from '../src/index.js';
+import { rankValues } from '../src/solver/rank-values.js';
 import { rankRows } from '../src/solver/ranked-rows.js';
 import { solve } from '../src/solver/solve.js';
-import { Effort, run } from '../src/task.js';
+import { Effort, run, runNow } from '../src/task.js';
 import { roundestDate, roundestNumber } from '../src/tree/roundest.js';
 import { costOf, leastCost, toObjects, walk } from './support/brute-force.js';
 import { randomFeatures, randomSource, range } from './support/random.js';
@@ -11,7 +12,9 @@ function randomProblem(seed, depth) {
   const random = randomSource(seed);
   const rows = 1 + random.below(depth < 4 ? 40 : 22);
   const features = randomFeatures(random, rows, 3, [0, 30, 14, 6, 4][depth]);
-  const cost = random.pick([() => 1, () => random.below(4), () => random.uniform() * 3, () => random.uniform() - 0.5]);
+  // Sums of these fall on both sides of what 16 and 32 bits hold.
+  const wholeCosts = [4, 6000, 2e8].map((limit) => () => random.below(limit));
+  const cost = random.pick([() => 1, ...wholeCosts, () => random.uniform() * 3, () => random.uniform() - 0.5]);
   const costs = [new Float64Array(rows), new Float64Array(rows)];
   for (const row of range(rows)) costs[random.below(2)][row] = cost();
   const distinctFeatures = random.chance(0.3);
@@ -63,6 +66,79 @@ describe.each([
       const limited = await solveWith({ cutoff, slack });
       expect(limited.lower).toBeLessThanOrEqual(best + 1e-12);
       expect(limited.lower).toBeGreaterThanOrEqual(Math.min(cutoff, limited.cost - slack) - 1e-9);
+    }
+  });
+});
+
+describe('the solver', () => {
+  const line = (size) => rankRows([range(size)], [true], size);
+  const treeClass = (depth) => ({ depth, distinctFeatures: false });
+
+  it.each([2 ** 15, 2 ** 30, 2 ** 31])('is exact where sums of gains reach %d', (edge) => {
+    for (const total of [edge - 1, edge, edge + 1]) {
+      for (const gains of [
+        [-1, total - 5, 5, -2, -3],
+        [total - 7, -total, 7],
+        [3, -total, 1, -1, 2],
+      ]) {
+        const features = [{ ordered: true, values: range(gains.length) }];
+        const costs = [gains.map((gain) => Math.max(0, gain)), gains.map((gain) => Math.max(0, -gain))];
+        for (const signed of [costs, costs.toReversed()]) {
+          const best = leastCost(features, signed, 2);
+          const found = runNow(solve(line(gains.length), signed, treeClass(2), { effort: new Effort() }));
+          expect([found.cost, found.lower, costOf(found.rule, features, signed)]).toEqual([best, best, best]);
+        }
+      }
+    }
+  });
+
+  it('takes no rows, no features and no costs', () => {
+    for (const depth of [1, 2, 3]) {
+      const solved = (rows, costs) => runNow(solve(rows, costs, treeClass(depth), { effort: new Effort() }));
+      expect(solved(line(0), [[], []])).toEqual({ rule: 0, cost: 0, lower: 0 });
+      expect(
+        solved(line(2), [
+          [0, 0],
+          [0, 0],
+        ]),
+      ).toEqual({ rule: 0, cost: 0, lower: 0 });
+      expect(
+        solved(rankRows([], [], 2), [
+          [3, 0],
+          [0, 1],
+        ]),
+      ).toEqual({ rule: 1, cost: 1, lower: 1 });
+    }
+  });
+
+  it('gives the same results under a work limit, alone or interleaved with other searches', () => {
+    const start = (seed) => {
+      const random = randomSource(seed);
+      const rows = 1000 + 500 * seed;
+      const values = range(4).map(() => range(rows).map(random.uniform));
+      const costs = range(2).map(() => range(rows).map(() => (seed % 2 ? random.below(2) : random.uniform())));
+      return solve(rankRows(values, [true, true, true, true], rows), costs, treeClass(3), { effort: new Effort(7e6) });
+    };
+    const tasks = [1, 2, 3].map(start);
+    const results = [];
+    let rounds = 0;
+    for (; !tasks.every((_, i) => results[i]); rounds++) {
+      for (const [i, task] of tasks.entries()) results[i] ??= task.next().value;
+    }
+    expect(rounds).toBeGreaterThan(2);
+    expect(results).toEqual([1, 2, 3].map((seed) => runNow(start(seed))));
+  });
+
+  it('ranks doubles of every sign and size', () => {
+    const random = randomSource(1);
+    const special = [NaN, 0, -0, Infinity, -Infinity, 5e-324, -5e-324, 0.3, 0.1 + 0.2, -0.3, -0.1 - 0.2];
+    const draw = () => (random.uniform() - 0.5) * 10 ** random.pick([-300, -3, 0, 0, 7, 300]);
+    for (const size of range(60)) {
+      const values = range(size).map(() => (random.chance(0.4) ? random.pick(special) : draw()));
+      const expected = [...new Set(values.filter((x) => !Number.isNaN(x)))].sort((a, b) => a - b);
+      const { levels, codes } = rankValues(values, size);
+      expect([...levels].map((level) => level + 0)).toEqual(expected);
+      expect([...codes]).toEqual(values.map((x) => expected.indexOf(x) + 1));
     }
   });
 });

@@ -1,5 +1,5 @@
-import { countBelow, distinctSorted } from '../doubles.js';
 import type { FeatureValues } from '../tree/rule.js';
+import { type Ranks, rankValues } from './rank-values.js';
 
 export interface RankedFeature {
   ordered: boolean;
@@ -20,23 +20,18 @@ export interface RankedRows {
 }
 
 export function rankRows(values: FeatureValues, ordered: readonly boolean[], rows: number): RankedRows {
-  const ranks = values.map((xs) => {
-    const levels = distinctSorted(xs);
-    const codes = new Int32Array(rows);
-    for (let row = 0; row < rows; row++) codes[row] = Number.isNaN(xs[row]) ? 0 : countBelow(levels, xs[row]) + 1;
-    return { levels, codes };
-  });
+  const ranks = values.map((xs) => rankValues(xs, rows));
   // A stable sort by each feature in turn puts identical rows side by side.
   const sorted = ranks.reduce((order, { levels, codes }) => sortByCode(order, codes, levels.length), identity(rows));
   const pointOf = new Int32Array(rows);
   const examples = new Int32Array(rows);
   let points = 0;
   for (let i = 0; i < rows; i++) {
-    if (i === 0 || ranks.some(({ codes }) => codes[sorted[i]] !== codes[sorted[i - 1]])) examples[points++] = sorted[i];
+    if (i === 0 || differ(ranks, sorted[i], sorted[i - 1])) examples[points++] = sorted[i];
     pointOf[sorted[i]] = points - 1;
   }
   const features = ranks.map(({ levels, codes: rowCodes }, feature) => {
-    const codes = examples.subarray(0, points).map((row) => rowCodes[row]);
+    const codes = pick(rowCodes, examples, points);
     return { ordered: ordered[feature], levels, codes, order: sortByCode(identity(points), codes, levels.length) };
   });
   return { points, pointOf, features };
@@ -45,6 +40,17 @@ export function rankRows(values: FeatureValues, ordered: readonly boolean[], row
 /** The threshold or category of a code. Code 0 gives the split "is missing". */
 export function levelOf({ levels }: RankedFeature, code: number): number {
   return code === 0 ? -Infinity : levels[code - 1];
+}
+
+function differ(ranks: readonly Ranks[], row: number, other: number): boolean {
+  for (let f = 0; f < ranks.length; f++) if (ranks[f].codes[row] !== ranks[f].codes[other]) return true;
+  return false;
+}
+
+function pick(codes: Int32Array, rows: Int32Array, size: number): Int32Array {
+  const picked = new Int32Array(size);
+  for (let i = 0; i < size; i++) picked[i] = codes[rows[i]];
+  return picked;
 }
 
 function identity(size: number): Int32Array {
