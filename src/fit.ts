@@ -1,6 +1,7 @@
+import { hireThreads } from '#threads';
 import { classOf, datasetOf, modelOf } from './dataset.js';
 import { InputError } from './errors.js';
-import { abortSignal, callback, parseOptions, positiveNumber, text } from './options.js';
+import { abortSignal, callback, parseOptions, positiveNumber, text, wholeNumber } from './options.js';
 import { DELTA } from './published/compression/bound.js';
 import { type FutureError, futureErrorOf } from './published/compression/future-error.js';
 import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from './run/settings.js';
@@ -25,6 +26,11 @@ export interface FitOptions extends TreeOptions {
   delta?: number;
   /** Return the best tree so far after this long. No limit by default. */
   timeLimitSeconds?: number;
+  /**
+   * The most threads to use. Default: one for each core. Only a long search at depth 3 or 4, in Node, uses more than
+   * one. The result of a finished search does not depend on it.
+   */
+  threads?: number;
   /** Return the best tree so far when this is aborted. */
   signal?: AbortSignal;
   /** Called once, before the search, with what each column was taken to be. */
@@ -55,6 +61,7 @@ export const FIT_OPTIONS = {
   positive: text.optional(),
   ...DELTA,
   timeLimitSeconds: positiveNumber.optional(),
+  threads: wholeNumber(1).optional(),
   signal: abortSignal.optional(),
   onColumns: callback<FitOptions['onColumns']>().optional(),
 };
@@ -91,7 +98,9 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
     columns.map(({ type }) => isOrdered(type)),
     table.rowCount,
   );
-  const { rule, cost, lower } = await run(solve(ranked, costs, settings, { effort }));
+  const { rule, cost, lower } = await run(
+    solve(ranked, costs, settings, { effort, hire: hireThreads(settings.threads) }),
+  );
   const solveSeconds = seconds();
 
   let mistakes = 0;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../fit.js';
 import { readTable } from '../node/read-table.js';
-import { parseOptions, wholeNumber } from '../options.js';
+import { parseOptions } from '../options.js';
 import type { TreeOptions } from '../run/settings.js';
 import type { ColumnReport } from '../table/features.js';
 import { count } from '../text.js';
@@ -39,14 +39,14 @@ export function addFitCommand(program: Command): void {
     .option('--positive <value>', 'the label that means 1')
     .addOption(numberFlag('--delta <d>', 'the chance that the bound on future rows is false (default: 0.05)'))
     .addOption(numberFlag('--time-limit <seconds>', 'then return the best tree so far (default: none)'))
-    .addOption(numberFlag('--threads <n>', 'the most threads to use; the search uses one'));
+    .addOption(numberFlag('--threads <n>', 'the most threads for a long search (default: one for each core)'));
   addOutputFlags(addTableFlags(addTreeFlags(command))).action(runFit);
 }
 
 async function runFit(path: string, flags: FitFlags): Promise<void> {
   const { labelColumn, positive, delta, timeLimit: timeLimitSeconds, threads } = flags;
-  const options: FitOptions = { ...treeOptions(flags), labelColumn, positive, delta, timeLimitSeconds };
-  parseOptions({ ...FIT_OPTIONS, threads: wholeNumber(1).optional() }, { ...options, threads });
+  const options: FitOptions = { ...treeOptions(flags), labelColumn, positive, delta, timeLimitSeconds, threads };
+  parseOptions(FIT_OPTIONS, options);
   checkWritable(flags.out, [path]);
   const table = await readTable(path, tableOptions(flags));
   let columns: ColumnReport[] = [];

@@ -1,8 +1,11 @@
-import type { Task } from '../task.js';
+import type { Effort, Task } from '../task.js';
 import type { Probe } from './interval.js';
 import type { Outline } from './outline.js';
 import type { TreeClass } from './problem.js';
 import type { RankedRows } from './ranked-rows.js';
+
+/** The most trials that a search chooses ahead of the one that it waits for. */
+export const MOST_AHEAD = 64;
 
 /** All that a thread needs to set up the same search. */
 export interface Problem {
@@ -37,14 +40,24 @@ export interface Crew {
   next(): Task<Verdict | undefined>;
   /** Forgets the oldest trial. */
   skip(): void;
+  /** Ends any threads. */
+  dismiss(): void;
 }
 
+/** Runs a trial on the calling thread. */
+export type Run = (trial: Trial) => Task<Verdict>;
+
+export type Hire = (problem: Problem, effort: Effort, run: Run) => Crew;
+
+export const hireNobody: Hire = (_problem, _effort, run) => soloCrew(run);
+
 /** A crew of this thread alone, which runs a trial only when its verdict is needed. */
-export function soloCrew(run: (trial: Trial) => Task<Verdict>): Crew {
+export function soloCrew(run: Run): Crew {
   const trials: Trial[] = [];
   return {
     add: (trial) => void trials.push(trial),
     next: () => run(trials.shift() as Trial),
     skip: () => void trials.shift(),
+    dismiss: () => {},
   };
 }

@@ -1,5 +1,5 @@
 import type { Effort, Task } from '../task.js';
-import { type Crew, type Problem, soloCrew, type Trial, type Verdict } from './crew.js';
+import { type Crew, MOST_AHEAD, type Problem, soloCrew, type Trial, type Verdict } from './crew.js';
 import { bestOfDepthTwo } from './depth-two.js';
 import { Frontier } from './frontier.js';
 import { cutsToTry, type Interval } from './interval.js';
@@ -14,7 +14,6 @@ import { Workspace } from './workspace.js';
  * Trials are chosen ahead of the verdicts before them, so that threads can share them. How far ahead depends only on
  * how many have been settled, so every number of threads takes the same path. Early verdicts matter most.
  */
-const MOST_AHEAD = 64;
 const SETTLED_FOR_EACH_AHEAD = 4;
 
 /** Branch and bound over root cuts, for trees of depth 2 or more. */
@@ -45,7 +44,7 @@ export class Search {
       return { rule: null, cost, lower: cost };
     }
     if (depth === 2) return yield* bestOfDepthTwo(subset, goal, this.distinctFeatures, this.effort);
-    const shallower = yield* this.best(level, depth - 1, OPTIMUM);
+    const shallower = yield* this.best(level, depth - 1, OPTIMUM, crew);
     if (level > 0) this.lanes[level] = lanesOf(subset);
     const first = yield* this.deepen(level, depth, shallower);
     const frontier = new Frontier(this.lanes[level], subset.weight, shallower.lower);
@@ -53,6 +52,7 @@ export class Search {
     return { rule, cost, lower: Math.max(goal.floor, Math.min(frontier.lower, cost)) };
   }
 
+  /** Solves both children of one cut of the subset at `level`. */
   *run(level: number, { depth, lane: position, probe, cutoffs, slack }: Trial): Task<Verdict> {
     const [parent, lane] = [this.subsets[level], this.lanes[level][position]];
     const without = this.distinctFeatures ? lane.axis.feature : -1;
@@ -110,7 +110,8 @@ export class Search {
         if (!interval) break;
         const { lane, from, to } = interval;
         const [probe] = cutsToTry(interval, target, 1);
-        // No right child in the interval costs less than `to.right`, and no left child less than `from.left`.
+        // A left child of this cost rules out every cut from here to `to`, and likewise on the right. Subtracting the
+        // sibling's own bound would do for this cut, but would leave nothing to rule out its neighbours with.
         const cutoffs = { left: target - to.right, right: target - from.left };
         crew.add({ depth, lane: positions.get(lane) as number, probe, cutoffs, slack: goal.slack / 8 });
         pending.push(interval);
@@ -126,7 +127,10 @@ export class Search {
       if (verdict.cost < best.cost) best = verdict;
       frontier.divide(interval, [verdict.probe], targetOf(goal, best.cost));
     }
-    for (const interval of pending) frontier.abandon(interval);
+    for (const interval of pending) {
+      crew.skip();
+      frontier.abandon(interval);
+    }
     return best;
   }
 }

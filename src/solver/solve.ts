@@ -1,4 +1,5 @@
 import type { Task } from '../task.js';
+import { type Hire, hireNobody } from './crew.js';
 import { complete } from './outline.js';
 import { type Costs, type SearchLimits, type Solution, type TreeClass, toGains } from './problem.js';
 import type { RankedRows } from './ranked-rows.js';
@@ -9,19 +10,27 @@ import { bestStump } from './stumps.js';
  * The cheapest tree over all thresholds. Of equally cheap trees, one of the least depth. Unless the effort runs out,
  * `lower` >= min(`cutoff`, `cost` − `slack`).
  */
-export function* solve(rows: RankedRows, costs: Costs, treeClass: TreeClass, limits: SearchLimits): Task<Solution> {
+export function* solve(
+  rows: RankedRows,
+  costs: Costs,
+  treeClass: TreeClass,
+  limits: SearchLimits & { hire?: Hire },
+): Task<Solution> {
   const { base, gains } = toGains(rows, costs);
   const { depth, distinctFeatures } = treeClass;
   if (depth === 1) {
     const { rule, cost } = bestStump(rows, gains);
     return { rule, cost: cost + base, lower: cost + base };
   }
-  const { effort, cutoff = Infinity, slack = 0 } = limits;
-  const search = new Search({ rows, gains, treeClass }, effort);
+  const { effort, cutoff = Infinity, slack = 0, hire = hireNobody } = limits;
+  const problem = { rows, gains, treeClass };
+  const search = new Search(problem, effort);
+  const crew = hire(problem, effort, (trial) => search.run(0, trial));
   try {
-    const { rule, cost, lower } = yield* search.best(0, depth, { cutoff: cutoff - base, slack, floor: 0 });
+    const { rule, cost, lower } = yield* search.best(0, depth, { cutoff: cutoff - base, slack, floor: 0 }, crew);
     return { rule: complete(rule, rows, gains, distinctFeatures), cost: cost + base, lower: lower + base };
   } finally {
+    crew.dismiss();
     search.release();
   }
 }

@@ -1,0 +1,6 @@
+import { type Hire, hireNobody } from './crew.js';
+
+/** What `#threads` gives outside Node. */
+export function hireThreads(_threads: number | undefined): Hire {
+  return hireNobody;
+}
