@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
 import { matchOptima } from './optima.js';
+import { raceConTree } from './solver.js';
 import type { Suite } from './suite.js';
 import { matchCoefficients } from './theta.js';
 
@@ -12,6 +13,7 @@ const SUITES: Record<string, Suite> = {
   grids: certifyGrids,
   threshold: certifyThreshold,
   real: certifyRealTables,
+  solver: raceConTree,
   theta: matchCoefficients,
 };
 
@@ -19,15 +21,16 @@ const program = new Command('npm run bench --')
   .addArgument(new Argument('[suites...]', 'all by default').choices(Object.keys(SUITES)))
   .option('--data <folder>', 'holds optima.csv and tables/; without it only generated tables are used')
   .option('--seeds <n>', 'runs for each table', Number, 11)
+  .option('--contree <path>', "ConTree's binary, to time beside our solver")
   .parse();
-const { data, seeds } = program.opts<{ data?: string; seeds: number }>();
+const { data, seeds, contree } = program.opts<{ data?: string; seeds: number; contree?: string }>();
 
 const scratch = mkdtempSync(join(tmpdir(), 'asktree-bench-'));
 try {
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
   for (const name of program.args.length > 0 ? program.args : Object.keys(SUITES)) {
     console.log(`\n## ${name}\n`);
-    await SUITES[name]({ data, seeds, scratch });
+    await SUITES[name]({ data, seeds, scratch, contree });
   }
 } finally {
   rmSync(scratch, { recursive: true });

@@ -4,6 +4,8 @@ export interface Bench {
   seeds: number;
   /** A folder for generated tables and models. */
   scratch: string;
+  /** The path of ConTree's binary. */
+  contree?: string;
 }
 
 export type Suite = (bench: Bench) => Promise<void>;

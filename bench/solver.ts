@@ -1,0 +1,95 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Timing } from './solver-run.js';
+import { type Bench, NEEDS_DATA, printHeader, printRow } from './suite.js';
+
+const TABLES = ['skin', 'occupancy', 'htru', 'magic', 'rice', 'eeg'];
+const SAMPLE_ROWS = 2000;
+/** ConTree is ended after this much CPU time, and the run counts as that long. */
+const CAP_SECONDS = 30;
+const SOLVER_RUN = fileURLToPath(new URL('./solver-run.js', import.meta.url));
+
+/** Times our solver and ConTree on the same files, one process at a time. */
+export async function raceConTree({ data, scratch, contree }: Bench): Promise<void> {
+  if (!data) return console.log(NEEDS_DATA);
+  if (!contree) console.log('Without --contree, only our solver is timed.\n');
+  for (const depth of [2, 3]) {
+    for (const size of [SAMPLE_ROWS, Infinity]) {
+      console.log(`Depth ${depth}, ${size === Infinity ? 'whole tables' : `${size} rows`}:\n`);
+      const columns = ['First run (CPU s)', 'Later runs (CPU s)', ...(depth > 2 ? ['Two threads (wall s)'] : [])];
+      printHeader('Table', 'Mistakes', 'ConTree (CPU s)', ...columns);
+      const speedUps = TABLES.map((table) => {
+        const file = join(scratch, `${table}.txt`);
+        writeFileSync(file, labelFirst(readFileSync(join(data, 'tables', `${table}.csv`), 'utf8'), size));
+        return race(table, file, depth, contree);
+      });
+      const means = columns.map((_, i) => `${geometricMean(speedUps.map((row) => row[i])).toFixed(1)}×`);
+      if (contree) printRow('Speed-up, geometric mean', '', '', ...means);
+      console.log();
+    }
+  }
+}
+
+/** Prints one row, and returns how many times faster than ConTree each of our runs was. */
+function race(table: string, file: string, depth: number, contree: string | undefined): number[] {
+  const peer = contree ? timeConTree(contree, file, depth) : undefined;
+  const one = timeOurs(file, depth, 1);
+  const two = depth > 2 ? timeOurs(file, depth, 2) : undefined;
+  const agree = (peer?.mistakes ?? one.mistakes) === one.mistakes && (two ?? one).tree === one.tree;
+  if (!agree) process.exitCode = 1;
+  const seconds = [one.firstCpu, one.laterCpu, ...(two ? [two.firstWall] : [])];
+  printRow(
+    table,
+    agree ? one.mistakes : `DIFFER: ${one.mistakes}, ${two?.mistakes} on two threads, ${peer?.mistakes} by ConTree`,
+    peer ? (peer.mistakes === undefined ? `over ${CAP_SECONDS}` : peer.seconds.toPrecision(2)) : '',
+    ...seconds.map((time) => time.toPrecision(2)),
+  );
+  return seconds.map((time) => (peer?.seconds ?? NaN) / time);
+}
+
+/** ConTree's format, from evenly spaced rows of a CSV file whose last column is the label. */
+function labelFirst(csv: string, size: number): string {
+  const lines = csv.trim().split(/\r?\n/).slice(1);
+  const length = Math.min(size, lines.length);
+  return Array.from({ length }, (_, i) => {
+    const cells = lines[Math.floor((i * lines.length) / length)].split(',');
+    return `${cells.pop()} ${cells.join(' ')}\n`;
+  }).join('');
+}
+
+function timeOurs(file: string, depth: number, threads: number): Timing {
+  return JSON.parse(execFileSync(process.execPath, [SOLVER_RUN, file, `${depth}`, `${threads}`], { encoding: 'utf8' }));
+}
+
+interface PeerRun {
+  seconds: number;
+  /** Absent if the run reached the cap. */
+  mistakes?: number;
+}
+
+/** A run at depth 0 only reads and sorts, and its time is taken off. */
+function timeConTree(contree: string, file: string, depth: number): PeerRun {
+  const { seconds, mistakes } = runConTree(contree, file, depth);
+  if (mistakes === undefined) return { seconds: CAP_SECONDS };
+  return { seconds: Math.max(0.001, seconds - runConTree(contree, file, 0).seconds), mistakes };
+}
+
+/** ConTree's own clock and limit go by the wall, which a busy machine stretches. The shell's go by CPU time. */
+function runConTree(contree: string, file: string, depth: number): PeerRun {
+  const script = `ulimit -t ${CAP_SECONDS}; TIMEFORMAT='CPU %3U %3S'; time "$@"`;
+  const command = [contree, '-file', file, '-max-depth', `${depth}`];
+  const env = { ...process.env, LC_ALL: 'C' };
+  const { stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command], { encoding: 'utf8', env });
+  const [, user, system] = /^CPU (\S+) (\S+)$/m.exec(stderr) ?? [];
+  const seconds = Number(user) + Number(system);
+  const mistakes = /^Misclassification score: (\d+)$/m.exec(stdout)?.[1];
+  if (mistakes !== undefined) return { seconds, mistakes: Number(mistakes) };
+  if (seconds >= CAP_SECONDS - 1) return { seconds };
+  throw new Error(`${command.join(' ')} failed:\n${stdout}${stderr}`);
+}
+
+function geometricMean(values: readonly number[]): number {
+  return Math.exp(values.reduce((total, value) => total + Math.log(value), 0) / values.length);
+}
