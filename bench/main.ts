@@ -7,12 +7,14 @@ import { matchOptima } from './optima.js';
 import { raceConTree } from './solver.js';
 import type { Suite } from './suite.js';
 import { matchCoefficients } from './theta.js';
+import { checkValidity } from './validity.js';
 
 const SUITES: Record<string, Suite> = {
   optima: matchOptima,
   grids: certifyGrids,
   threshold: certifyThreshold,
   real: certifyRealTables,
+  validity: checkValidity,
   solver: raceConTree,
   theta: matchCoefficients,
 };

@@ -5,6 +5,7 @@ export { createLearner, type Learner, type LearnResult, type Status } from './le
 export type { ColumnOracle } from './oracle/conduct.js';
 export { type HttpOracleOptions, httpOracle } from './oracle/http.js';
 export type { Oracle } from './oracle/oracle.js';
+export type { FutureError } from './published/compression/future-error.js';
 export type { Certificate } from './run/certificate.js';
 export type { Question } from './run/method.js';
 export type { Answer, LearnerOptions } from './run/settings.js';

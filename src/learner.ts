@@ -1,7 +1,7 @@
 import { classOf, datasetOf, type MemoryDataset, modelOf } from './dataset.js';
 import { certifiedMethod, treeHypotheses } from './learn/set-up.js';
 import { parseOptions } from './options.js';
-import { checkMethodOptions } from './published/algorithms/check-options.js';
+import { checkMethodOptions, checkScoreColumn } from './published/algorithms/check-options.js';
 import { numberedTrees } from './published/algorithms/on-trees.js';
 import { Interview, type Plan } from './run/interview.js';
 import type { MethodStarter } from './run/method.js';
@@ -42,7 +42,8 @@ type TreePlan<H> = Plan<H, Pick<Status, 'tree'>, Pick<LearnResult, 'tree' | 'mod
 /** Picks the method. Its way of naming rules stays hidden in the plan. */
 export function treePlan(table: Table, dataset: MemoryDataset, settings: LearnerSettings): TreePlan<unknown> {
   checkMethodOptions(settings);
-  if (settings.method === 'default' && (settings.class ?? 'trees') === 'trees') {
+  if (settings.method === 'algorithm1' || settings.class === 'thresholds') checkScoreColumn(dataset.columns, settings);
+  if (settings.method === 'default' && ['trees', 'thresholds'].includes(settings.class ?? 'trees')) {
     const source = dataset.bins.apply(dataset.pool);
     return planOf(
       certifiedMethod(source, treeHypotheses(source, settings), settings),

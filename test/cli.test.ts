@@ -78,14 +78,15 @@ describe('learn', () => {
     for (const result of results) expect(result).toEqual(results[0]);
   });
 
-  it('goes on from its answers file as if it had never stopped', async () => {
+  it('goes on from its answers file, and asks nothing twice', async () => {
     const { run, read, write } = workspace({ ...files, 'judge.cjs': judge('') });
     const first = await run(...LEARN, '--answers', 'a.csv', '--budget', '60');
     expect(first.stdout).not.toMatch(/certified/i);
     expect(first.stderr).toContain('a.csv holds 60 answers');
     const resumed = (await run(...LEARN, '--answers', 'a.csv', '--json')).json();
     expect(linesOf(read('asked.txt')).map(Number)).toEqual(resumed.answers.map(({ id }) => id));
-    expect((await run(...LEARN, '--seed', String(resumed.seed), '--json')).json()).toEqual(resumed);
+    expect((await run(...LEARN, '--answers', 'a.csv', '--json')).json()).toEqual(resumed);
+    expect(linesOf(read('asked.txt')).length).toBe(resumed.labels);
 
     write('bare.csv', toCsv(rows.map(({ x, note }) => ({ x, note })).reverse()));
     expect(await run(...LEARN, '--answers', 'a.csv')).toMatchObject({

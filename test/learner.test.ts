@@ -130,6 +130,29 @@ describe('a run', () => {
   });
 });
 
+describe('a small budget', () => {
+  it('is spent near the boundary, and gives a near-best tree', async () => {
+    const random = randomSource(1);
+    const rows = range(20_000).map(() => {
+      const [a, b, c] = range(3).map(random.uniform);
+      return { a, b, c, label: Number(a + b > 1.5) };
+    });
+    const best = (await fit(rows, hidden)).mistakes;
+    const { tree, answers } = await learn(rows, hidden, { budget: 200, seed: 1 });
+    const isNear = ({ a, b }) => Math.abs(a + b - 1.5) < 0.1;
+    expect(answers.filter(({ id }) => isNear(rows[id])).length / 200).toBeGreaterThan(
+      (3 * rows.filter(isNear).length) / rows.length,
+    );
+    expect(mistakesOf(tree, rows)).toBeLessThan(1.2 * best);
+  });
+
+  it('finds a cut-off for rare positives, in the declared direction only', async () => {
+    const rows = range(50_000).map((score) => ({ score, label: Number(score >= 49_960 || score < 100) }));
+    const result = await learn(rows, hidden, { class: 'thresholds', budget: 300, seed: 1 });
+    expect(result.tree).toMatchObject({ value: 49_959, no: { prediction: 1 } });
+  });
+});
+
 describe('the same seed', () => {
   async function driveInBatches(batch, shuffle, options) {
     const learner = await createLearner(grid, { ignore: ['label'], seed: 7, ...options });
@@ -158,7 +181,9 @@ describe('the same seed', () => {
     (await learn(grid, hidden, { seed: 7, budget: 40, ...options })).answers.map(({ id }) => id);
 
   it('goes on with the same rows under a larger budget', async () => {
-    expect((await askedWith({ budget: 300 })).slice(0, 203)).toEqual(await askedWith({ budget: 203 }));
+    expect((await askedWith({ budget: 900, earlierBudgets: [203] })).slice(0, 203)).toEqual(
+      await askedWith({ budget: 203 }),
+    );
   });
 
   it.each([{ seed: 8 }, { epsilon: 0.2 }, { depth: 1 }, { known: [{ id: 0, label: 0 }] }])(

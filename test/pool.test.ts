@@ -45,6 +45,13 @@ describe.each(Object.entries(POOLS))('the %s pool', (_, poolOf) => {
     }
   });
 
+  it('gives a sample that stands for the whole table', async () => {
+    const { ids, standsFor, values } = await (await poolOf(rows, 'w')).sample([3, 4], 2000);
+    expect(new Set(ids).size).toBe(2000);
+    expect([...values[0]]).toEqual(ids.map((id) => rows[id].x ?? NaN));
+    expect(standsFor.reduce((a, b) => a + b) / 9999).toBeCloseTo(1, 1);
+  });
+
   it('measures regions, gaps and quantiles', async () => {
     const pool = await poolOf(rows, 'w');
     expect(await pool.measure(upTo(5))).toEqual({ rows: 6, weight: 6 });

@@ -34,5 +34,5 @@ describe('a model of version 1', () => {
 
 it('an answers file of version 1 opens whole', async () => {
   const answers = await readAnswers('test/fixtures/answers-1.csv', table);
-  expect(answers).toEqual(JSON.parse(json).origin.answers.map((answer) => ({ ...answer, seed: 1 })));
+  expect(answers).toEqual(JSON.parse(json).origin.answers.map((answer) => ({ ...answer, seed: 1, budget: 50 })));
 });

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { LabelledRows } from '../src/learn/labelled-rows.js';
+import { allBlocks } from '../src/learn/survivors/block.js';
 import { Survivors } from '../src/learn/survivors/survivors.js';
 import { allRows, rowsInRegion } from '../src/pool/match.js';
 import { Effort, run } from '../src/task.js';
@@ -20,10 +21,10 @@ describe.each([
       const features = randomFeatures(random, ROWS, 2, depth === 1 ? 12 : 5);
       const distinctFeatures = random.chance(0.3);
       const rows = new LabelledRows(features.length, applyRule);
-      const space = new Survivors(rows, features, { depth, distinctFeatures });
+      const space = new Survivors(rows, features, allBlocks(features, { depth, distinctFeatures }));
       const trees = everyTree(features, depth, distinctFeatures);
       const truth = random.pick(trees);
-      // A split that sends every row right only repeats a shallower tree, which the blocks hold in another form.
+      // The blocks need only one of the trees that behave alike.
       let held = trees.filter((tree) => space.contains(tree));
       const behaviour = (tree) =>
         range(ROWS)

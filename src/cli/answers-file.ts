@@ -10,13 +10,15 @@ import { quote } from '../text.js';
 import type { Label } from '../tree/rule.js';
 
 /** The header names the format: a later one must differ in it. */
-const HEADER = 'id,label,seed,fingerprint';
+const HEADER = 'id,label,seed,budget,fingerprint';
 const SKIP = 'skip';
 
 export interface StoredAnswer {
   id: RowId;
   label: Label | null;
+  /** Those of the run that asked. */
   seed?: number;
+  budget?: number;
 }
 
 /** Tells whether an id still means the same row. The letter keeps a spreadsheet from reading it as a number. */
@@ -54,7 +56,10 @@ function readAnswer(file: Table, row: number, table: Table): StoredAnswer | unde
       `${line} is about another row than the table's row ${id}. The table has been changed or re-sorted.`,
     );
   }
-  return { id, label, seed: /^\d+$/.test(optional('seed')) ? Number(optional('seed')) : undefined };
+  const [seed, budget] = ['seed', 'budget'].map((name) =>
+    /^\d+$/.test(optional(name)) ? Number(optional(name)) : undefined,
+  );
+  return { id, label, seed, budget };
 }
 
 /** Answers cost money, so each one is appended to a file the moment that it arrives. */
@@ -67,7 +72,7 @@ export class AnswersFile {
   private constructor(
     readonly path: string,
     private readonly table: Table,
-    stored: readonly StoredAnswer[],
+    private readonly stored: readonly StoredAnswer[],
     private readonly isNew: boolean,
   ) {
     this.labels = new Map(stored.map(({ id, label }) => [id, label]));
@@ -103,9 +108,18 @@ export class AnswersFile {
     }
   }
 
-  add({ id, label, seed }: Required<StoredAnswer>): void {
+  /** The budgets under which the stored answers of this seed were asked, in turn. */
+  budgetsOf(seed: number): number[] {
+    return [
+      ...new Set(
+        this.stored.filter((answer) => answer.seed === seed).map(({ budget }) => budget ?? Number.MAX_SAFE_INTEGER),
+      ),
+    ];
+  }
+
+  add({ id, label, seed, budget }: StoredAnswer): void {
     if (this.labels.has(id) || this.descriptor === undefined) return;
-    appendFileSync(this.descriptor, `${id},${label ?? SKIP},${seed},${fingerprint(this.table, id)}\n`);
+    appendFileSync(this.descriptor, `${id},${label ?? SKIP},${seed},${budget ?? ''},${fingerprint(this.table, id)}\n`);
     this.labels.set(id, label);
   }
 

@@ -80,7 +80,8 @@ async function runLearn(path: string, flags: LearnFlags): Promise<void> {
       ...options,
       ...known,
       seed,
-      onAnswer: (answer) => file?.add({ ...answer, seed }),
+      earlierBudgets: file?.budgetsOf(seed),
+      onAnswer: (answer) => file?.add({ ...answer, seed, budget }),
     });
     const { model, ...fields } = result;
     say(flags.json ? JSON.stringify(fields) : description);

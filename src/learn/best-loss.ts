@@ -55,9 +55,13 @@ export class BestLoss<H> {
     }
   }
 
-  /** A rule's loss for each unit of weight, as the sample suggests. Only for planning. */
-  estimateRate(rule: H): number {
-    return this.sampled.reduce((total, row) => total + this.rows.loss(rule, row), 0) / Math.max(1, this.sampled.length);
+  /** The rows of the sample that a rule gets wrong, and its loss for each unit of weight. Only for planning. */
+  estimate(rule: H): { wrong: Uint32Array; rate: number } {
+    const wrong = Uint32Array.from(this.sampled.filter((row) => this.rows.loss(rule, row) > 0));
+    return {
+      wrong,
+      rate: wrong.reduce((total, row) => total + this.rows.penalties[row], 0) / Math.max(1, this.sampled.length),
+    };
   }
 
   async tightenLeast(prover: Prover<H>, work: number): Promise<void> {

@@ -7,32 +7,30 @@ import type { RunSettings } from '../run/settings.js';
 import type { Row } from '../table/table.js';
 import type { Label } from '../tree/rule.js';
 import { BestLoss } from './best-loss.js';
+import { Candidates } from './candidates.js';
 import type { Statement } from './claim.js';
 import { Elimination } from './elimination.js';
 import { Fitter } from './fitter.js';
+import type { Guide } from './guide/guide.js';
 import type { LabelledRows } from './labelled-rows.js';
 import { Ledger } from './ledger.js';
 import { Prover } from './prover.js';
 import type { Schedule } from './schedule.js';
 import type { Space } from './space.js';
-import { Trial } from './trial.js';
+import { type Outlook, Trials } from './trials.js';
 
 /** How δ is spent. Where nothing is eliminated, the trials get that share too. */
-const DELTA = { trials: 0.5, elimination: 0.3, least: 0.1, most: 0.1 };
-/** What a new trial gets of the trials' unspent δ, if it can hope to end the run and if not. */
-const TRIAL_SHARE = { hopeful: 0.25, early: 0.03 };
-/** A trial is hopeful once the draws so far would show this many mistakes of a tree that just misses the target. */
-const HOPEFUL_MISTAKES = 2;
-const LIVE_TRIALS = 3;
+const DELTA = { trials: 0.55, elimination: 0.35, least: 0.05, most: 0.05 };
 
 /** Checkpoints and reviews come each time the draws have grown by a share, but no closer than this. */
 const LEAST_STEP = 8;
-const GROWTH = { checkpoint: 0.025, review: 0.12, reviewOfWholeClass: 0.4 };
+const GROWTH = { checkpoint: 0.025, whileClosing: 0.08, otherwise: 0.19 };
 const WORK = { routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
 
 /** The more open rows there are, the larger the share that a scan of them must be expected to close. */
 const WORTHWHILE_SHRINK = { perRow: 1e-6, most: 0.1 };
 const RECENT_DRAWS = 64;
+const MISTAKES_TO_JUDGE_A_REGION = 100;
 
 /**
  * The certified learner of docs/guarantee.md. It takes answers in the schedule's order, and acts only at
@@ -50,20 +48,23 @@ export class Engine<H> implements Method<H> {
   private readonly elimination: Elimination<H>;
   private readonly bestLoss: BestLoss<H>;
   private readonly ledger: Ledger<H>;
-  private trials: Trial<H>[] = [];
-  private unspentDelta: number;
+  private readonly trials: Trials<H>;
+  private readonly candidates: Candidates<H>;
   private fit!: H;
   private statement!: Statement<H>;
   /** Positions in `rows` of the draws. */
   private readonly draws: number[] = [];
   private key = 0;
+  /** Whether the last review would close some of the rows drawn since the one before. */
+  private isClosingRows = false;
   private checkpoint = 0;
-  private readonly last = { review: 0, restriction: 0, trialKey: 0 };
+  private readonly last = { review: 0, restriction: 0 };
 
   constructor(
     private readonly source: RowSource,
     private readonly rows: LabelledRows<H>,
     private readonly space: Space<H>,
+    guide: Guide<H> | undefined,
     private readonly schedule: Schedule,
     private readonly settings: RunSettings,
     private readonly shouldStop: () => boolean,
@@ -74,7 +75,13 @@ export class Engine<H> implements Method<H> {
     this.elimination = new Elimination(rows, delta * DELTA.elimination);
     this.bestLoss = new BestLoss(rows, source.size.weight, { least: delta * DELTA.least, most: delta * DELTA.most });
     this.ledger = new Ledger(source, rows, this.prover, this.bestLoss, settings);
-    this.unspentDelta = delta * (DELTA.trials + (space.shrinks ? 0 : DELTA.elimination));
+    this.trials = new Trials(
+      rows,
+      settings,
+      source.size.weight,
+      delta * (DELTA.trials + (space.shrinks ? 0 : DELTA.elimination)),
+    );
+    this.candidates = new Candidates(rows, guide, shouldStop);
   }
 
   async start(): Promise<void> {
@@ -106,49 +113,53 @@ export class Engine<H> implements Method<H> {
   }
 
   async take(label: Label | null): Promise<void> {
-    const { row: drawn, gap } = this.schedule.slots[this.answered++];
-    const row = this.rows.add(drawn, label);
+    const slot = this.schedule.slots[this.answered++];
+    const row = this.rows.add(slot.row, label);
+    const gap = slot.kind === 'draw' ? slot.gap : undefined;
     this.elimination.take(row, gap);
-    for (const trial of this.trials) trial.take(row, gap);
-    if (gap !== undefined) {
+    for (const trial of this.trials.live) trial.take(row, gap);
+    if (slot.kind === 'draw') {
       this.fitter.take(row);
+      this.candidates.take(row);
       this.draws.push(row);
-      this.key = drawn.key;
+      this.key = slot.key;
     }
     if (this.answered < this.checkpoint) return;
     this.bestLoss.catchUp(this.schedule.sample);
-    const growth = this.space.shrinks ? GROWTH.review : GROWTH.reviewOfWholeClass;
-    if (
-      this.draws.length >=
-      this.last.review + Math.max(LEAST_STEP, growth * this.last.review, this.rows.count / 100)
-    ) {
-      await this.review();
-    }
+    const growth = this.isClosingRows ? GROWTH.whileClosing : GROWTH.otherwise;
+    const step = Math.max(LEAST_STEP, growth * this.last.review, this.rows.count / 100);
+    if (this.draws.length >= this.last.review + step) await this.review();
     await this.planOrEnd();
   }
 
   async conclude(isHurried: boolean): Promise<Standing<H>> {
     const work = isHurried ? WORK.hurried : WORK.final;
     this.bestLoss.catchUp(this.schedule.sample);
-    if (!this.statement.meetsTarget) this.fit = await this.fitter.fit(this.key, work);
-    await this.tighten(this.statement.meetsTarget ? WORK.routine : work);
+    if (!this.statement.meetsTarget) this.fit = await this.fitter.fit(this.key, Math.min(work, WORK.fit));
+    await this.tighten(this.statement.meetsTarget ? WORK.routine : Math.min(work, WORK.fit));
     if (this.statement.meetsTarget) return this.standing();
-    // The latest fit has seen more labels than any frozen tree. It is worth a bound that is up to twice as large.
-    const latest = await this.ledger.transfer(
-      this.statement,
-      this.fit,
-      this.space.between(this.statement.rule, this.fit),
-    );
-    if (latest.excess <= 2 * this.statement.excess) this.statement = latest;
+    // The latest candidate has seen more labels than any frozen one. A better tree is worth a weaker bound.
+    const { rule } = this.statement;
+    const latest = await this.candidates.best(this.fit, work);
+    if (this.candidates.isClearlyBetter(latest, rule)) {
+      this.statement = await this.ledger.transfer(this.statement, latest, this.space.between(rule, latest));
+    }
     return this.standing();
   }
 
   private async planOrEnd(): Promise<void> {
-    const { budget = Infinity, lookahead } = this.settings;
-    if (!this.restate().meetsTarget) await this.ledger.tryToCertify(this.trials);
+    if (!this.restate().meetsTarget) await this.ledger.tryToCertify(this.trials.live);
     if (!this.restate().meetsTarget) {
       const next = this.answered + Math.max(LEAST_STEP, Math.floor(GROWTH.checkpoint * this.draws.length));
-      await this.schedule.planUpTo(Math.min(budget, next + lookahead));
+      const wanted = next + this.settings.lookahead;
+      const probes = await this.candidates.probes(
+        wanted - this.planned,
+        (id) => this.schedule.isPlanned(id) || this.rows.positionOf(id) !== undefined,
+      );
+      await this.schedule.planUpTo(
+        Math.min(wanted, this.budget().to, this.settings.budget ?? Infinity),
+        await this.source.rowsById(probes),
+      );
       this.checkpoint = Math.min(next, this.schedule.slots.length);
       if (this.schedule.openAfter(this.answered).rows === 0) await this.settleExactly();
       else if (this.checkpoint > this.answered) return;
@@ -168,24 +179,33 @@ export class Engine<H> implements Method<H> {
   }
 
   private async review(): Promise<void> {
+    const sinceLast = Uint32Array.from(this.draws.slice(this.last.review).slice(-RECENT_DRAWS));
     this.last.review = this.draws.length;
     await this.elimination.shrink(this.prover, WORK.fit);
     this.fit = await this.fitter.fit(this.key, WORK.fit);
     this.bestLoss.noteFit(this.fit, this.key);
     await this.tighten(WORK.routine);
-    if (this.key >= 2 * this.last.trialKey && this.rows.count > 0) this.openTrial();
+    const outlook = this.outlook();
+    if (this.trials.isDue(outlook)) {
+      this.trials.open(
+        this.trials.matters(outlook) ? await this.candidates.best(this.fit, WORK.fit) : this.fit,
+        outlook,
+      );
+    }
     if (!this.space.shrinks) return;
     const recent = this.draws.slice(-RECENT_DRAWS);
     const mistakes = recent.filter((row) => this.rows.loss(this.fit, row) > 0).length;
     this.elimination.challengeWith(this.fit, (mistakes + 1) / (recent.length + 4));
-    this.trials = this.trials.filter(({ claim }, i) => i === this.trials.length - 1 || this.space.contains(claim.rule));
+    this.trials.retireEliminated(this.space);
+    this.isClosingRows =
+      rowsInRegion(this.space.openRegion([]), this.rows.values, sinceLast).length < 0.95 * sinceLast.length;
     await this.closeRows();
   }
 
   private async tighten(work: number): Promise<void> {
     await this.bestLoss.tightenLeast(this.prover, work);
-    await this.bestLoss.tightenMost(this.prover, work, this.space.shrinks);
-    await this.ledger.tightenExcess(this.trials, work);
+    await this.bestLoss.tightenMost(this.prover, work, this.isClosingRows || this.isOver);
+    await this.ledger.tightenExcess(this.trials.live, work);
     const { weight } = this.schedule.openAfter(this.answered);
     const countsBetter = weight * this.rows.greatestPenalty < this.restate().excess;
     if (countsBetter || this.bestLoss.least < this.rows.totalLoss(this.fit))
@@ -193,19 +213,33 @@ export class Engine<H> implements Method<H> {
     this.restate();
   }
 
-  private openTrial(): void {
-    const { epsilon, tolerance } = this.settings;
-    const targetRate = Math.max(epsilon * this.bestLoss.estimateRate(this.fit), tolerance) / this.rows.greatestPenalty;
-    const isHopeful = targetRate * this.source.size.weight * this.key >= HOPEFUL_MISTAKES;
-    const delta = this.unspentDelta * (isHopeful ? TRIAL_SHARE.hopeful : TRIAL_SHARE.early);
-    this.unspentDelta -= delta;
-    this.trials = [...this.trials, new Trial(this.rows, this.fit, epsilon, delta)].slice(-LIVE_TRIALS);
-    this.last.trialKey = this.key;
+  private outlook(): Outlook {
+    const { wrong, rate } = this.bestLoss.estimate(this.fit);
+    const open = rowsInRegion(
+      this.space.openRegion([]),
+      this.rows.values,
+      wrong.subarray(0, MISTAKES_TO_JUDGE_A_REGION),
+    );
+    const openShareOfLoss = open.length / Math.min(wrong.length, MISTAKES_TO_JUDGE_A_REGION);
+    return {
+      key: this.key,
+      loss: rate * this.source.size.weight,
+      openShareOfLoss,
+      labels: this.answered,
+      budget: this.budget(),
+    };
+  }
+
+  /** A run that goes on from a spent budget does up to there just what it did before. */
+  private budget(): Outlook['budget'] {
+    const budgets = [...this.settings.earlierBudgets, this.settings.budget ?? Infinity];
+    const stage = budgets.findIndex((budget, i) => budget > this.answered || i === budgets.length - 1);
+    return { from: budgets[stage - 1] ?? 0, to: budgets[stage] };
   }
 
   /** A live trial's tree may have been eliminated since, so the rows where it differs from survivors stay open. */
   private async closeRows(): Promise<void> {
-    const region = this.space.openRegion(this.trials.map(({ claim }) => claim.rule));
+    const region = this.space.openRegion(this.trials.live.map(({ claim }) => claim.rule));
     const since = Uint32Array.from(this.draws.slice(this.last.restriction));
     const shrink = 1 - rowsInRegion(region, this.rows.values, since).length / since.length;
     const { rows: open } = this.schedule.openAfter(this.answered);
@@ -215,7 +249,7 @@ export class Engine<H> implements Method<H> {
   }
 
   private restate(): Statement<H> {
-    this.statement = this.ledger.best(this.trials, this.fit);
+    this.statement = this.ledger.best(this.trials.live, this.fit);
     return this.statement;
   }
 }

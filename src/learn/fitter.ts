@@ -11,6 +11,7 @@ import type { Space } from './space.js';
 export class Fitter<H> {
   private readonly recipes: { isTrusting: boolean; rule?: H; laterLoss: number }[];
   private readonly known: number;
+  private readonly draws = new Set<number>();
 
   constructor(
     private readonly rows: LabelledRows<H>,
@@ -24,7 +25,9 @@ export class Fitter<H> {
     }));
   }
 
+  /** Takes a draw. */
   take(row: number): void {
+    this.draws.add(row);
     for (const recipe of this.recipes) recipe.laterLoss += this.rows.loss(recipe.rule as H, row);
   }
 
@@ -34,7 +37,7 @@ export class Fitter<H> {
     for (const recipe of this.recipes) {
       const costs = rows.costs((row) => {
         const weight = rows.weights[row];
-        const isSample = key > 0 && weight > 0 && (row >= known || recipe.isTrusting);
+        const isSample = key > 0 && weight > 0 && (row < known ? recipe.isTrusting : this.draws.has(row));
         // Horvitz–Thompson: an open row is drawn by now with probability 1 − exp(−weight·key).
         return rows.penalties[row] * (isSample ? weight / -Math.expm1(-weight * key) : weight);
       });

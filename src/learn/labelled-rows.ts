@@ -8,7 +8,7 @@ export class LabelledRows<H> {
   readonly weights: number[] = [];
   /** The loss of a mistake on the row, which is 0 for a skip. */
   readonly penalties: number[] = [];
-  private readonly labels: Label[] = [];
+  readonly labels: Label[] = [];
   private readonly predicted = new WeakMap<object, Label[]>();
   private readonly positions = new Map<RowId, number>();
 
@@ -16,7 +16,7 @@ export class LabelledRows<H> {
   constructor(
     features: number,
     private readonly predict: (rule: H, values: FeatureValues, row: number) => Label,
-    private readonly penaltyFor: readonly [number, number] = [1, 1],
+    readonly penaltyFor: readonly [number, number] = [1, 1],
   ) {
     this.values = Array.from({ length: features }, () => []);
   }

@@ -1,23 +1,20 @@
 import { sum } from '../doubles.js';
-import type { DrawnRow, DrawOrder, Size } from '../pool/pool.js';
+import type { DrawnRow, DrawOrder, PoolRow, RowId, Size } from '../pool/pool.js';
 import type { Region } from '../pool/region.js';
 import { ROUNDING } from './wager.js';
 
-/** A row to ask about. */
-export interface Slot {
-  row: DrawnRow;
-  /** For a draw from the open rows, its key less the key of the draw before. Absent for a check. */
-  gap?: number;
-}
+/** A row to ask about. A draw's `gap` is its key less the key of the draw before. */
+export type Slot = { row: PoolRow } & ({ kind: 'draw'; key: number; gap: number } | { kind: 'check' | 'probe' });
 
 /** At most one row in this many is a check. */
-const SLOTS_PER_CHECK = 8;
+const SLOTS_PER_CHECK = 16;
 const MOST_CHECKS = 200;
 const SAMPLE_FETCH = 256;
 
 /**
  * Decides which rows to ask about, and in which order their answers count. Most are draws: the open row with the
  * next key. A few are checks: closed rows that the draws passed over, which complete a sample of the whole table.
+ * Early on, some are probes: rows that a guide picked.
  */
 export class Schedule {
   readonly slots: Slot[] = [];
@@ -39,25 +36,33 @@ export class Schedule {
 
   /** At least the open rows that are not among the first `answered` slots. */
   openAfter(answered: number): Size {
-    const waiting = this.slots.slice(answered).filter(({ gap }) => gap !== undefined);
+    const waiting = this.slots.slice(answered).filter(({ kind }) => kind !== 'check');
     const rows = this.measured.rows - this.taken.rows;
     const weight = rows > 0 ? this.measured.weight * (1 + ROUNDING) - this.taken.weight : 0;
     return { rows: rows + waiting.length, weight: weight + sum(waiting.map(({ row }) => row.weight)) };
   }
 
-  /** Plans up to `total` slots in all. A smaller total gives the first of the same slots. */
-  async planUpTo(total: number): Promise<void> {
+  isPlanned(id: RowId): boolean {
+    return this.planned.has(id);
+  }
+
+  /** Plans up to `total` slots in all, starting with `probes`. A smaller total gives the first of the same slots. */
+  async planUpTo(total: number, probes: readonly PoolRow[] = []): Promise<void> {
+    for (const row of probes.slice(0, Math.max(0, total - this.slots.length))) this.add({ kind: 'probe', row });
     await this.extendSample(total);
-    if (this.slots.length >= total) return;
-    const wanted = total - this.slots.length;
-    const rows = await this.open.next(wanted);
-    for (const row of rows) {
-      this.add({ row, gap: row.key - this.lastKey });
-      this.lastKey = row.key;
-      this.taken.rows++;
-      this.taken.weight += row.weight;
+    while (this.slots.length < total && this.measured.rows > this.taken.rows) {
+      const wanted = total - this.slots.length;
+      const rows = await this.open.next(wanted);
+      for (const row of rows) {
+        this.taken.rows++;
+        this.taken.weight += row.weight;
+        // A probed row is no longer open, so its key is as if it had never been.
+        if (this.planned.has(row.id)) continue;
+        this.add({ kind: 'draw', row, key: row.key, gap: row.key - this.lastKey });
+        this.lastKey = row.key;
+      }
+      if (rows.length < wanted) this.measured = { ...this.taken };
     }
-    if (rows.length < wanted) this.measured = { ...this.taken };
     await this.extendSample(total);
   }
 
@@ -71,12 +76,12 @@ export class Schedule {
     for (;;) {
       if (this.sampleAhead.length === 0) this.sampleAhead = (await this.whole.next(SAMPLE_FETCH)).reverse();
       const row = this.sampleAhead.at(-1);
-      if (!row) return;
+      if (!row || row.key > this.lastKey) return;
       if (!this.planned.has(row.id)) {
         const allowed = Math.min(MOST_CHECKS, Math.floor(this.slots.length / SLOTS_PER_CHECK));
-        if (row.key >= this.lastKey || this.checks >= allowed || this.slots.length >= total) return;
+        if (this.checks >= allowed || this.slots.length >= total) return;
         this.checks++;
-        this.add({ row });
+        this.add({ kind: 'check', row });
       }
       this.sample.push(row);
       this.sampleAhead.pop();

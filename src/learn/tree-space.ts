@@ -1,12 +1,19 @@
+import { allRows } from '../pool/match.js';
 import { disagreement, type Region, WHOLE_TABLE } from '../pool/region.js';
 import type { Costs, SearchLimits, Solution, TreeClass } from '../solver/problem.js';
 import { type RankedRows, rankRows } from '../solver/ranked-rows.js';
 import { solve } from '../solver/solve.js';
 import type { Effort, Task } from '../task.js';
-import type { Rule } from '../tree/rule.js';
+import type { FeatureValues, Rule } from '../tree/rule.js';
 import { centre } from './centre.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Space } from './space.js';
+
+/** Rows that are only ever added to. */
+export interface Rows {
+  readonly values: FeatureValues;
+  readonly count: number;
+}
 
 export abstract class TreeSpace implements Space<Rule> {
   abstract readonly shrinks: boolean;
@@ -16,11 +23,19 @@ export abstract class TreeSpace implements Space<Rule> {
   constructor(protected readonly rows: LabelledRows<Rule>) {}
 
   abstract contains(rule: Rule): boolean;
-  abstract minimise(costs: Costs, limits: SearchLimits): Task<Solution>;
+  abstract minimiseOn(rows: Rows, costs: Costs, limits: SearchLimits): Task<Solution>;
   abstract eliminate(costs: Costs, ceiling: number, effort: Effort): Task<void>;
 
+  minimise(costs: Costs, limits: SearchLimits): Task<Solution> {
+    return this.minimiseOn(this.rows, costs, limits);
+  }
+
   polish(rule: Rule): Rule {
-    const centred = centre(rule, this.rows.values, [...this.rows.weights.keys()]);
+    return this.polishOn(this.rows, rule);
+  }
+
+  polishOn({ values, count }: Rows, rule: Rule): Rule {
+    const centred = centre(rule, values, [...allRows(count)]);
     return this.contains(centred) ? centred : rule;
   }
 
@@ -36,7 +51,7 @@ export abstract class TreeSpace implements Space<Rule> {
 /** Every tree of a class, with the whole table as the region. */
 export class WholeClass extends TreeSpace {
   readonly shrinks = false;
-  private ranked: RankedRows | undefined;
+  private readonly ranked = new WeakMap<Rows, RankedRows>();
 
   constructor(
     rows: LabelledRows<Rule>,
@@ -50,10 +65,11 @@ export class WholeClass extends TreeSpace {
     return true;
   }
 
-  minimise(costs: Costs, limits: SearchLimits): Task<Solution> {
-    const { values, count } = this.rows;
-    if (this.ranked?.pointOf.length !== count) this.ranked = rankRows(values, this.ordered, count);
-    return solve(this.ranked, costs, this.treeClass, limits);
+  minimiseOn(rows: Rows, costs: Costs, limits: SearchLimits): Task<Solution> {
+    let ranked = this.ranked.get(rows);
+    if (ranked?.pointOf.length !== rows.count) ranked = rankRows(rows.values, this.ordered, rows.count);
+    this.ranked.set(rows, ranked);
+    return solve(ranked, costs, this.treeClass, limits);
   }
 
   *eliminate(): Task<void> {}

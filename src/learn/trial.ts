@@ -2,7 +2,12 @@ import type { Claim } from './claim.js';
 import type { LabelledRows } from './labelled-rows.js';
 import { Wager } from './wager.js';
 
-const STAKES = [0.15, 0.35, 0.7];
+/** The form that is expected to succeed gets most of δ, at a stake for near-ties and one for clear winners. */
+const FAVOURED = [
+  { stake: 0.22, share: 0.45 },
+  { stake: 0.65, share: 0.45 },
+];
+const HEDGE = [{ stake: 0.4, share: 0.1 }];
 
 /** A frozen candidate, judged on the draws that come after it was chosen. */
 export class Trial<H> {
@@ -11,21 +16,24 @@ export class Trial<H> {
   readonly additive: Wager<H>[];
   /** Bound `claim.overTarget`. */
   readonly direct: Wager<H>[];
+  private readonly stakes = new Map<Wager<H>, number>();
 
-  constructor(rows: LabelledRows<H>, rule: H, epsilon: number, delta: number) {
-    const wagers = (scale: number): Wager<H>[] =>
-      STAKES.map(() => new Wager(rows, scale, delta / (2 * STAKES.length)).against(rule));
+  constructor(rows: LabelledRows<H>, rule: H, epsilon: number, delta: number, favoured: 'additive' | 'direct') {
+    const wagers = (scale: number, isFavoured: boolean): Wager<H>[] =>
+      (isFavoured ? FAVOURED : HEDGE).map(({ stake, share }) => {
+        const wager = new Wager(rows, scale, delta * share).against(rule);
+        this.stakes.set(wager, stake);
+        return wager;
+      });
     this.claim = { rule, excess: Infinity, overTarget: Infinity };
-    this.additive = wagers(1);
-    this.direct = wagers(1 + epsilon);
+    this.additive = wagers(1, favoured === 'additive');
+    this.direct = wagers(1 + epsilon, favoured === 'direct');
   }
 
   take(row: number, gap: number | undefined): void {
-    for (const wagers of [this.additive, this.direct]) {
-      for (const [i, wager] of wagers.entries()) {
-        if (gap === undefined) wager.enter(row);
-        else wager.bet(row, gap, STAKES[i]);
-      }
+    for (const [wager, stake] of this.stakes) {
+      if (gap === undefined) wager.enter(row);
+      else wager.bet(row, gap, stake);
     }
   }
 }

@@ -51,6 +51,10 @@ export class Bins {
       size: pool.size,
       hasWholeWeights: pool.hasWholeWeights,
       rowsById: async (ids) => (await pool.rowsById(ids)).map(round),
+      sample: async (seed, count) => {
+        const sample = await pool.sample(seed, count);
+        return { ...sample, values: sample.values.map((xs, f) => xs.map((x) => this.roundUp(f, x))) };
+      },
       measure: (of) => pool.measure(region(of)),
       drawOrder: (seed, except) => {
         const order = pool.drawOrder(seed, except);

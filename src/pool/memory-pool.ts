@@ -4,7 +4,7 @@ import type { Table } from '../table/table.js';
 import { KeyQueue } from './key-queue.js';
 import { keyOf } from './keys.js';
 import { allRows, rowsInBoxes, rowsInRegion } from './match.js';
-import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Size } from './pool.js';
+import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Sample, Size } from './pool.js';
 import type { Region } from './region.js';
 
 const ROWS_PER_LOOK = 8192;
@@ -33,16 +33,21 @@ export class MemoryPool implements Pool {
 
   drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder {
     const keys = this.keysFor(seed);
-    const excluded = new Uint8Array(this.size.rows);
-    for (const id of except) excluded[id] = 1;
-    const ids = new Uint32Array(this.size.rows);
-    let size = 0;
-    for (let id = 0; id < ids.length; id++) if (!excluded[id] && keys[id] < Infinity) ids[size++] = id;
-    const queue = new KeyQueue(keys, ids.subarray(0, size));
+    const queue = new KeyQueue(keys, this.drawable(keys, except));
     return {
       next: async (count) => queue.take(count).map((id) => ({ ...this.rowAt(id), key: keys[id] })),
       restrict: async (region) => this.sizeOf(...queue.keep((rows) => rowsInRegion(region, this.values, rows))),
     };
+  }
+
+  async sample(seed: KeySeed, count: number): Promise<Sample> {
+    const keys = this.keysFor(seed);
+    const ids = new KeyQueue(keys, this.drawable(keys, [])).take(count + 1);
+    // Horvitz–Thompson: a row comes before the next key with probability 1 − exp(−weight·key).
+    const next = ids.length > count ? keys[ids.pop() as number] : Infinity;
+    const weights = Float64Array.from(ids, (id) => this.weights?.[id] ?? 1);
+    const standsFor = weights.map((weight) => weight / -Math.expm1(-weight * next));
+    return { ids, standsFor, values: this.values.map((xs) => Float64Array.from(ids, (id) => xs[id])) };
   }
 
   async measure(region: Region): Promise<Size> {
@@ -88,6 +93,15 @@ export class MemoryPool implements Pool {
       this.keyed = { seed, keys };
     }
     return this.keyed.keys;
+  }
+
+  private drawable(keys: Float64Array, except: readonly RowId[]): Uint32Array {
+    const excluded = new Uint8Array(keys.length);
+    for (const id of except) excluded[id] = 1;
+    const ids = new Uint32Array(keys.length);
+    let size = 0;
+    for (let id = 0; id < ids.length; id++) if (!excluded[id] && keys[id] < Infinity) ids[size++] = id;
+    return ids.subarray(0, size);
   }
 
   private rowAt(id: RowId): PoolRow {

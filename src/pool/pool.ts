@@ -40,6 +40,14 @@ export interface DrawOrder {
   restrict(region: Region): Promise<Size>;
 }
 
+/** Rows as columns, in random order. */
+export interface Sample {
+  ids: RowId[];
+  /** The weight of the table that each row stands for. */
+  standsFor: Float64Array;
+  values: Float64Array[];
+}
+
 export interface GapQuery {
   box: Box;
   feature: number;
@@ -62,6 +70,8 @@ export interface Pool {
   readonly hasWholeWeights: boolean;
   rowsById(ids: readonly RowId[]): Promise<PoolRow[]>;
   drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder;
+  /** The first rows under another seed's keys. */
+  sample(seed: KeySeed, count: number): Promise<Sample>;
   measure(region: Region): Promise<Size>;
   /** The position of the first of these regions that holds no row, or −1. */
   findEmpty(regions: readonly Region[]): Promise<number>;

@@ -44,6 +44,8 @@ export interface RunOptions extends LossOptions {
   tolerance?: number;
   /** Never ask about more rows than this. */
   budget?: number;
+  /** To go on from a run that stopped at these budgets in turn. A run plans for its budget, so a replay needs them. */
+  earlierBudgets?: readonly number[];
   /** The same seed gives the same run. By default one is drawn, and reported in the result. */
   seed?: number;
   /** Labels that you already have. Their rows are not asked about, and may have been chosen in any way. */
@@ -59,7 +61,7 @@ export interface RunOptions extends LossOptions {
 }
 
 export interface LearnerOptions extends TreeOptions, RunOptions {
-  /** What to learn. All but `trees` under the default method are listed in full, so they suit small tables. */
+  /** What to learn. `thresholds` declares that a higher value of the one feature means 1. Default `trees`. */
   class?: (typeof CLASS_NAMES)[number];
 }
 
@@ -100,6 +102,7 @@ export const RUN_OPTIONS = {
   delta: numberWhere((x) => x > 0 && x < 1, 'a number above 0 and below 1').default(0.05),
   tolerance: numberWhere((x) => x >= 0 && x < 1, 'a rate of at least 0 and below 1').default(0),
   budget: wholeNumber(0).optional(),
+  earlierBudgets: z.array(wholeNumber(0), 'a list of whole numbers').default([]),
   seed: wholeNumber(0).default(() => crypto.getRandomValues(new Uint32Array(1))[0]),
   known: z.array(ANSWER, 'a list of answers').default([]),
   lookahead: wholeNumber(0, 100_000).default(8),

@@ -24,6 +24,14 @@ export interface Block {
 /** Blocks whose roots differ only in their thresholds, by rising threshold. */
 export type BlockLane = Block[];
 
+/** The rules that predict 1 above a cut-off on the only feature. A missing value counts as the lowest. */
+export function thresholdBlocks(): BlockLane[] {
+  const all = { feature: 0, ordered: true, missingLeft: true, low: -Infinity, high: Number.MAX_VALUE };
+  return [
+    [{ left: { leaves: [0, 1], ranges: [{ ...all, left: 0, categories: [] }] }, right: { leaves: [0], ranges: [] } }],
+  ];
+}
+
 /** The whole class. A shallower tree is there as a root with two leaves. */
 export function allBlocks(features: readonly Feature[], { depth, distinctFeatures }: TreeClass): BlockLane[] {
   const stumps = allStumps(features, -1);

@@ -54,13 +54,11 @@ export class Side {
       if (range.ordered) {
         const last = countAtMost(source.levels, range.high);
         const first = countAtMost(source.levels, range.low);
-        let found = -1;
-        for (let code = first; code <= last; code++) {
-          if (sign * sums[code] >= least) continue;
-          least = sign * sums[code];
-          found = code;
+        const found = leastBetween(sums, sign, first, last, least);
+        if (found >= 0) {
+          least = sign * sums[found];
+          at = Math.max(range.low, levelOf(source, found));
         }
-        if (found >= 0) at = Math.max(range.low, levelOf(source, found));
         this.work += (last - first) >> 1;
       }
       for (const category of range.categories) {
@@ -114,10 +112,10 @@ export class Side {
     const { points, size, gains } = this;
     const { codes, ordered } = this.features[feature];
     const sums = this.sums[feature].fill(0);
-    for (let i = 0; i < size; i++) sums[codes[points[i]]] += gains[points[i]];
+    addByCode(sums, codes, points, size, gains);
     this.missingGains[feature] = sums[0];
     sums[0] = 0;
-    if (ordered) for (let code = 1, total = 0; code < sums.length; code++) sums[code] = total += sums[code];
+    if (ordered) accumulate(sums);
     this.summed[feature] = 1;
     this.work += size + sums.length;
   }
@@ -127,4 +125,32 @@ export class Side {
 export function codeOf({ levels }: RankedFeature, category: number): number {
   const code = countAtMost(levels, category);
   return code > 0 && levels[code - 1] === category ? code : 0;
+}
+
+// The three loops below take most of a run's time, and compile best as functions of their own.
+
+function addByCode(sums: Float64Array, codes: Int32Array, points: Int32Array, size: number, gains: Float64Array): void {
+  for (let i = 0; i < size; i++) sums[codes[points[i]]] += gains[points[i]];
+}
+
+function accumulate(sums: Float64Array): void {
+  let total = sums[0];
+  for (let code = 1; code < sums.length; code++) {
+    total += sums[code];
+    sums[code] = total;
+  }
+}
+
+/** Where `sign * sums` is least, if that is below `bar`; else −1. */
+function leastBetween(sums: Float64Array, sign: number, first: number, last: number, bar: number): number {
+  let found = -1;
+  let least = +bar;
+  for (let code = first; code <= last; code++) {
+    const value = sign * sums[code];
+    if (value < least) {
+      least = value;
+      found = code;
+    }
+  }
+  return found;
 }

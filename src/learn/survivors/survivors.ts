@@ -1,14 +1,14 @@
 import TinyQueue from 'tinyqueue';
 import { allRows, rowsInRegion } from '../../pool/match.js';
 import type { Feature } from '../../pool/pool.js';
-import { type Costs, type SearchLimits, type Solution, type TreeClass, toGains } from '../../solver/problem.js';
+import { type Costs, type SearchLimits, type Solution, toGains } from '../../solver/problem.js';
 import { rankRows } from '../../solver/ranked-rows.js';
 import { isOrdered } from '../../table/column.js';
 import type { Effort, Task } from '../../task.js';
 import { applyRule, type Rule } from '../../tree/rule.js';
 import type { LabelledRows } from '../labelled-rows.js';
-import { TreeSpace } from '../tree-space.js';
-import { allBlocks, anyTree, type Block, type BlockLane, type Bundle, blockContains, bundle } from './block.js';
+import { type Rows, TreeSpace } from '../tree-space.js';
+import { anyTree, type Block, type BlockLane, type Bundle, blockContains, bundle } from './block.js';
 import { regionOf } from './cover.js';
 import { Points, Pricer } from './pricer.js';
 
@@ -19,18 +19,16 @@ const DOUBT_SHARE = 0.5;
 /** The trees of depth 1 or 2 that are not yet ruled out, over all thresholds, as blocks. */
 export class Survivors extends TreeSpace {
   readonly shrinks = true;
-  private lanes: BlockLane[];
   private bundles: Bundle[] | undefined;
-  /** The labelled rows inside the region. On the others all survivors cost the same. */
-  private inside: { of: number; rows: Uint32Array; points: Points } | undefined;
+  /** Of some rows, those inside the region. On the others all survivors cost the same. */
+  private inside = new WeakMap<Rows, { of: number; rows: Uint32Array; points: Points }>();
 
   constructor(
     rows: LabelledRows<Rule>,
     private readonly features: readonly Feature[],
-    treeClass: TreeClass,
+    private lanes: BlockLane[],
   ) {
     super(rows);
-    this.lanes = allBlocks(features, treeClass);
   }
 
   contains(rule: Rule): boolean {
@@ -38,35 +36,29 @@ export class Survivors extends TreeSpace {
   }
 
   /** Best-first search: first through bundles of blocks, then through the thresholds of one block. */
-  *minimise(costs: Costs, { effort, cutoff = Infinity, slack = 0 }: SearchLimits): Task<Solution> {
-    const { pricer, base } = this.pricerFor(costs);
+  *minimiseOn(rows: Rows, costs: Costs, { effort, cutoff = Infinity, slack = 0 }: SearchLimits): Task<Solution> {
+    const { pricer, base } = this.pricerFor(rows, costs);
     this.bundles ??= this.lanes.map(bundle);
     const queue = new TinyQueue<{ bundle: Bundle; lower: number }>([], (a, b) => a.lower - b.lower);
-    let best: { rule: Rule; cost: number } | undefined;
+    let best = pricer.price(this.lanes[0][0]);
     let next = this.bundles;
     for (;;) {
       for (const bundle of next) {
         const price = pricer.price(bundle.hull);
-        if (price.cost < (best?.cost ?? Infinity) && (!bundle.halves || this.contains(price.rule))) best = price;
+        if (price.cost < best.cost && (!bundle.halves || this.contains(price.rule))) best = price;
         if (bundle.halves || price.lower < price.cost) queue.push({ bundle, lower: price.lower });
         if (effort.spend(price.work)) yield;
       }
       const head = queue.pop();
-      const cost = best?.cost ?? Infinity;
-      if (!head || head.lower >= Math.min(cutoff - base, cost - slack) || effort.exhausted) {
-        const rule = best?.rule ?? anyTree(this.lanes[0][0]);
-        return {
-          rule,
-          cost: best ? base + cost : this.rows.costOf(rule, costs),
-          lower: base + Math.min(cost, head?.lower ?? cost),
-        };
+      if (!head || head.lower >= Math.min(cutoff - base, best.cost - slack) || effort.exhausted) {
+        return { rule: best.rule, cost: base + best.cost, lower: base + Math.min(best.cost, head?.lower ?? Infinity) };
       }
       next = head.bundle.halves ?? pricer.bisect(head.bundle.hull).map((hull) => ({ hull }));
     }
   }
 
   *eliminate(costs: Costs, ceiling: number, effort: Effort): Task<void> {
-    const { pricer, base } = this.pricerFor(costs);
+    const { pricer, base } = this.pricerFor(this.rows, costs);
     const room = ceiling - base;
     const queue = new TinyQueue<{ lane: number; block: Block; doubt: number }>([], (a, b) => b.doubt - a.doubt);
     let leastCost = Infinity;
@@ -93,22 +85,22 @@ export class Survivors extends TreeSpace {
     this.lanes = lanes.filter((lane) => lane.length > 0);
     for (const lane of this.lanes) lane.sort((a, b) => ((a.root?.low ?? 0) < (b.root?.low ?? 0) ? -1 : 1));
     this.region = regionOf(this.lanes, this.features);
-    this.bundles = this.inside = undefined;
+    this.bundles = undefined;
+    this.inside = new WeakMap();
   }
 
-  private pricerFor(costs: Costs): { pricer: Pricer; base: number } {
-    const { values, count } = this.rows;
-    if (this.inside?.of !== count) {
-      const added = rowsInRegion(this.region, values, allRows(count).subarray(this.inside?.of));
-      const rows = Uint32Array.from([...(this.inside?.rows ?? []), ...added]);
-      const own = values.map((xs) => Float64Array.from(rows, (row) => xs[row]));
-      this.inside = { of: count, rows, points: new Points(rankRows(own, this.features.map(isOrdered), rows.length)) };
+  private pricerFor(all: Rows, costs: Costs): { pricer: Pricer; base: number } {
+    const { values, count } = all;
+    let inside = this.inside.get(all);
+    if (inside?.of !== count) {
+      const added = rowsInRegion(this.region, values, allRows(count).subarray(inside?.of));
+      const rows = Uint32Array.from([...(inside?.rows ?? []), ...added]);
+      const own = values.map((xs) => pick(xs, rows));
+      inside = { of: count, rows, points: new Points(rankRows(own, this.features.map(isOrdered), rows.length)) };
+      this.inside.set(all, inside);
     }
-    const { rows, points } = this.inside;
-    const { base, gains } = toGains(points.ranked, [
-      Float64Array.from(rows, (row) => costs[0][row]),
-      Float64Array.from(rows, (row) => costs[1][row]),
-    ]);
+    const { rows, points } = inside;
+    const { base, gains } = toGains(points.ranked, [pick(costs[0], rows), pick(costs[1], rows)]);
     const survivor = anyTree(this.lanes[0][0]);
     let outside = 0;
     for (let row = 0, next = 0; row < count; row++) {
@@ -117,4 +109,10 @@ export class Survivors extends TreeSpace {
     }
     return { pricer: new Pricer(points, gains), base: base + outside };
   }
+}
+
+function pick(values: ArrayLike<number>, rows: Uint32Array): Float64Array {
+  const picked = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
+  return picked;
 }

@@ -1,5 +1,7 @@
 import { InputError } from '../../errors.js';
-import type { RunSettings } from '../../run/settings.js';
+import type { LearnerSettings, RunSettings } from '../../run/settings.js';
+import { type Column, isOrdered } from '../../table/column.js';
+import { quoteList } from '../../text.js';
 
 /** Refuses options that the chosen method would otherwise ignore, or that its proof does not cover. */
 export function checkMethodOptions(settings: RunSettings): void {
@@ -16,4 +18,16 @@ export function checkMethodOptions(settings: RunSettings): void {
     weightColumn && method === 'algorithm1' && 'algorithm1 takes no weights. algorithm2 on thresholds does.',
   ].find(Boolean);
   if (problem) throw new InputError(problem);
+}
+
+/** A cut-off needs one column to cut. */
+export function checkScoreColumn(columns: readonly Column[], settings: LearnerSettings): void {
+  if ((settings.class ?? 'thresholds') !== 'thresholds') {
+    throw new InputError(`class must be thresholds for algorithm1, got "${settings.class}"`);
+  }
+  if (columns.length === 1 && isOrdered(columns[0].type)) return;
+  const found = columns.length > 0 ? quoteList(columns.map(({ type }) => type.name)) : 'none';
+  throw new InputError(
+    `A cut-off needs one column of numbers or dates, but the features are ${found}. Pick it with --features.`,
+  );
 }

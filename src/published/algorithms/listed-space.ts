@@ -24,7 +24,7 @@ export function certifiedOnClass(
   const hypotheses: Hypotheses<number> = {
     identity: size,
     predict: (member, values, row) => ruleClass.label(member, values[0][row]),
-    spaceOver: (rows) => new ListedSpace(ruleClass, rows),
+    open: async (rows) => ({ space: new ListedSpace(ruleClass, rows) }),
   };
   return certifiedMethod(new MemoryPool(table, [ids], weights), hypotheses, settings);
 }

@@ -1,11 +1,9 @@
 import type { MemoryDataset } from '../../dataset.js';
-import { InputError } from '../../errors.js';
 import type { MethodStarter } from '../../run/method.js';
 import type { LearnerSettings } from '../../run/settings.js';
 import { levelOf, rankRows } from '../../solver/ranked-rows.js';
-import { type Column, isOrdered } from '../../table/column.js';
+import type { Column } from '../../table/column.js';
 import type { Table } from '../../table/table.js';
-import { quoteList } from '../../text.js';
 import type { Rule } from '../../tree/rule.js';
 import { listRules } from '../classes/built-in.js';
 import { algorithm1OnTable, methodOnClass } from './starters.js';
@@ -29,15 +27,6 @@ export function numberedTrees(
 }
 
 function thresholdsOf(table: Table, columns: readonly Column[], settings: LearnerSettings): NumberedTrees {
-  if ((settings.class ?? 'thresholds') !== 'thresholds') {
-    throw new InputError(`class must be thresholds for algorithm1, got "${settings.class}"`);
-  }
-  if (columns.length !== 1 || !isOrdered(columns[0].type)) {
-    const found = columns.length > 0 ? quoteList(columns.map(({ type }) => type.name)) : 'none';
-    throw new InputError(
-      `algorithm1 needs one column of numbers or dates, but the features are ${found}. Pick it with --features.`,
-    );
-  }
   // With one feature, a point is one distinct value. Missing values come first.
   const { points, pointOf, features } = rankRows([columns[0].values], [true], table.rowCount);
   const cuts = new Uint32Array(points + 1);

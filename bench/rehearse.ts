@@ -1,0 +1,16 @@
+import { createLearner, type LearnerOptions, type LearnResult, type Status, type Table } from 'asktree';
+
+/** Runs the learner in this process on a table whose `label` column is hidden from it. */
+export async function rehearse(
+  table: Table,
+  options: LearnerOptions,
+  onStatus?: (status: Status) => void,
+): Promise<LearnResult> {
+  const learner = await createLearner(table, { ignore: ['label'], ...options });
+  while (!learner.status().done) {
+    const questions = await learner.ask(1000);
+    await learner.tell(questions.map(({ id }) => ({ id, label: table.text(id, 'label') === '1' })));
+    onStatus?.(learner.status());
+  }
+  return learner.finish();
+}
