@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { fit, predict } from '../src/index.js';
-import { rankValues } from '../src/solver/rank-values.js';
 import { rankRows } from '../src/solver/ranked-rows.js';
 import { solve } from '../src/solver/solve.js';
 import { Effort, run, runNow } from '../src/task.js';
@@ -136,9 +135,10 @@ describe('the solver', () => {
     for (const size of range(60)) {
       const values = range(size).map(() => (random.chance(0.4) ? random.pick(special) : draw()));
       const expected = [...new Set(values.filter((x) => !Number.isNaN(x)))].sort((a, b) => a - b);
-      const { levels, codes } = rankValues(values, size);
-      expect([...levels].map((level) => level + 0)).toEqual(expected);
-      expect([...codes]).toEqual(values.map((x) => expected.indexOf(x) + 1));
+      const { pointOf, features } = rankRows([values], [true], size);
+      const [{ levels, codes }] = features;
+      expect([...levels]).toEqual(expected);
+      expect([...pointOf].map((point) => codes[point])).toEqual(values.map((x) => expected.indexOf(x) + 1));
     }
   });
 });

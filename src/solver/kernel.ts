@@ -22,7 +22,7 @@ export type Fill = (
   weight: Address,
 ) => number;
 
-/** An instance of `assembly/kernel.ts`. The number in a name is the bits in a slot: integers, or doubles for 64. */
+/** An instance of the code in `assembly/`. The number in a name is the bits in a slot: integers, or doubles for 64. */
 export interface Kernel {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
   /** Zeroes the marks of the first `size` points in `order`. */
@@ -35,9 +35,12 @@ export interface Kernel {
   sweep64: Sweep;
   fill32: Fill;
   fill64: Fill;
+  /** Writes the levels over `values` and the codes just after, and counts the levels. The rest is scratch. */
+  rank(values: Address, size: number, entries: Address, counts: Address): number;
+  sortByCode(items: Address, size: number, codes: Address, greatest: number, into: Address, counts: Address): void;
 }
 
-// These repeat the constants of `assembly/kernel.ts`.
+// These repeat the constants of `assembly/sweeps.ts`.
 export const EXTREMES: Address = 0;
 export const BARRED: Address = 64;
 export const MARKS: Address = 128;
@@ -58,7 +61,7 @@ const MOST_SPARE_BYTES = 2 ** 25;
 let compiled: object | undefined;
 let spare: Kernel | undefined;
 
-/** A kernel for one search alone, as searches may be interleaved. Its memory may hold anything. */
+/** A kernel for one user alone, as searches may be interleaved. Its memory may hold anything. */
 export function borrowKernel(bytes: number): Kernel {
   if (bytes > MOST_BYTES) {
     throw new InputError(

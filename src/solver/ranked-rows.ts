@@ -1,5 +1,5 @@
 import type { FeatureValues } from '../tree/rule.js';
-import { type Ranks, rankValues } from './rank-values.js';
+import { type Ranks, Sorter } from './sorting.js';
 
 export interface RankedFeature {
   ordered: boolean;
@@ -20,9 +20,13 @@ export interface RankedRows {
 }
 
 export function rankRows(values: FeatureValues, ordered: readonly boolean[], rows: number): RankedRows {
-  const ranks = values.map((xs) => rankValues(xs, rows));
+  const sorter = new Sorter(rows);
+  const ranks = values.map((xs) => sorter.rank(xs));
   // A stable sort by each feature in turn puts identical rows side by side.
-  const sorted = ranks.reduce((order, { levels, codes }) => sortByCode(order, codes, levels.length), identity(rows));
+  const sorted = ranks.reduce(
+    (order, { levels, codes }) => sorter.sortByCode(order, codes, levels.length),
+    identity(rows),
+  );
   const pointOf = new Int32Array(rows);
   const examples = new Int32Array(rows);
   let points = 0;
@@ -30,10 +34,12 @@ export function rankRows(values: FeatureValues, ordered: readonly boolean[], row
     if (i === 0 || differ(ranks, sorted[i], sorted[i - 1])) examples[points++] = sorted[i];
     pointOf[sorted[i]] = points - 1;
   }
+  const everyPoint = identity(points);
   const features = ranks.map(({ levels, codes: rowCodes }, feature) => {
     const codes = pick(rowCodes, examples, points);
-    return { ordered: ordered[feature], levels, codes, order: sortByCode(identity(points), codes, levels.length) };
+    return { ordered: ordered[feature], levels, codes, order: sorter.sortByCode(everyPoint, codes, levels.length) };
   });
+  sorter.release();
   return { points, pointOf, features };
 }
 
@@ -57,13 +63,4 @@ function identity(size: number): Int32Array {
   const items = new Int32Array(size);
   for (let i = 0; i < size; i++) items[i] = i;
   return items;
-}
-
-function sortByCode(items: Int32Array, codes: Int32Array, greatestCode: number): Int32Array {
-  const starts = new Int32Array(greatestCode + 2);
-  for (let i = 0; i < items.length; i++) starts[codes[i] + 1]++;
-  for (let code = 1; code < starts.length; code++) starts[code] += starts[code - 1];
-  const sorted = new Int32Array(items.length);
-  for (let i = 0; i < items.length; i++) sorted[starts[codes[items[i]]]++] = items[i];
-  return sorted;
 }
