@@ -148,6 +148,24 @@ describe('the default learner on a finite class', () => {
     }
   });
 
+  it.each(['default', 'algorithm2'])(
+    'under %s draws afresh for a class that has learned the last answers by heart',
+    async (method) => {
+      const rows = noisyLine(5000, 0.1, 1);
+      const askedOf = async (rules) => {
+        const { answers } = await learnClass(
+          listClass(rows, rules, (rule, row) => rule(row)),
+          hidden,
+          { method, seed: 1, budget: 40 },
+        );
+        return answers.map(({ id }) => id);
+      };
+      const first = await askedOf([() => 0, () => 1]);
+      const second = await askedOf([() => 0, ({ x }) => x !== first[0]]);
+      expect(second.filter((id) => first.includes(id)).length).toBeLessThan(4);
+    },
+  );
+
   it('gives a model for a built-in class', async () => {
     const rows = range(300).map((x) => ({ x, label: Number(x >= 100 && x < 180) }));
     const result = await learn(rows, hidden, { class: 'intervals', seed: 1 });

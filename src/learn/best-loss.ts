@@ -37,12 +37,15 @@ export class BestLoss<H> {
     this.fits.push({ key, rule });
   }
 
-  /** Bets on the sample's rows, as far as their answers are in. */
-  catchUp(sample: readonly DrawnRow[]): void {
+  /**
+   * Bets on the sample's rows, as far as their answers are in. Past the last draw's key, a probed row would give away
+   * the next gap.
+   */
+  catchUp(sample: readonly DrawnRow[], lastDrawKey: number): void {
     while (this.sampled.length < sample.length) {
       const { id, key } = sample[this.sampled.length];
       const row = this.rows.positionOf(id);
-      if (row === undefined) return;
+      if (row === undefined || key > lastDrawKey) return;
       const gap = key - this.lastKey;
       const fit = this.fits.findLast((earlier) => earlier.key <= this.lastKey) ?? this.fits[0];
       for (const [i, stake] of STAKES_FOR_LEAST.entries()) this.fromBelow[i].bet(row, gap, stake);

@@ -6,6 +6,8 @@ import type { LabelledRows } from './labelled-rows.js';
 const LEAST_OPEN_SHARE = 0.25;
 /** With fewer labels a forest is no better than a plain fit. */
 const LEAST_LABELS = 16;
+/** One forest has no more than this to say, however far ahead a run plans. */
+const LARGEST_BATCH = 16;
 /** The share of questions that the guide picks, up to each number of labels. */
 const PROBE_SHARES = [
   { upTo: 300, share: 0.5 },
@@ -33,7 +35,8 @@ export class Candidates<H> {
 
   /** Rows for the guide's share of the next `slots` questions. */
   async probes(slots: number, isTaken: (id: number) => boolean): Promise<number[]> {
-    const count = Math.round(slots * (PROBE_SHARES.find(({ upTo }) => this.rows.count < upTo)?.share ?? 0));
+    const share = PROBE_SHARES.find(({ upTo }) => this.rows.count < upTo)?.share ?? 0;
+    const count = Math.min(LARGEST_BATCH, Math.round(slots * share));
     const guide = count > 0 ? this.activeGuide() : undefined;
     return guide ? run(guide.probes(count, isTaken)) : [];
   }

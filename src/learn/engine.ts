@@ -125,7 +125,7 @@ export class Engine<H> implements Method<H> {
       this.key = slot.key;
     }
     if (this.answered < this.checkpoint) return;
-    this.bestLoss.catchUp(this.schedule.sample);
+    this.bestLoss.catchUp(this.schedule.sample, this.key);
     const growth = this.isClosingRows ? GROWTH.whileClosing : GROWTH.otherwise;
     const step = Math.max(LEAST_STEP, growth * this.last.review, this.rows.count / 100);
     if (this.draws.length >= this.last.review + step) await this.review();
@@ -134,7 +134,7 @@ export class Engine<H> implements Method<H> {
 
   async conclude(isHurried: boolean): Promise<Standing<H>> {
     const work = isHurried ? WORK.hurried : WORK.final;
-    this.bestLoss.catchUp(this.schedule.sample);
+    this.bestLoss.catchUp(this.schedule.sample, this.key);
     if (!this.statement.meetsTarget) this.fit = await this.fitter.fit(this.key, Math.min(work, WORK.fit));
     await this.tighten(this.statement.meetsTarget ? WORK.routine : Math.min(work, WORK.fit));
     if (this.statement.meetsTarget) return this.standing();

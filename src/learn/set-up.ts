@@ -1,7 +1,7 @@
 import { sum } from '../doubles.js';
 import type { RowSource } from '../pool/bins.js';
 import { deriveKeySeed } from '../pool/keys.js';
-import type { KeySeed } from '../pool/pool.js';
+import type { Feature, KeySeed } from '../pool/pool.js';
 import { WHOLE_TABLE } from '../pool/region.js';
 import { keySeedFor, knownLabels } from '../run/known.js';
 import type { MethodStarter } from '../run/method.js';
@@ -15,30 +15,30 @@ import { LabelledRows } from './labelled-rows.js';
 import { Schedule } from './schedule.js';
 import type { Space } from './space.js';
 import { allBlocks, thresholdBlocks } from './survivors/block.js';
+import { DeepSet } from './survivors/deep-set.js';
+import { ShallowSet } from './survivors/shallow-set.js';
 import { Survivors } from './survivors/survivors.js';
-import { WholeClass } from './tree-space.js';
+import { type TreeSpace, WholeClass } from './tree-space.js';
 
 /** What the certified learner needs to know of a class. */
 export interface Hypotheses<H> {
   /** Tells this class from others, as JSON. */
-  identity: unknown;
+  identify(): Promise<unknown>;
   predict(rule: H, values: FeatureValues, row: number): Label;
   /** `seed` is unrelated to the draws. */
   open(rows: LabelledRows<H>, seed: KeySeed): Promise<{ space: Space<H>; guide?: Guide<H> }>;
 }
 
-/** Survivors of depth 2 take memory in the square of the number of features and categories. */
-const MOST_ROOTS = 1000;
+/** By depth. Survivors take time and memory in that power of the number of features and categories. */
+const MOST_ROOTS = [0, Infinity, 1000, 6, -1];
 
 export function treeHypotheses(source: RowSource, settings: LearnerSettings): Hypotheses<Rule> {
   const { features } = source;
   const { distinctFeatures, bins } = settings;
   const isThreshold = settings.class === 'thresholds';
   const depth = isThreshold ? 1 : settings.depth;
-  const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
-  const canShrink = depth === 1 || (depth === 2 && roots <= MOST_ROOTS);
   return {
-    identity: [
+    identify: async () => [
       isThreshold ? 0 : depth,
       distinctFeatures,
       bins,
@@ -46,16 +46,24 @@ export function treeHypotheses(source: RowSource, settings: LearnerSettings): Hy
     ],
     predict: applyRule,
     open: async (rows, seed) => {
-      const ordered = features.map(isOrdered);
-      const space = canShrink
-        ? new Survivors(rows, features, isThreshold ? thresholdBlocks() : allBlocks(features, settings))
-        : new WholeClass(rows, ordered, settings);
+      const space = spaceFor(rows, features, settings);
       // At depth 1 the region closes so fast that probes would only slow it.
       if (depth === 1 || features.length === 0) return { space };
       const sample = await source.sample(seed, SAMPLE_SIZE);
-      return { space, guide: new ForestGuide(sample, ordered, rows, space, await deriveKeySeed(seed)) };
+      return { space, guide: new ForestGuide(sample, features.map(isOrdered), rows, space, await deriveKeySeed(seed)) };
     },
   };
+}
+
+function spaceFor(rows: LabelledRows<Rule>, features: readonly Feature[], settings: LearnerSettings): TreeSpace {
+  if (settings.class === 'thresholds')
+    return new Survivors(rows, features, new ShallowSet(features, thresholdBlocks()));
+  const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
+  const whole = new WholeClass(rows, features.map(isOrdered), settings);
+  if (roots > MOST_ROOTS[settings.depth]) return whole;
+  return settings.depth < 3 || roots === 0
+    ? new Survivors(rows, features, new ShallowSet(features, allBlocks(features, settings)))
+    : new Survivors(rows, features, DeepSet.whole(features, settings.distinctFeatures), whole);
 }
 
 export function certifiedMethod<H>(
@@ -69,7 +77,7 @@ export function certifiedMethod<H>(
     const penalties = [settings.falsePositiveCost, settings.falseNegativeCost] as const;
     const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties);
     for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
-    const seed = await keySeedFor(settings, hypotheses.identity);
+    const seed = await keySeedFor(settings, await hypotheses.identify());
     const { space, guide } = await hypotheses.open(rows, await deriveKeySeed([seed, 'guide']));
     const schedule = new Schedule(source.drawOrder(seed, knownIds), source.drawOrder(seed, knownIds));
     await schedule.restrict(WHOLE_TABLE);

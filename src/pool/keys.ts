@@ -47,3 +47,8 @@ export async function deriveKeySeed(inputs: unknown): Promise<KeySeed> {
   const digest = new DataView(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(JSON.stringify(inputs))));
   return [digest.getUint32(0), digest.getUint32(4)];
 }
+
+/** Stands for a large array among the inputs of a key seed. */
+export async function digestOf(words: Uint32Array): Promise<number[]> {
+  return [...new Uint32Array(await crypto.subtle.digest('SHA-256', words as Uint32Array<ArrayBuffer>))];
+}

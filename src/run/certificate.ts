@@ -14,6 +14,8 @@ export interface Certificate {
   errorRate: [number, number];
   /** Only if a mistake can cost other than 1: the same interval for the tree's cost for each row. */
   costRate?: [number, number];
+  /** Only from Algorithms 1 and 2, whose statements take a row that would be skipped for a 0. */
+  skipsCountAsZero?: true;
 }
 
 /** Bounds on a rule's total loss M, against the best rule's. */

@@ -18,7 +18,7 @@ export function knownLabels({ known }: RunSettings): Map<RowId, Label | null> {
 
 /**
  * Known rows, settings and the class may stem from a run with this very seed, so the draws must differ from that
- * run's. The budget is left out: a larger one continues the same run.
+ * run's. Budgets are left out, so that a run can go on from `earlierBudgets`.
  */
 export function keySeedFor(settings: RunSettings, ruleClass: unknown): Promise<KeySeed> {
   const { seed, epsilon, delta, tolerance, lookahead, method, constants, halving } = settings;

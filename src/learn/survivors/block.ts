@@ -32,27 +32,46 @@ export function thresholdBlocks(): BlockLane[] {
   ];
 }
 
-/** The whole class. A shallower tree is there as a root with two leaves. */
-export function allBlocks(features: readonly Feature[], { depth, distinctFeatures }: TreeClass): BlockLane[] {
-  const stumps = allStumps(features, -1);
-  if (depth === 1 || features.length === 0) return [[{ left: stumps, right: { leaves: [0], ranges: [] } }]];
-  return allSplitRanges(features).flatMap((range) => {
-    const children = distinctFeatures ? allStumps(features, range.feature) : stumps;
-    const roots = range.ordered
+/** Every split on a feature that is not `used`. */
+export function allRoots(features: readonly Feature[], used: readonly number[]): SplitRange[] {
+  return allSplitRanges(features, used).flatMap((range) =>
+    range.ordered
       ? [range]
-      : categoriesOf(features[range.feature], range.missingLeft).map((at) => ({ ...range, low: at, high: at }));
-    return roots.map((root) => [{ root, left: children, right: children }]);
-  });
+      : categoriesOf(features[range.feature], range.missingLeft).map((at) => ({ ...range, low: at, high: at })),
+  );
 }
 
-export function treeIn({ root }: Block, at: number, left: Rule, right: Rule): Rule {
-  return root
-    ? { split: { feature: root.feature, ordered: root.ordered, at, missingLeft: root.missingLeft }, left, right }
-    : left;
+/** The whole class, without the features that are `used`. A shallower tree is there as a root with two leaves. */
+export function allBlocks(
+  features: readonly Feature[],
+  { depth, distinctFeatures }: TreeClass,
+  used: readonly number[] = [],
+): BlockLane[] {
+  const stumps = allStumps(features, used);
+  if (depth === 1 || features.length === used.length) return [[{ left: stumps, right: { leaves: [0], ranges: [] } }]];
+  const children = features.map((_, feature) => (distinctFeatures ? allStumps(features, [...used, feature]) : stumps));
+  return allRoots(features, used).map((root) => [
+    { root, left: children[root.feature], right: children[root.feature] },
+  ]);
 }
 
-export function anyTree(block: Block): Rule {
-  return treeIn(block, block.root?.low ?? 0, anyStump(block.left), anyStump(block.right));
+/** Groups blocks by the lane that they came from. */
+export function intoLanes(blocks: readonly { lane: number; block: Block }[]): BlockLane[] {
+  const lanes: BlockLane[] = [];
+  for (const { lane, block } of blocks) {
+    lanes[lane] ??= [];
+    lanes[lane].push(block);
+  }
+  return lanes.filter(Boolean).map((lane) => lane.sort((a, b) => ((a.root?.low ?? 0) < (b.root?.low ?? 0) ? -1 : 1)));
+}
+
+export function treeIn(root: SplitRange | undefined, at: number, left: Rule, right: Rule): Rule {
+  if (!root) return left;
+  return { split: { feature: root.feature, ordered: root.ordered, at, missingLeft: root.missingLeft }, left, right };
+}
+
+export function anyTree({ root, left, right }: Block): Rule {
+  return treeIn(root, root?.low ?? 0, anyStump(left), anyStump(right));
 }
 
 export function blockContains({ root, left, right }: Block, rule: Rule): boolean {

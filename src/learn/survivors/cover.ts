@@ -35,7 +35,7 @@ function cover(blocks: readonly Block[], side: 'left' | 'right', label: Label, f
   return boxes;
 }
 
-function maySend({ feature, ordered, missingLeft, low, high }: SplitRange, left: boolean): Condition {
+export function maySend({ feature, ordered, missingLeft, low, high }: SplitRange, left: boolean): Condition {
   const missing = missingLeft === left;
   if (!ordered) return { feature, missing, categories: low === -Infinity ? [] : [low], among: left };
   return { feature, missing, atMost: left ? high : -Infinity, above: left ? Infinity : low };

@@ -28,8 +28,8 @@ export function categoriesOf({ categories = [], hasMissing }: Feature, missingLe
 }
 
 /** Every split of the class, apart from those that differ only on missing values that the table does not have. */
-export function allSplitRanges(features: readonly Feature[]): SplitRange[] {
-  return features.flatMap((type, feature) =>
+export function allSplitRanges(features: readonly Feature[], used: readonly number[]): SplitRange[] {
+  const ranges = features.flatMap((type, feature) =>
     (type.hasMissing ? [false, true] : [false]).map((missingLeft) => ({
       feature,
       ordered: isOrdered(type),
@@ -38,15 +38,14 @@ export function allSplitRanges(features: readonly Feature[]): SplitRange[] {
       high: Number.MAX_VALUE,
     })),
   );
+  return ranges.filter(({ feature }) => !used.includes(feature));
 }
 
-export function allStumps(features: readonly Feature[], without: number): StumpSet {
-  const ranges = allSplitRanges(features)
-    .filter(({ feature }) => feature !== without)
-    .flatMap((range) => {
-      const categories = range.ordered ? [] : categoriesOf(features[range.feature], range.missingLeft);
-      return ([0, 1] as const).map((left) => ({ ...range, left, categories }));
-    });
+export function allStumps(features: readonly Feature[], used: readonly number[]): StumpSet {
+  const ranges = allSplitRanges(features, used).flatMap((range) => {
+    const categories = range.ordered ? [] : categoriesOf(features[range.feature], range.missingLeft);
+    return ([0, 1] as const).map((left) => ({ ...range, left, categories }));
+  });
   return { leaves: [0, 1], ranges };
 }
 

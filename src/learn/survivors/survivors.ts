@@ -1,95 +1,62 @@
-import TinyQueue from 'tinyqueue';
 import { allRows, rowsInRegion } from '../../pool/match.js';
 import type { Feature } from '../../pool/pool.js';
-import { type Costs, type SearchLimits, type Solution, toGains } from '../../solver/problem.js';
+import { type Costs, type Gains, type SearchLimits, type Solution, toGains } from '../../solver/problem.js';
 import { rankRows } from '../../solver/ranked-rows.js';
 import { isOrdered } from '../../table/column.js';
 import type { Effort, Task } from '../../task.js';
 import { applyRule, type Rule } from '../../tree/rule.js';
 import type { LabelledRows } from '../labelled-rows.js';
 import { type Rows, TreeSpace } from '../tree-space.js';
-import { anyTree, type Block, type BlockLane, type Bundle, blockContains, bundle } from './block.js';
-import { regionOf } from './cover.js';
-import { Points, Pricer } from './pricer.js';
+import { Points } from './points.js';
+import type { TreeSet } from './tree-set.js';
 
-const MOST_BLOCKS = 2048;
-/** A block is halved while its uncertain rows may hide this share of the room between the best tree and the ceiling. */
-const DOUBT_SHARE = 0.5;
+/** A stand-in is used until the set would close this share of the labelled rows. */
+const WORTHWHILE_CLOSING = 0.3;
 
-/** The trees of depth 1 or 2 that are not yet ruled out, over all thresholds, as blocks. */
+/** The trees that are not yet ruled out. */
 export class Survivors extends TreeSpace {
   readonly shrinks = true;
-  private bundles: Bundle[] | undefined;
   /** Of some rows, those inside the region. On the others all survivors cost the same. */
   private inside = new WeakMap<Rows, { of: number; rows: Uint32Array; points: Points }>();
 
+  /** While there is a `standIn`, a faster search over the whole class, every tree counts as a survivor and no row closes. */
   constructor(
     rows: LabelledRows<Rule>,
     private readonly features: readonly Feature[],
-    private lanes: BlockLane[],
+    private trees: TreeSet,
+    private standIn?: TreeSpace,
   ) {
     super(rows);
   }
 
   contains(rule: Rule): boolean {
-    return this.lanes.some((lane) => lane.some((block) => blockContains(block, rule)));
+    return (this.standIn ?? this.trees).contains(rule);
   }
 
-  /** Best-first search: first through bundles of blocks, then through the thresholds of one block. */
-  *minimiseOn(rows: Rows, costs: Costs, { effort, cutoff = Infinity, slack = 0 }: SearchLimits): Task<Solution> {
-    const { pricer, base } = this.pricerFor(rows, costs);
-    this.bundles ??= this.lanes.map(bundle);
-    const queue = new TinyQueue<{ bundle: Bundle; lower: number }>([], (a, b) => a.lower - b.lower);
-    let best = pricer.price(this.lanes[0][0]);
-    let next = this.bundles;
-    for (;;) {
-      for (const bundle of next) {
-        const price = pricer.price(bundle.hull);
-        if (price.cost < best.cost && (!bundle.halves || this.contains(price.rule))) best = price;
-        if (bundle.halves || price.lower < price.cost) queue.push({ bundle, lower: price.lower });
-        if (effort.spend(price.work)) yield;
-      }
-      const head = queue.pop();
-      if (!head || head.lower >= Math.min(cutoff - base, best.cost - slack) || effort.exhausted) {
-        return { rule: best.rule, cost: base + best.cost, lower: base + Math.min(best.cost, head?.lower ?? Infinity) };
-      }
-      next = head.bundle.halves ?? pricer.bisect(head.bundle.hull).map((hull) => ({ hull }));
-    }
+  *minimiseOn(rows: Rows, costs: Costs, limits: SearchLimits): Task<Solution> {
+    if (this.standIn) return yield* this.standIn.minimiseOn(rows, costs, limits);
+    const { points, gains, base } = this.problemOf(rows, costs);
+    const cutoff = (limits.cutoff ?? Infinity) - base;
+    const { rule, cost, lower } = yield* this.trees.minimise(points, gains, { ...limits, cutoff });
+    return { rule, cost: base + cost, lower: base + lower };
   }
 
   *eliminate(costs: Costs, ceiling: number, effort: Effort): Task<void> {
-    const { pricer, base } = this.pricerFor(this.rows, costs);
-    const room = ceiling - base;
-    const queue = new TinyQueue<{ lane: number; block: Block; doubt: number }>([], (a, b) => b.doubt - a.doubt);
-    let leastCost = Infinity;
-    function* keepIfCheap(lane: number, block: Block): Task<void> {
-      const price = pricer.price(block);
-      leastCost = Math.min(leastCost, price.cost);
-      if (price.lower <= room) queue.push({ lane, block: pricer.narrow(block, price, room), doubt: price.doubt });
-      if (effort.spend(price.work)) yield;
-    }
-    for (const [lane, blocks] of this.lanes.entries()) for (const block of blocks) yield* keepIfCheap(lane, block);
-    while (queue.length < MOST_BLOCKS && !effort.exhausted) {
-      const head = queue.peek();
-      if (!head || head.doubt <= DOUBT_SHARE * Math.max(0, room - leastCost)) break;
-      queue.pop();
-      for (const half of pricer.bisect(head.block)) yield* keepIfCheap(head.lane, half);
-    }
+    const { points, gains, base } = this.problemOf(this.rows, costs);
     // Nothing is left only if the inequality has failed, which δ allows for. The run goes on with the trees it had.
-    if (queue.length > 0) this.keepOnly(queue.data);
-  }
-
-  private keepOnly(kept: readonly { lane: number; block: Block }[]): void {
-    const lanes = this.lanes.map((): BlockLane => []);
-    for (const { lane, block } of kept) lanes[lane].push(block);
-    this.lanes = lanes.filter((lane) => lane.length > 0);
-    for (const lane of this.lanes) lane.sort((a, b) => ((a.root?.low ?? 0) < (b.root?.low ?? 0) ? -1 : 1));
-    this.region = regionOf(this.lanes, this.features);
-    this.bundles = undefined;
+    this.trees = (yield* this.trees.narrowed(points, gains, ceiling - base, effort)) ?? this.trees;
+    const { values, count } = this.rows;
+    if (
+      this.standIn &&
+      rowsInRegion(this.trees.region, values, allRows(count)).length >= (1 - WORTHWHILE_CLOSING) * count
+    )
+      return;
+    this.standIn = undefined;
+    this.region = this.trees.region;
     this.inside = new WeakMap();
   }
 
-  private pricerFor(all: Rows, costs: Costs): { pricer: Pricer; base: number } {
+  private problemOf(all: Rows, costs: Costs): Gains & { points: Points } {
     const { values, count } = all;
     let inside = this.inside.get(all);
     if (inside?.of !== count) {
@@ -101,13 +68,13 @@ export class Survivors extends TreeSpace {
     }
     const { rows, points } = inside;
     const { base, gains } = toGains(points.ranked, [pick(costs[0], rows), pick(costs[1], rows)]);
-    const survivor = anyTree(this.lanes[0][0]);
+    const survivor = this.trees.anyTree();
     let outside = 0;
     for (let row = 0, next = 0; row < count; row++) {
       if (rows[next] === row) next++;
       else outside += costs[applyRule(survivor, values, row)][row];
     }
-    return { pricer: new Pricer(points, gains), base: base + outside };
+    return { points, gains, base: base + outside };
   }
 }
 

@@ -19,10 +19,10 @@ export function certifiedOnClass(
   weights: Float64Array | undefined,
   settings: RunSettings,
 ): MethodStarter<number> {
-  const { table, size } = ruleClass;
+  const { table } = ruleClass;
   const ids: Column = { type: { name: 'id', kind: 'number' }, values: Float64Array.from(allRows(table.rowCount)) };
   const hypotheses: Hypotheses<number> = {
-    identity: size,
+    identify: () => ruleClass.digest(),
     predict: (member, values, row) => ruleClass.label(member, values[0][row]),
     open: async (rows) => ({ space: new ListedSpace(ruleClass, rows) }),
   };

@@ -128,6 +128,11 @@ export class PublishedMethod implements Method<number> {
     const margin = weights ? 1e-9 : 0;
     const loss: [number, number] = [totals.wrong * (1 - margin), (totals.wrong + totals.unlabelled) * (1 + margin)];
     const factor = isExact ? 1 : 1 + epsilon;
-    return certificateOf({ factor, excess: loss[1] * (1 - 1 / factor) * (1 + 1e-9), loss }, totals.all, this.settings);
+    const certificate = certificateOf(
+      { factor, excess: loss[1] * (1 - 1 / factor) * (1 + 1e-9), loss },
+      totals.all,
+      this.settings,
+    );
+    return { ...certificate, skipsCountAsZero: true };
   }
 }

@@ -1,5 +1,6 @@
 import { sum } from '../../doubles.js';
 import { InputError } from '../../errors.js';
+import { digestOf } from '../../pool/keys.js';
 import { allRows } from '../../pool/match.js';
 import { keySeedFor } from '../../run/known.js';
 import type { MethodStarter } from '../../run/method.js';
@@ -22,14 +23,14 @@ const MOST_RADIUS_WORK = 2e10;
 /** Algorithm 1 on the rows in the order `sorted`. A member is the position in that order from which it predicts 1. */
 export function algorithm1OnTable(
   table: Table,
-  sorted: ArrayLike<number>,
-  cuts: ArrayLike<number>,
+  sorted: Uint32Array,
+  cuts: Uint32Array,
   settings: RunSettings,
 ): MethodStarter<number> {
   return async () => {
     const { epsilon, delta, constants = 'hoeffding' } = settings;
     const points = table.rowCount;
-    const draws = new Draws(await keySeedFor(settings, cuts.length));
+    const draws = new Draws(await keySeedFor(settings, [await digestOf(sorted), await digestOf(cuts)]));
     const rounds = algorithm1Rounds({ points, cuts, epsilon, delta, constants, halfWidth: HALF_WIDTH }, draws);
     const notes = notesOn(
       algorithm1Sizes({ rows: points, interval: points, epsilon, delta, constants }),
@@ -84,7 +85,7 @@ export function methodOnClass(
         `The radius rule would compare ${count(size * size, 'pair')} of rules. Halve the region instead, or use a smaller class.`,
       );
     }
-    const draws = new Draws(await keySeedFor(settings, size));
+    const draws = new Draws(await keySeedFor(settings, await ruleClass.digest()));
     const rounds = algorithm2Rounds({ ruleClass, weights, theta, sizes, halving }, draws);
     const notes = [
       ...(exact === null ? ['The class is too large to find its θ, so the number of rows stands in for it.'] : []),

@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.js';
+import { digestOf } from '../../pool/keys.js';
 import type { Table } from '../../table/table.js';
 import { show } from '../../text.js';
 import type { Label } from '../../tree/rule.js';
@@ -48,6 +49,11 @@ export class FiniteClass<R> {
   checked(member: number): number {
     if (Number.isInteger(member) && member >= 0 && member < this.size) return member;
     throw new InputError(`A member must be a whole number from 0 to ${this.size - 1}, got ${show(member)}`);
+  }
+
+  /** @internal Tells this class from any other, also from one made after seeing a run's answers. */
+  digest(): Promise<number[]> {
+    return digestOf(this.bits);
   }
 
   /** @internal */
