@@ -28,7 +28,9 @@ export async function certifyThreshold(bench: Bench): Promise<void> {
 export async function certifyRealTables(bench: Bench): Promise<void> {
   if (!bench.data) return console.log(NEEDS_DATA);
   printColumns();
-  for (const name of REAL_TABLES) await certify(bench, name, join(bench.data, 'tables', `${name}.csv`), 2);
+  for (const name of REAL_TABLES.filter((table) => bench.only.test(table))) {
+    await certify(bench, name, join(bench.data, 'tables', `${name}.csv`), 2);
+  }
 }
 
 function printColumns(): void {

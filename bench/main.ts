@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
+import { compareBudgets } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
 import { matchOptima } from './optima.js';
 import { raceConTree } from './solver.js';
@@ -14,6 +15,7 @@ const SUITES: Record<string, Suite> = {
   grids: certifyGrids,
   threshold: certifyThreshold,
   real: certifyRealTables,
+  budgets: compareBudgets,
   validity: checkValidity,
   solver: raceConTree,
   theta: matchCoefficients,
@@ -23,16 +25,17 @@ const program = new Command('npm run bench --')
   .addArgument(new Argument('[suites...]', 'all by default').choices(Object.keys(SUITES)))
   .option('--data <folder>', 'holds optima.csv and tables/; without it only generated tables are used')
   .option('--seeds <n>', 'runs for each table', Number, 11)
+  .option('--only <pattern>', 'the cases of real and budgets whose names match this', '')
   .option('--contree <path>', "ConTree's binary, to time beside our solver")
   .parse();
-const { data, seeds, contree } = program.opts<{ data?: string; seeds: number; contree?: string }>();
+const { data, seeds, only, contree } = program.opts<{ data?: string; seeds: number; only: string; contree?: string }>();
 
 const scratch = mkdtempSync(join(tmpdir(), 'asktree-bench-'));
 try {
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
   for (const name of program.args.length > 0 ? program.args : Object.keys(SUITES)) {
     console.log(`\n## ${name}\n`);
-    await SUITES[name]({ data, seeds, scratch, contree });
+    await SUITES[name]({ data, seeds, only: new RegExp(only), scratch, contree });
   }
 } finally {
   rmSync(scratch, { recursive: true });

@@ -1,16 +1,14 @@
 import { join } from 'node:path';
 import type { FitResult } from 'asktree';
-import { readTable } from 'asktree/node';
 import { runCli } from './run-cli.js';
-import { type Bench, NEEDS_DATA, printHeader, printRow } from './suite.js';
+import { type Bench, NEEDS_DATA, printHeader, printRow, rowsOf } from './suite.js';
 
 /** Compares `fit` with optima that other solvers found. */
 export async function matchOptima({ data }: Bench): Promise<void> {
   if (!data) return console.log(NEEDS_DATA);
-  const optima = await readTable(join(data, 'optima.csv'));
+  const optima = await rowsOf<{ table: string; depth: number; mistakes: number }>(join(data, 'optima.csv'));
   printHeader('Table', 'Depth', 'Mistakes', 'Known optimum', 'Solve (s)');
-  for (let id = 0; id < optima.rowCount; id++) {
-    const { table, depth, mistakes } = optima.row(id) as { table: string; depth: number; mistakes: number };
+  for (const { table, depth, mistakes } of optima) {
     const { result } = runCli<FitResult>(
       'fit',
       join(data, 'tables', `${table}.csv`),

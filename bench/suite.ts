@@ -1,7 +1,11 @@
+import { readTable } from 'asktree/node';
+
 export interface Bench {
   /** The folder of real tables. */
   data: string | undefined;
   seeds: number;
+  /** The cases of `real` and `budgets` to run, by name. */
+  only: RegExp;
   /** A folder for generated tables and models. */
   scratch: string;
   /** The path of ConTree's binary. */
@@ -27,4 +31,13 @@ export function printRow(...cells: (string | number)[]): void {
 export function printHeader(...names: string[]): void {
   printRow(...names);
   console.log(`|${'---|'.repeat(names.length)}`);
+}
+
+export function geometricMean(values: readonly number[]): number {
+  return Math.exp(values.reduce((total, x) => total + Math.log(x), 0) / values.length);
+}
+
+export async function rowsOf<T>(path: string): Promise<T[]> {
+  const table = await readTable(path);
+  return Array.from({ length: table.rowCount }, (_, id) => table.row(id) as T);
 }

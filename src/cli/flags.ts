@@ -47,16 +47,20 @@ export function tableOptions({ type, missing, decimal, dateOrder, delimiter, enc
   return { types: type, missing, decimal, dateOrder, delimiter, encoding };
 }
 
-export function addTreeFlags(command: Command): Command {
+export function addClassFlags(command: Command): Command {
   return command
-    .optionsGroup('Which trees, and what a mistake costs:')
+    .optionsGroup('Which trees, and how rows count:')
     .addOption(numberFlag('--depth <d>', 'the most splits on a path, from 1 to 4 (default: 2)'))
     .option('--features <a,b>', 'split on these columns only', addNames)
     .addOption(new Option('--ignore <a,b>', 'never split on these columns').argParser(addNames).conflicts('features'))
     .option('--type <column=kind>', 'read a column as number, date, boolean or category (repeatable)', addType)
     .addOption(numberFlag('--bins <b>', 'cut only between this many quantile bins (default: any threshold)'))
     .option('--distinct-features', 'no column twice on a path')
-    .option('--weight-column <column>', 'how many times each row counts')
+    .option('--weight-column <column>', 'how many times each row counts');
+}
+
+export function addTreeFlags(command: Command): Command {
+  return addClassFlags(command)
     .addOption(numberFlag('--false-positive-cost <cost>', 'of predicting 1 for a 0 (default: 1)'))
     .addOption(numberFlag('--false-negative-cost <cost>', 'of predicting 0 for a 1 (default: 1)'));
 }

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { readText } from '../node/files.js';
 import { readTable } from '../node/read-table.js';
 import { parseOptions } from '../options.js';
@@ -13,7 +13,7 @@ import { count, printable } from '../text.js';
 import { parseModel } from '../tree/model.js';
 import { describeClass } from './describe-class.js';
 import { describeColumns } from './describe-columns.js';
-import { addTableFlags, addTreeFlags, numberFlag, type TableFlags, tableOptions } from './flags.js';
+import { addClassFlags, addTableFlags, numberFlag, type TableFlags, tableOptions } from './flags.js';
 import { note, say } from './output.js';
 
 interface ThetaFlags extends Omit<TreeCoefficientOptions, 'model'>, TableFlags {
@@ -33,10 +33,7 @@ export function addThetaCommand(program: Command): void {
     .option('--label-column <column>', 'a column of labels, to be left out')
     .addOption(numberFlag('--effort <times>', 'multiply the limit on the work for each figure (default: 1)'))
     .option('--json', 'print the result as one JSON object');
-  // θ does not depend on labels, so a mistake has no cost here.
-  for (const option of addTreeFlags(new Command()).options)
-    if (!option.long?.endsWith('-cost')) command.addOption(option.helpGroup('Which trees:'));
-  addTableFlags(command).action(runTheta);
+  addTableFlags(addClassFlags(command)).action(runTheta);
 }
 
 async function runTheta(path: string, flags: ThetaFlags): Promise<void> {

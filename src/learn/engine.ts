@@ -1,5 +1,4 @@
 import type { RowSource } from '../pool/bins.js';
-import { rowsInRegion } from '../pool/match.js';
 import type { RowId } from '../pool/pool.js';
 import { certificateOf } from '../run/certificate.js';
 import type { Method, Standing } from '../run/method.js';
@@ -14,6 +13,7 @@ import { Fitter } from './fitter.js';
 import type { Guide } from './guide/guide.js';
 import type { LabelledRows } from './labelled-rows.js';
 import { Ledger } from './ledger.js';
+import { Pace } from './pace.js';
 import { Prover } from './prover.js';
 import type { Schedule } from './schedule.js';
 import type { Space } from './space.js';
@@ -22,14 +22,8 @@ import { type Outlook, Trials } from './trials.js';
 /** How δ is spent. Where nothing is eliminated, the trials get that share too. */
 const DELTA = { trials: 0.55, elimination: 0.35, least: 0.05, most: 0.05 };
 
-/** Checkpoints and reviews come each time the draws have grown by a share, but no closer than this. */
-const LEAST_STEP = 8;
-const GROWTH = { checkpoint: 0.025, whileClosing: 0.08, otherwise: 0.19 };
 const WORK = { routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
 
-/** The more open rows there are, the larger the share that a scan of them must be expected to close. */
-const WORTHWHILE_SHRINK = { perRow: 1e-6, most: 0.1 };
-const RECENT_DRAWS = 64;
 const MISTAKES_TO_JUDGE_A_REGION = 100;
 
 /**
@@ -52,13 +46,9 @@ export class Engine<H> implements Method<H> {
   private readonly candidates: Candidates<H>;
   private fit!: H;
   private statement!: Statement<H>;
-  /** Positions in `rows` of the draws. */
-  private readonly draws: number[] = [];
+  private readonly pace: Pace<H>;
   private key = 0;
-  /** Whether the last review would close some of the rows drawn since the one before. */
-  private isClosingRows = false;
   private checkpoint = 0;
-  private readonly last = { review: 0, restriction: 0 };
 
   constructor(
     private readonly source: RowSource,
@@ -70,6 +60,7 @@ export class Engine<H> implements Method<H> {
     private readonly shouldStop: () => boolean,
   ) {
     const { delta } = settings;
+    this.pace = new Pace(rows);
     this.prover = new Prover(rows, space, shouldStop);
     this.fitter = new Fitter(rows, space, this.prover);
     this.elimination = new Elimination(rows, delta * DELTA.elimination);
@@ -121,14 +112,12 @@ export class Engine<H> implements Method<H> {
     if (slot.kind === 'draw') {
       this.fitter.take(row);
       this.candidates.take(row);
-      this.draws.push(row);
+      this.pace.take(row);
       this.key = slot.key;
     }
     if (this.answered < this.checkpoint) return;
     this.bestLoss.catchUp(this.schedule.sample, this.key);
-    const growth = this.isClosingRows ? GROWTH.whileClosing : GROWTH.otherwise;
-    const step = Math.max(LEAST_STEP, growth * this.last.review, this.rows.count / 100);
-    if (this.draws.length >= this.last.review + step) await this.review();
+    if (this.pace.isReviewDue) await this.review();
     await this.planOrEnd();
   }
 
@@ -150,7 +139,7 @@ export class Engine<H> implements Method<H> {
   private async planOrEnd(): Promise<void> {
     if (!this.restate().meetsTarget) await this.ledger.tryToCertify(this.trials.live);
     if (!this.restate().meetsTarget) {
-      const next = this.answered + Math.max(LEAST_STEP, Math.floor(GROWTH.checkpoint * this.draws.length));
+      const next = this.answered + this.pace.slotsToCheckpoint;
       const wanted = next + this.settings.lookahead;
       const probes = await this.candidates.probes(
         wanted - this.planned,
@@ -179,8 +168,6 @@ export class Engine<H> implements Method<H> {
   }
 
   private async review(): Promise<void> {
-    const sinceLast = Uint32Array.from(this.draws.slice(this.last.review).slice(-RECENT_DRAWS));
-    this.last.review = this.draws.length;
     await this.elimination.shrink(this.prover, WORK.fit);
     this.fit = await this.fitter.fit(this.key, WORK.fit);
     this.bestLoss.noteFit(this.fit, this.key);
@@ -192,19 +179,18 @@ export class Engine<H> implements Method<H> {
         outlook,
       );
     }
+    this.pace.noteReview(this.space.openRegion([]));
     if (!this.space.shrinks) return;
-    const recent = this.draws.slice(-RECENT_DRAWS);
-    const mistakes = recent.filter((row) => this.rows.loss(this.fit, row) > 0).length;
-    this.elimination.challengeWith(this.fit, (mistakes + 1) / (recent.length + 4));
+    this.elimination.challengeWith(this.fit, this.pace.recentErrorRate(this.fit));
     this.trials.retireEliminated(this.space);
-    this.isClosingRows =
-      rowsInRegion(this.space.openRegion([]), this.rows.values, sinceLast).length < 0.95 * sinceLast.length;
-    await this.closeRows();
+    // A live trial's tree may have been eliminated, so the rows where it differs from survivors stay open.
+    const region = this.space.openRegion(this.trials.live.map(({ claim }) => claim.rule));
+    if (this.pace.claimScan(region, this.schedule.openAfter(this.answered).rows)) await this.schedule.restrict(region);
   }
 
   private async tighten(work: number): Promise<void> {
     await this.bestLoss.tightenLeast(this.prover, work);
-    await this.bestLoss.tightenMost(this.prover, work, this.isClosingRows || this.isOver);
+    await this.bestLoss.tightenMost(this.prover, work, this.pace.isClosingRows || this.isOver);
     await this.ledger.tightenExcess(this.trials.live, work);
     const { weight } = this.schedule.openAfter(this.answered);
     const countsBetter = weight * this.rows.greatestPenalty < this.restate().excess;
@@ -215,12 +201,8 @@ export class Engine<H> implements Method<H> {
 
   private outlook(): Outlook {
     const { wrong, rate } = this.bestLoss.estimate(this.fit);
-    const open = rowsInRegion(
-      this.space.openRegion([]),
-      this.rows.values,
-      wrong.subarray(0, MISTAKES_TO_JUDGE_A_REGION),
-    );
-    const openShareOfLoss = open.length / Math.min(wrong.length, MISTAKES_TO_JUDGE_A_REGION);
+    const openShareOfLoss =
+      1 - this.pace.shareOutside(this.space.openRegion([]), wrong.subarray(0, MISTAKES_TO_JUDGE_A_REGION));
     return {
       key: this.key,
       loss: rate * this.source.size.weight,
@@ -235,17 +217,6 @@ export class Engine<H> implements Method<H> {
     const budgets = [...this.settings.earlierBudgets, this.settings.budget ?? Infinity];
     const stage = budgets.findIndex((budget, i) => budget > this.answered || i === budgets.length - 1);
     return { from: budgets[stage - 1] ?? 0, to: budgets[stage] };
-  }
-
-  /** A live trial's tree may have been eliminated since, so the rows where it differs from survivors stay open. */
-  private async closeRows(): Promise<void> {
-    const region = this.space.openRegion(this.trials.live.map(({ claim }) => claim.rule));
-    const since = Uint32Array.from(this.draws.slice(this.last.restriction));
-    const shrink = 1 - rowsInRegion(region, this.rows.values, since).length / since.length;
-    const { rows: open } = this.schedule.openAfter(this.answered);
-    if (!(shrink >= Math.min(WORTHWHILE_SHRINK.most, WORTHWHILE_SHRINK.perRow * open))) return;
-    await this.schedule.restrict(region);
-    this.last.restriction = this.draws.length;
   }
 
   private restate(): Statement<H> {
