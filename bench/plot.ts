@@ -69,7 +69,9 @@ export function linePlot(panels: readonly LinePanel[], columns = 2): string {
       dashed ? null : Plot.dot(points, { fill: colourOf(name), r: 2.8 }),
     ]);
     const [xs, ys] = [points.map(([a]) => a), points.map(([, b]) => b)];
-    return { title, svg: Plot.plot({ ...FRAME, x: scaleOf(x, xs), y: scaleOf(y, ys), marks: lines }) };
+    const [across, up] = [axisOf(x, xs), axisOf(y, ys)];
+    const marks = [Plot.axisX(across.axis), Plot.axisY(up.axis), ...lines];
+    return { title, svg: Plot.plot({ ...FRAME, x: across.scale, y: up.scale, marks }) };
   });
   return figure(
     drawn,
@@ -104,18 +106,16 @@ export function heatMap(panels: readonly HeatPanel[], columns = 2): string {
   return figure(drawn, columns, []);
 }
 
-function scaleOf({ label, log, domain, ticks, format }: Axis, values: readonly number[]): Plot.ScaleOptions {
+function axisOf(
+  { label, log, domain, ticks, format }: Axis,
+  values: readonly number[],
+): { scale: Plot.ScaleOptions; axis: Plot.AxisXOptions & Plot.AxisYOptions } {
   const [low, high] = domain ?? [Math.min(...values), Math.max(...values)];
+  const at = ticks ?? (log ? logTicks(low, high) : 6);
   return {
-    type: log ? 'log' : 'linear',
-    label,
-    labelAnchor: 'center',
-    labelArrow: 'none',
-    domain: [low, high],
-    inset: 8,
-    grid: true,
-    ticks: ticks ?? (log ? logTicks(low, high) : 6),
-    tickFormat: format ?? compact,
+    scale: { type: log ? 'log' : 'linear', domain: [low, high], inset: 8, grid: true, ticks: at },
+    // A logarithmic scale would blank some of the labels that `tickFormat` gives.
+    axis: { label, labelAnchor: 'center', labelArrow: 'none', ticks: at, text: format ?? ((tick) => compact(tick)) },
   };
 }
 
