@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { compareBudgets } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
+import { certifyLargeTable } from './large.js';
 import { matchOptima } from './optima.js';
 import { raceConTree } from './solver.js';
 import type { Suite } from './suite.js';
@@ -15,6 +16,7 @@ const SUITES: Record<string, Suite> = {
   grids: certifyGrids,
   threshold: certifyThreshold,
   real: certifyRealTables,
+  large: certifyLargeTable,
   budgets: compareBudgets,
   validity: checkValidity,
   solver: raceConTree,

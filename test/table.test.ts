@@ -3,7 +3,7 @@ import { fit, predict, tableFromCsv, tableFromRows } from '../src/index.js';
 import { readTable } from '../src/node.js';
 import { readLabels } from '../src/table/labels.js';
 import { workspace } from './support/cli.js';
-import { range } from './support/random.js';
+import { randomSource, range } from './support/random.js';
 
 const rowsOf = (table) => range(table.rowCount).map((id) => table.row(id));
 const column = (cells, options) =>
@@ -45,6 +45,20 @@ describe('CSV', () => {
     ['a,b\n1,2\n"3,4\n5,6\n', 'Line 3 has a quoted cell that is not closed'],
     ['a,a\n1,2\n', 'two columns named "a"'],
   ])('refuses %j', (csv, message) => expect(() => tableFromCsv(csv)).toThrow(message));
+
+  it('reads a file in pieces as it does a string, and names a late line', async () => {
+    const csv = `a,b\r\n${range(150_000)
+      .map((i) => `"é€ ${i}\n""x""",${i}\r\n`)
+      .join('')}`;
+    const { dir } = workspace({ 'big.csv': csv, 'short.csv': `${csv}1\n`, 'open.csv': `${csv}"1,2\n` });
+    const textOf = (table) =>
+      range(table.rowCount)
+        .map((id) => table.text(id, 'a') + table.text(id, 'b'))
+        .join();
+    expect(textOf(await readTable(`${dir}/big.csv`)) === textOf(tableFromCsv(csv))).toBe(true);
+    await expect(readTable(`${dir}/short.csv`)).rejects.toThrow('Line 300002 has 1 cell');
+    await expect(readTable(`${dir}/open.csv`)).rejects.toThrow('Line 300002 has a quoted cell');
+  });
 
   it('decodes a file by its BOM or as told, and otherwise says what is wrong', async () => {
     const { dir } = workspace({
@@ -88,6 +102,14 @@ describe('columns', () => {
   ])('names what is in doubt in %j, and the way out', (cells, message, wayOut) => {
     expect(column(cells).problem).toMatch(message);
     expect(column(cells, wayOut).problem).toBeUndefined();
+  });
+
+  it('reads plain numbers to the very double that Number gives', () => {
+    const random = randomSource(1);
+    const cells = range(9000).map(() => ((random.uniform() - 0.5) * 10 ** random.below(9)).toFixed(random.below(12)));
+    cells.splice(0, 5, '-0', '5.', '-.5', '', '-');
+    const expected = cells.map((cell) => (/\d/.test(cell) ? Number(cell) + 0 : NaN));
+    expect([...column(cells).values]).toEqual(expected);
   });
 
   const people = range(40).map((i) => ({

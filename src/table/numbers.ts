@@ -35,3 +35,26 @@ function parseDecorated(text: string, decimal: DecimalMark): number {
 export function isCode(text: string): boolean {
   return /^0\d+$/.test(text) || (/^-?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text)));
 }
+
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+
+/**
+ * The fast path: up to 15 digits with an optional minus and point, or else NaN. Both operands of the division are
+ * exact, so the result is the correctly rounded one (Clinger, 1990).
+ */
+export function parsePlain(text: string, start: number, end: number): number {
+  const isNegative = text.charCodeAt(start) === 45;
+  let digits = 0;
+  let whole = 0;
+  let point = -1;
+  for (let i = isNegative ? start + 1 : start; i < end; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit >= 0 && digit <= 9) {
+      whole = 10 * whole + digit;
+      digits++;
+    } else if (digit === -2 && point < 0) point = digits;
+    else return NaN;
+  }
+  if (digits === 0 || digits > 15) return NaN;
+  return (isNegative ? 0 - whole : whole) / POWERS_OF_TEN[point < 0 ? 0 : digits - point];
+}

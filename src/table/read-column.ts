@@ -72,7 +72,7 @@ function readInBestNotation<T>(source: ColumnSource, notations: Notations<T>, fi
   const { kind, field, choices, parse } = notations;
   const readAs = (notation: T): Column & Values => ({
     type: { name: source.name, kind, [field]: notation },
-    ...readValues(source, kind, (text) => parse(text, notation)),
+    ...readValues(source, kind, (text) => parse(text, notation), notation === 'point'),
   });
   const first = fixed ?? likely ?? choices[0];
   const other = choices[1 - choices.indexOf(first)];
@@ -96,6 +96,7 @@ function readInBestNotation<T>(source: ColumnSource, notations: Notations<T>, fi
 function findAmbiguousRow<T>(cells: Cells, values: Float64Array, { parse, isUsual }: Notations<T>, other: T): number {
   let found = -1;
   for (let row = 0; row < values.length && found < 0; row++) {
+    if (!Number.isNaN(cells.plainNumber(row))) continue;
     const text = cells.get(row).trim();
     if (!Number.isNaN(values[row]) && !isUsual(text) && parse(text, other) !== values[row]) found = row;
   }
@@ -110,10 +111,17 @@ interface Values {
   problem?: string;
 }
 
-function readValues(source: ColumnSource, kind: ColumnKind, parse: (text: string) => number): Values {
+function readValues(
+  source: ColumnSource,
+  kind: ColumnKind,
+  parse: (text: string) => number,
+  isOftenPlain = false,
+): Values {
   const { name, cells, missing } = source;
   const result: Values = { values: new Float64Array(cells.length), unread: 0 };
   for (let row = 0; row < cells.length; row++) {
+    result.values[row] = isOftenPlain && missing.size === 0 ? cells.plainNumber(row) : NaN;
+    if (!Number.isNaN(result.values[row])) continue;
     const text = cells.get(row).trim();
     const declaredMissing = missing.size > 0 && missing.has(text);
     const value = declaredMissing ? NaN : parse(text);
@@ -132,8 +140,7 @@ function readCategories({ name, cells, missing }: ColumnSource, given?: string[]
   const values = new Float64Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
     const text = cells.get(row).trim();
-    if (!firstSeen.has(text)) firstSeen.set(text, firstSeen.size);
-    values[row] = firstSeen.get(text) as number;
+    values[row] = firstSeen.get(text) ?? firstSeen.set(text, firstSeen.size).size - 1;
   }
   const texts = [...firstSeen.keys()];
   const categories = given ?? listCategories(texts.filter((text) => !missing.has(text)));
@@ -142,7 +149,8 @@ function readCategories({ name, cells, missing }: ColumnSource, given?: string[]
     (text) => positions.get(text.normalize()) ?? (missing.has(text) || isMissingWord(text) ? NaN : -1),
   );
   const type: ColumnType = { name, kind: 'category', categories };
-  return { type, values: values.map((seen) => codes[seen]) };
+  for (let row = 0; row < values.length; row++) values[row] = codes[values[row]];
+  return { type, values };
 }
 
 function listCategories(texts: string[]): string[] {
