@@ -2,9 +2,13 @@ import type { Claim } from './claim.js';
 import type { LabelledRows } from './labelled-rows.js';
 import { Wager } from './wager.js';
 
-/** The form that is expected to succeed gets most of δ, at a stake for near-ties and one for clear winners. */
-const FAVOURED = [
-  { stake: 0.22, share: 0.45 },
+/**
+ * The form that is expected to succeed gets most of δ, at two stakes. The high one suits rivals that lose wherever
+ * they differ. Against a near-tie the gain is linear in stake·ε and the cost is quadratic in the stake, so the low one
+ * falls with ε.
+ */
+const favouredBets = (epsilon: number): typeof HEDGE => [
+  { stake: Math.min(0.22, 2.2 * epsilon), share: 0.45 },
   { stake: 0.65, share: 0.45 },
 ];
 const HEDGE = [{ stake: 0.4, share: 0.1 }];
@@ -20,7 +24,7 @@ export class Trial<H> {
 
   constructor(rows: LabelledRows<H>, rule: H, epsilon: number, delta: number, favoured: 'additive' | 'direct') {
     const wagers = (scale: number, isFavoured: boolean): Wager<H>[] =>
-      (isFavoured ? FAVOURED : HEDGE).map(({ stake, share }) => {
+      (isFavoured ? favouredBets(epsilon) : HEDGE).map(({ stake, share }) => {
         const wager = new Wager(rows, scale, delta * share).against(rule);
         this.stakes.set(wager, stake);
         return wager;
