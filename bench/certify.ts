@@ -7,9 +7,8 @@ import { runCli } from './run-cli.js';
 import { type Bench, median, NEEDS_DATA, printHeader, printRow } from './suite.js';
 import { isTrue, mistakesOf } from './truth.js';
 
-const REAL_TABLES = 'skin shuttle adult bankmarketing occupancy magic htru eeg mushroom bidding rice banknote'.split(
-  ' ',
-);
+export const REAL_TABLES =
+  'skin shuttle adult bankmarketing occupancy magic htru eeg mushroom bidding rice banknote'.split(' ');
 
 export async function certifyGrids(bench: Bench): Promise<void> {
   printColumns();

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { compareBudgets } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
+import { checkForecasts } from './forecasts.js';
 import { certifyLargeTable } from './large.js';
 import { matchOptima } from './optima.js';
 import { raceConTree } from './solver.js';
@@ -18,6 +19,7 @@ const SUITES: Record<string, Suite> = {
   real: certifyRealTables,
   large: certifyLargeTable,
   budgets: compareBudgets,
+  forecasts: checkForecasts,
   validity: checkValidity,
   solver: raceConTree,
   theta: matchCoefficients,
@@ -27,7 +29,7 @@ const program = new Command('npm run bench --')
   .addArgument(new Argument('[suites...]', 'all by default').choices(Object.keys(SUITES)))
   .option('--data <folder>', 'holds optima.csv and tables/; without it only generated tables are used')
   .option('--seeds <n>', 'runs for each table', Number, 11)
-  .option('--only <pattern>', 'the cases of real and budgets whose names match this', '')
+  .option('--only <pattern>', 'the cases of real, budgets and forecasts whose names match this', '')
   .option('--contree <path>', "ConTree's binary, to time beside our solver")
   .parse();
 const { data, seeds, only, contree } = program.opts<{ data?: string; seeds: number; only: string; contree?: string }>();

@@ -4,7 +4,7 @@ export interface Bench {
   /** The folder of real tables. */
   data: string | undefined;
   seeds: number;
-  /** The cases of `real` and `budgets` to run, by name. */
+  /** The cases to run, by name. */
   only: RegExp;
   /** A folder for generated tables and models. */
   scratch: string;

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bound, chance, times } from '../src/cli/figures.js';
 import { toCsv, workspace } from './support/cli.js';
-import { range } from './support/random.js';
+import { gridRows, range } from './support/random.js';
 
 const rows = range(3000).map((x) => ({ x, note: `row $(${x})`, label: Number(x > 1234) }));
 const files = { 't.csv': toCsv(rows), 'bare.csv': toCsv(rows.map(({ x, note }) => ({ x, note }))) };
@@ -93,6 +93,13 @@ describe('learn', () => {
       status: 2,
       stderr: expect.stringContaining('changed or re-sorted'),
     });
+  });
+
+  it('says early that a budget will not do, and what would help', async () => {
+    const { run } = workspace({ 't.csv': toCsv(gridRows(20, 0.1)) });
+    const { stdout, stderr } = await run('learn', 't.csv', '--label-column', 'label', '--budget', '150', '--seed', '1');
+    for (const text of [stdout, stderr])
+      expect(text).toMatch(/At a guess, the target needs [\d,]+ to [\d,]+ more labels.*--depth/);
   });
 
   it('takes known labels from a column and from a file', async () => {

@@ -103,6 +103,17 @@ describe('a run', () => {
     expect(result).toMatchObject({ stopped: 'certified', tree: { value: 1249 } });
   });
 
+  it('forecasts the labels that it goes on to need', async () => {
+    const looks = [];
+    const { labels, forecast } = await learn(grid, hidden, { seed: 1, onProgress: (status) => looks.push(status) });
+    const made = looks.filter((look) => look.forecast);
+    const held = made.filter(
+      (look) => look.forecast[0] <= labels - look.labels && labels - look.labels <= look.forecast[1],
+    );
+    expect([forecast, looks[50].forecast]).toEqual([undefined, undefined]);
+    expect(held.length).toBeGreaterThan(made.length / 2);
+  });
+
   it('stops sooner with a tolerance', async () => {
     const [strict, lenient] = [
       await learn(grid, hidden, { seed: 1 }),

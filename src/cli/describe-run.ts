@@ -5,6 +5,7 @@ import type { LearnerOptions } from '../run/settings.js';
 import type { ColumnReport } from '../table/features.js';
 import { count } from '../text.js';
 import { formatTree } from '../tree/format.js';
+import { adviceFor } from './advice.js';
 import { describeClass, hasCosts } from './describe-class.js';
 import { amount, bound, chance, percent, times } from './figures.js';
 
@@ -18,16 +19,13 @@ const REASONS: Record<LearnResult['stopped'], string> = {
 
 /** An error rate above this is worth a warning, however near the best it is. */
 const POOR_ERROR_RATE = 0.15;
-/** After this many labels, a region that is still most of the table has stalled. */
-const LABELS_TO_JUDGE_A_STALL = 1000;
 
 /** A run's result for a person: the tree, what is proven, and why the run stopped. */
 export function describeRun(result: LearnResult, options: LearnerOptions, columns: readonly ColumnReport[]): string {
-  const { stopped, labels, skips, rows, openRows, seed, certificate, trace } = result;
+  const { stopped, labels, skips, rows, seed, certificate, trace } = result;
   const known = options.known?.length ? `, beside ${count(options.known.length, 'known label')}` : '';
   const skipped =
     skips > 0 ? `, ${skips.toLocaleString('en-US')} of them skipped${trace ? ' and counted as 0' : ''}` : '';
-  const hasStalled = !trace && labels >= LABELS_TO_JUDGE_A_STALL && openRows + labels > rows / 2;
   return [
     formatTree(result.model),
     '',
@@ -36,7 +34,7 @@ export function describeRun(result: LearnResult, options: LearnerOptions, column
     '',
     `Stopped because ${REASONS[stopped]}. Seed ${seed}.`,
     `Asked about ${labels.toLocaleString('en-US')} of ${count(rows, 'row')} (${percent(labels, rows)})${skipped}${known}.`,
-    ...(hasStalled && stopped !== 'certified' ? [adviceFor(options)] : []),
+    ...(result.forecast ? [adviceFor(result, options)] : []),
   ].join('\n');
 }
 
@@ -90,14 +88,4 @@ function describeRound({ step, candidates, region, drawn, radius }: Round, index
 function between([low, high]: readonly number[], scale = 1, unit = ''): string {
   const [from, to] = [bound(scale * low, 'down') + unit, bound(scale * high, 'up') + unit];
   return from === to ? from : `between ${from} and ${to}`;
-}
-
-function adviceFor({ depth = 2, distinctFeatures, bins }: LearnerOptions): string {
-  const ways = [
-    depth > 1 && 'a smaller --depth',
-    depth > 1 && !distinctFeatures && '--distinct-features',
-    !bins && '--bins',
-    'a larger --epsilon',
-  ];
-  return `Most rows are still open, so the proof is costly here. It is cheaper with ${ways.filter(Boolean).join(', ')} or a --tolerance.`;
 }

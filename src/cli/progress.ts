@@ -1,6 +1,7 @@
 import type { Status } from '../learner.js';
 import type { Certificate } from '../run/certificate.js';
 import { count } from '../text.js';
+import { describeForecast } from './advice.js';
 import { bound, times } from './figures.js';
 import { note } from './output.js';
 
@@ -11,11 +12,12 @@ const LARGEST_TELLING_FACTOR = 100;
 export class Progress {
   private shownAt = -Infinity;
 
-  update({ labels, openRows, certificate }: Status): void {
+  update({ labels, openRows, certificate, forecast }: Status): void {
     const { isTTY, columns } = process.stderr;
     if (performance.now() - this.shownAt < MILLISECONDS_BETWEEN[isTTY ? 'terminal' : 'log']) return;
     this.shownAt = performance.now();
-    const line = `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}`;
+    const guess = forecast ? ` · perhaps ${describeForecast(forecast)} to go` : '';
+    const line = `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}${guess}`;
     if (isTTY) process.stderr.write(`\r${line.slice(0, (columns || Infinity) - 1)}\x1b[K`);
     else note(line);
   }

@@ -4,6 +4,7 @@ import type { ColumnOracle } from '../oracle/conduct.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { ColumnReport } from '../table/features.js';
 import type { Table } from '../table/table.js';
+import { adviceFor, isOutOfReach } from './advice.js';
 import { describeColumns } from './describe-columns.js';
 import { describeRun } from './describe-run.js';
 import { abortOnInterrupt } from './interrupt.js';
@@ -17,6 +18,7 @@ export async function watchLearning(
   options: LearnOptions,
 ): Promise<{ result: LearnResult; description: string }> {
   const progress = new Progress();
+  let hasAdvised = false;
   let columns: ColumnReport[] = [];
   const result = await learn(table, oracle, {
     ...options,
@@ -26,7 +28,14 @@ export async function watchLearning(
       note(describeColumns(report, table.rowCount));
     },
     onNote: note,
-    onProgress: (status) => progress.update(status),
+    onProgress: (status) => {
+      if (!hasAdvised && isOutOfReach(status, options)) {
+        hasAdvised = true;
+        progress.clear();
+        note(adviceFor(status, options));
+      }
+      progress.update(status);
+    },
     onRetry: ({ id, reason, waitSeconds }) => {
       progress.clear();
       note(`Row ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`);

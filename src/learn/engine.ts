@@ -10,6 +10,7 @@ import { Candidates } from './candidates.js';
 import type { Statement } from './claim.js';
 import { Elimination } from './elimination.js';
 import { Fitter } from './fitter.js';
+import { Forecaster, LABELS_TO_FORECAST } from './forecast.js';
 import type { Guide } from './guide/guide.js';
 import type { LabelledRows } from './labelled-rows.js';
 import { Ledger } from './ledger.js';
@@ -47,6 +48,8 @@ export class Engine<H> implements Method<H> {
   private fit!: H;
   private statement!: Statement<H>;
   private readonly pace: Pace<H>;
+  private readonly forecaster = new Forecaster();
+  private forecast: [number, number] | undefined;
   private key = 0;
   private checkpoint = 0;
 
@@ -100,6 +103,7 @@ export class Engine<H> implements Method<H> {
       certificate,
       isCertified: statement.meetsTarget,
       openRows: this.schedule.openAfter(this.answered).rows,
+      forecast: statement.meetsTarget ? undefined : this.forecast,
     };
   }
 
@@ -119,6 +123,7 @@ export class Engine<H> implements Method<H> {
     this.bestLoss.catchUp(this.schedule.sample, this.key);
     if (this.pace.isReviewDue) await this.review();
     await this.planOrEnd();
+    this.updateForecast();
   }
 
   async conclude(isHurried: boolean): Promise<Standing<H>> {
@@ -197,6 +202,15 @@ export class Engine<H> implements Method<H> {
     if (countsBetter || this.bestLoss.least < this.rows.totalLoss(this.fit))
       await this.ledger.proveByCounting(weight, work);
     this.restate();
+  }
+
+  private updateForecast(): void {
+    const { epsilon, tolerance } = this.settings;
+    const open = this.schedule.openAfter(this.answered);
+    if (this.statement.meetsTarget || open.rows === 0 || this.key === 0) return;
+    const goal = Math.max(epsilon * this.bestLoss.estimate(this.fit).rate, tolerance) * this.source.size.weight;
+    const forecast = this.forecaster.forecast({ key: this.key, open, excess: this.statement.excess, goal });
+    if (this.answered >= LABELS_TO_FORECAST) this.forecast = forecast;
   }
 
   private outlook(): Outlook {

@@ -79,9 +79,9 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
 
   status(): RunStatus & Shown {
     const { method, labels, plan } = this;
-    const { rule, certificate, openRows } = method.standing();
+    const { rule, certificate, openRows, forecast } = method.standing();
     const done = this.result !== undefined || (method.isOver && labels === method.planned);
-    return { done, labels, rows: plan.rows, openRows, ...plan.show(rule), certificate };
+    return { done, labels, rows: plan.rows, openRows, ...plan.show(rule), certificate, ...(forecast && { forecast }) };
   }
 
   /** `failure` says why the oracle gave out. */
@@ -105,7 +105,7 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     await this.working;
     const isCutShort = Boolean(brake.signal?.aborted) || !method.isOver;
     brake.signal = undefined;
-    const { rule, certificate, isCertified, openRows, trace } = await method.conclude(isCutShort);
+    const { rule, certificate, isCertified, openRows, forecast, trace } = await method.conclude(isCutShort);
     const answers = [...this.answers].flatMap(([id, label]) => (label === undefined ? [] : [{ id, label }]));
     const ownEnd = labels === plan.budget && openRows > 0 ? 'budget' : 'finished';
     const outsideEnd = failure === undefined ? 'interrupted' : 'failed';
@@ -118,6 +118,7 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
       openRows,
       seed: plan.seed,
       certificate,
+      ...(forecast && { forecast }),
       ...(trace && { trace }),
       answers,
     };

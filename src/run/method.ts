@@ -28,6 +28,7 @@ export interface Standing<H> {
   certificate: Certificate | null;
   isCertified: boolean;
   openRows: number;
+  forecast?: [number, number];
   trace?: Round[];
 }
 

@@ -14,6 +14,8 @@ export interface RunStatus {
   openRows: number;
   /** Null while, or because, the method proves nothing. */
   certificate: Certificate | null;
+  /** A guess, with no proof, at the further labels that the target needs. Absent early on, and once it is met. */
+  forecast?: [low: number, high: number];
 }
 
 export interface RunResult extends Omit<RunStatus, 'done'> {
