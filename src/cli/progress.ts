@@ -29,7 +29,7 @@ export class Progress {
 }
 
 function proven(certificate: Certificate | null): string {
-  if (!certificate) return 'nothing';
+  if (!certificate || (!certificate.costRate && certificate.excessRate > 0.5)) return 'nothing yet';
   const { factor, excessRate, costRate } = certificate;
   const excess = costRate ? `${bound(excessRate, 'up')} per row` : `${bound(100 * excessRate, 'up')} points`;
   return `within ${factor !== null && factor < LARGEST_TELLING_FACTOR ? `${times(factor)} and ` : ''}${excess} of the best`;
