@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Timing } from './solver-run.js';
@@ -7,8 +8,9 @@ import { type Bench, NEEDS_DATA, printHeader, printRow } from './suite.js';
 
 const TABLES = ['skin', 'occupancy', 'htru', 'magic', 'rice', 'eeg'];
 const SAMPLE_ROWS = 2000;
-/** ConTree is ended after this much CPU time, and the run counts as that long. */
+/** ConTree is ended after about this much CPU time, and the run counts as the time that it had, at most this. */
 const CAP_SECONDS = 30;
+const KILLED = 128 + constants.signals.SIGKILL;
 const SOLVER_RUN = fileURLToPath(new URL('./solver-run.js', import.meta.url));
 
 /** Times our solver and ConTree on the same files, one process at a time. */
@@ -43,7 +45,7 @@ function race(table: string, file: string, depth: number, contree: string | unde
   printRow(
     table,
     agree ? one.mistakes : `DIFFER: ${one.mistakes}, ${two?.mistakes} on two threads, ${peer?.mistakes} by ConTree`,
-    peer ? (peer.mistakes === undefined ? `over ${CAP_SECONDS}` : peer.seconds.toPrecision(2)) : '',
+    peer ? `${peer.mistakes === undefined ? 'over ' : ''}${peer.seconds.toPrecision(2)}` : '',
     ...seconds.map((time) => time.toPrecision(2)),
   );
   return seconds.map((time) => (peer?.seconds ?? NaN) / time);
@@ -72,7 +74,7 @@ interface PeerRun {
 /** A run at depth 0 only reads and sorts, and its time is taken off. */
 function timeConTree(contree: string, file: string, depth: number): PeerRun {
   const { seconds, mistakes } = runConTree(contree, file, depth);
-  if (mistakes === undefined) return { seconds: CAP_SECONDS };
+  if (mistakes === undefined) return { seconds: Math.min(seconds, CAP_SECONDS) };
   return { seconds: Math.max(0.001, seconds - runConTree(contree, file, 0).seconds), mistakes };
 }
 
@@ -81,12 +83,13 @@ function runConTree(contree: string, file: string, depth: number): PeerRun {
   const script = `ulimit -t ${CAP_SECONDS}; TIMEFORMAT='CPU %3U %3S'; time "$@"`;
   const command = [contree, '-file', file, '-max-depth', `${depth}`];
   const env = { ...process.env, LC_ALL: 'C' };
-  const { stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command], { encoding: 'utf8', env });
+  const { status, stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command], { encoding: 'utf8', env });
   const [, user, system] = /^CPU (\S+) (\S+)$/m.exec(stderr) ?? [];
   const seconds = Number(user) + Number(system);
   const mistakes = /^Misclassification score: (\d+)$/m.exec(stdout)?.[1];
   if (mistakes !== undefined) return { seconds, mistakes: Number(mistakes) };
-  if (seconds >= CAP_SECONDS - 1) return { seconds };
+  // The limit is checked against sampled time, so it can strike a little early.
+  if (status === KILLED && seconds > CAP_SECONDS / 2) return { seconds };
   throw new Error(`${command.join(' ')} failed:\n${stdout}${stderr}`);
 }
 
