@@ -4,9 +4,14 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { compareBudgets } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
+import { certifyInDatabases } from './databases.js';
 import { checkForecasts } from './forecasts.js';
+import { timeLabelling } from './labelling.js';
 import { certifyLargeTable } from './large.js';
 import { matchOptima } from './optima.js';
+import { countProbeQueries } from './probe.js';
+import { timeReading } from './reading.js';
+import { timeResuming } from './resume.js';
 import { raceConTree } from './solver.js';
 import type { Suite } from './suite.js';
 import { matchCoefficients } from './theta.js';
@@ -23,13 +28,18 @@ const SUITES: Record<string, Suite> = {
   validity: checkValidity,
   solver: raceConTree,
   theta: matchCoefficients,
+  labelling: timeLabelling,
+  resume: timeResuming,
+  probe: countProbeQueries,
+  reading: timeReading,
+  databases: certifyInDatabases,
 };
 
 const program = new Command('npm run bench --')
   .addArgument(new Argument('[suites...]', 'all by default').choices(Object.keys(SUITES)))
   .option('--data <folder>', 'holds optima.csv and tables/; without it only generated tables are used')
   .option('--seeds <n>', 'runs for each table', Number, 11)
-  .option('--only <pattern>', 'the cases of real, budgets and forecasts whose names match this', '')
+  .option('--only <pattern>', 'the cases whose names match this', '')
   .option('--contree <path>', "ConTree's binary, to time beside our solver")
   .parse();
 const { data, seeds, only, contree } = program.opts<{ data?: string; seeds: number; only: string; contree?: string }>();

@@ -1,8 +1,9 @@
+import { InputError } from './errors.js';
 import { Bins } from './pool/bins.js';
 import { MemoryPool } from './pool/memory-pool.js';
 import type { Pool } from './pool/pool.js';
 import type { TreeSettings } from './run/settings.js';
-import type { Column } from './table/column.js';
+import type { Column, ColumnType } from './table/column.js';
 import { type ColumnReport, chooseFeatures } from './table/features.js';
 import type { Table } from './table/table.js';
 import { readWeights } from './table/weights.js';
@@ -24,15 +25,32 @@ export interface MemoryDataset extends Dataset {
   weights: Float64Array | undefined;
 }
 
-export async function datasetOf(table: Table, settings: TreeSettings, labelColumn?: string): Promise<MemoryDataset> {
+/** Columns with another job than to be split on. */
+export interface DatasetRoles {
+  labelColumn?: string;
+  /** Holds a rule's predictions. */
+  ruleColumn?: string;
+  /** More columns for the pool, read as these types. They follow the report's features, and are never binned. */
+  extra?: { columns: readonly ColumnType[]; missing: string[] };
+}
+
+export async function datasetOf(
+  table: Table,
+  settings: TreeSettings,
+  roles: DatasetRoles = {},
+): Promise<MemoryDataset> {
+  const { labelColumn, ruleColumn, extra } = roles;
   const { weightColumn } = settings;
   const reserved = new Map<string, ColumnReport['role']>();
   if (labelColumn !== undefined) reserved.set(labelColumn, 'label');
+  if (ruleColumn !== undefined) reserved.set(ruleColumn, 'rule');
   if (weightColumn !== undefined) reserved.set(weightColumn, 'weight');
   const weights = weightColumn === undefined ? undefined : readWeights(table, weightColumn);
   const { columns, report } = chooseFeatures(table, settings, reserved);
-  const pool = new MemoryPool(table, columns, weights);
-  const bins = await Bins.of(pool, settings.bins);
+  const extras = extra?.columns.map((type) => table.readAs(type, extra.missing)) ?? [];
+  for (const { problem } of extras) if (problem) throw new InputError(problem);
+  const pool = new MemoryPool(table, [...columns, ...extras], weights);
+  const bins = await Bins.of(pool, settings.bins, columns.length);
   return { pool, bins, report, columns, weights, missing: table.options.missing ?? [], labelNames: ['0', '1'] };
 }
 

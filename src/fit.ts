@@ -72,7 +72,7 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
   const { labelColumn, signal, timeLimitSeconds = Infinity } = settings;
   const table = toTable(input);
   const { labelOf, names } = readLabels(table, labelColumn, settings.positive);
-  const dataset = { ...(await datasetOf(table, settings, labelColumn)), labelNames: names };
+  const dataset = { ...(await datasetOf(table, settings, { labelColumn })), labelNames: names };
   const { columns, bins, weights } = dataset;
 
   const costs = [new Float64Array(table.rowCount), new Float64Array(table.rowCount)] as const;

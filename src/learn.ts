@@ -1,11 +1,10 @@
-import { datasetOf } from './dataset.js';
-import { type LearnResult, type Status, treePlan } from './learner.js';
+import { type LearnResult, type Status, startLearner } from './learner.js';
 import { callback, parseOptions } from './options.js';
 import { type ColumnOracle, conduct, DRIVE_OPTIONS, type DriveOptions, resolveOracle } from './oracle/conduct.js';
 import type { Oracle } from './oracle/oracle.js';
 import { LEARNER_OPTIONS, type LearnerOptions } from './run/settings.js';
+import { type SourceInput, toSource } from './source.js';
 import type { ColumnReport } from './table/features.js';
-import { type TableInput, toTable } from './table/objects.js';
 
 export interface LearnOptions extends LearnerOptions, DriveOptions<Status> {
   /** Called once, before the first question, with what each column was taken to be. */
@@ -23,18 +22,13 @@ export const LEARN_OPTIONS = {
  * failing oracle all return too, with the best tree so far and every answer; only bad input throws.
  */
 export async function learn(
-  input: TableInput,
+  input: SourceInput,
   oracle: Oracle | ColumnOracle,
   options: LearnOptions = {},
 ): Promise<LearnResult> {
   const settings = parseOptions(LEARN_OPTIONS, options);
-  const table = toTable(input);
-  const { ask, labelColumn, labelNames } = resolveOracle(table, oracle);
-  const dataset = await datasetOf(table, settings, labelColumn);
-  settings.onColumns?.(dataset.report);
-  return conduct(
-    treePlan(table, { ...dataset, labelNames: labelNames ?? dataset.labelNames }, settings),
-    ask,
-    settings,
-  );
+  const source = toSource(input);
+  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle);
+  const { signal, onColumns } = settings;
+  return conduct(await startLearner(source, settings, { labelColumn, labelNames, signal, onColumns }), ask, settings);
 }

@@ -1,4 +1,5 @@
-import { classOf, datasetOf, type MemoryDataset, modelOf } from './dataset.js';
+import { classOf, type Dataset, type MemoryDataset, modelOf } from './dataset.js';
+import { InputError } from './errors.js';
 import { certifiedMethod, treeHypotheses } from './learn/set-up.js';
 import { parseOptions } from './options.js';
 import { checkMethodOptions, checkScoreColumn } from './published/algorithms/check-options.js';
@@ -7,9 +8,8 @@ import { Interview, type Plan } from './run/interview.js';
 import type { MethodStarter } from './run/method.js';
 import type { Run, RunResult, RunStatus } from './run/results.js';
 import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from './run/settings.js';
+import { MemorySource, type Source, type SourceInput, toSource } from './source.js';
 import type { ColumnReport } from './table/features.js';
-import { type TableInput, toTable } from './table/objects.js';
-import type { Table } from './table/table.js';
 import type { Model } from './tree/model.js';
 import type { Rule } from './tree/rule.js';
 import { type Tree, treeFromRule } from './tree/tree.js';
@@ -30,36 +30,53 @@ export interface Learner extends Run<Status, LearnResult> {
 }
 
 /** A run that the caller drives with `ask` and `tell`. */
-export async function createLearner(input: TableInput, options: LearnerOptions = {}): Promise<Learner> {
+export async function createLearner(input: SourceInput, options: LearnerOptions = {}): Promise<Learner> {
   const settings = parseOptions(LEARNER_OPTIONS, options);
-  const table = toTable(input);
-  const dataset = await datasetOf(table, settings);
-  return Object.assign(await Interview.start(treePlan(table, dataset, settings)), { columns: dataset.report });
+  return startLearner(toSource(input), settings);
+}
+
+/** What a front end knows of a run beside its settings. */
+export interface RunContext {
+  labelColumn?: string;
+  labelNames?: [string, string];
+  /** Cuts the running solves short. No answer counts after it. */
+  signal?: AbortSignal;
+  onColumns?: (columns: ColumnReport[]) => void;
+}
+
+export async function startLearner(
+  source: Source,
+  settings: LearnerSettings,
+  context: RunContext = {},
+): Promise<Learner> {
+  const { labelColumn, labelNames, signal, onColumns } = context;
+  const dataset = await source.dataset(settings, { labelColumn });
+  dataset.labelNames = labelNames ?? dataset.labelNames;
+  onColumns?.(dataset.report);
+  return Object.assign(await Interview.start(treePlan(source, dataset, settings), signal), { columns: dataset.report });
 }
 
 type TreePlan<H> = Plan<H, Pick<Status, 'tree'>, Pick<LearnResult, 'tree' | 'model'>>;
 
 /** Picks the method. Its way of naming rules stays hidden in the plan. */
-export function treePlan(table: Table, dataset: MemoryDataset, settings: LearnerSettings): TreePlan<unknown> {
+function treePlan(source: Source, dataset: Dataset, settings: LearnerSettings): TreePlan<unknown> {
   checkMethodOptions(settings);
-  if (settings.method === 'algorithm1' || settings.class === 'thresholds') checkScoreColumn(dataset.columns, settings);
+  if (settings.method === 'algorithm1' || settings.class === 'thresholds')
+    checkScoreColumn(dataset.pool.features, settings);
   if (settings.method === 'default' && ['trees', 'thresholds'].includes(settings.class ?? 'trees')) {
-    const source = dataset.bins.apply(dataset.pool);
-    return planOf(
-      certifiedMethod(source, treeHypotheses(source, settings), settings),
-      (rule) => rule,
-      dataset,
-      settings,
-    );
+    const rows = dataset.bins.apply(dataset.pool);
+    return planOf(certifiedMethod(rows, treeHypotheses(rows, settings), settings), (rule) => rule, dataset, settings);
   }
-  const { start, ruleOf } = numberedTrees(table, dataset, settings);
+  if (!(source instanceof MemorySource))
+    throw new InputError('A table in a database takes the default method, with the class trees or thresholds.');
+  const { start, ruleOf } = numberedTrees(source.table, dataset as MemoryDataset, settings);
   return planOf(start, ruleOf, dataset, settings);
 }
 
 function planOf<H>(
   start: MethodStarter<H>,
   ruleOf: (rule: H) => Rule,
-  dataset: MemoryDataset,
+  dataset: Dataset,
   settings: LearnerSettings,
 ): TreePlan<H> {
   const { pool, bins } = dataset;

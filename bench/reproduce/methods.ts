@@ -16,7 +16,7 @@ export function onTable(options: LearnOptions): Method {
   return async ({ rows, labelOf }, goal) => {
     const table = tables.get(rows) ?? tableFromCsv(`x\n${Array.from({ length: rows }, (_, x) => x).join('\n')}`);
     tables.set(rows, table);
-    const { labels, model } = await learn(table, (_, { id }) => labelOf(id), { ...goal, ...options });
+    const { labels, model } = await learn(table, (_, { id }) => labelOf(id as number), { ...goal, ...options });
     let mistakes = 0;
     for (const [id, prediction] of predict(model, table).entries()) mistakes += Number(prediction !== labelOf(id));
     return { labels, mistakes };

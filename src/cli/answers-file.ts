@@ -23,7 +23,7 @@ export interface StoredAnswer {
 
 /** Tells whether an id still means the same row. The letter keeps a spreadsheet from reading it as a number. */
 function fingerprint(table: Table, id: RowId): string {
-  const cells = table.columnNames.map((name) => table.text(id, name).trim());
+  const cells = table.columnNames.map((name) => table.text(id as number, name).trim());
   return `r${createHash('sha256').update(JSON.stringify(cells)).digest('hex').slice(0, 8)}`;
 }
 

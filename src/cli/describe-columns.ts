@@ -5,6 +5,7 @@ const ROLES: Record<ColumnReport['role'], string> = {
   feature: '',
   label: 'the labels',
   weight: 'the weights',
+  rule: 'The rule to audit',
   ignored: 'not split on, as asked',
   constant: 'not split on: it has one value',
   id: 'not split on: it looks like an id (--features overrides this)',

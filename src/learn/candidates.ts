@@ -1,3 +1,4 @@
+import type { RowId } from '../pool/pool.js';
 import { Effort, run } from '../task.js';
 import type { Guide } from './guide/guide.js';
 import type { LabelledRows } from './labelled-rows.js';
@@ -34,7 +35,7 @@ export class Candidates<H> {
   }
 
   /** Rows for the guide's share of the next `slots` questions. */
-  async probes(slots: number, isTaken: (id: number) => boolean): Promise<number[]> {
+  async probes(slots: number, isTaken: (id: RowId) => boolean): Promise<RowId[]> {
     const share = PROBE_SHARES.find(({ upTo }) => this.rows.count < upTo)?.share ?? 0;
     const count = Math.min(LARGEST_BATCH, Math.round(slots * share));
     const guide = count > 0 ? this.activeGuide() : undefined;

@@ -23,7 +23,7 @@ export class Schedule {
   /** The open rows when they were last measured, and those of them that have been given a slot since. */
   private measured: Size = { rows: Infinity, weight: Infinity };
   private taken: Size = { rows: 0, weight: 0 };
-  private readonly planned = new Set<number>();
+  private readonly planned = new Set<RowId>();
   private sampleAhead: DrawnRow[] = [];
   private lastKey = 0;
   private checks = 0;

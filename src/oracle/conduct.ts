@@ -2,10 +2,8 @@ import type { z } from 'zod';
 import { InputError } from '../errors.js';
 import { abortSignal, callback, numberWhere, parseOptions, text, wholeNumber } from '../options.js';
 import type { RowId } from '../pool/pool.js';
-import { Interview, type Plan } from '../run/interview.js';
-import type { RunResult, RunStatus } from '../run/results.js';
-import { readLabels } from '../table/labels.js';
-import type { Table } from '../table/table.js';
+import type { Run, RunResult, RunStatus } from '../run/results.js';
+import type { Source } from '../source.js';
 import { show } from '../text.js';
 import type { Label } from '../tree/rule.js';
 import type { Retry } from './caller.js';
@@ -54,28 +52,27 @@ export const DRIVE_OPTIONS = {
   onRetry: callback<DriveOptions['onRetry']>().optional(),
 };
 
-/** Runs a plan against an oracle, from start to finish. */
-export async function conduct<H, Shown, Final>(
-  plan: Plan<H, Shown, Final>,
+/** Takes a run from start to finish. */
+export async function conduct<R extends RunResult>(
+  interview: Run<RunStatus, R>,
   oracle: Oracle,
   settings: z.output<z.ZodObject<typeof DRIVE_OPTIONS>>,
-): Promise<RunResult & Final> {
-  const interview = await Interview.start(plan, settings.signal);
+): Promise<R> {
   for (const note of interview.notes) settings.onNote?.(note);
   return interview.finish(await drive(interview, oracle, settings));
 }
 
 const COLUMN_ORACLE = { labelColumn: text, positive: text.optional() };
 
-export function resolveOracle(
-  table: Table,
+export async function resolveOracle(
+  source: Source,
   oracle: Oracle | ColumnOracle,
-): { ask: Oracle; labelColumn?: string; labelNames?: [string, string] } {
+): Promise<{ ask: Oracle; labelColumn?: string; labelNames?: [string, string] }> {
   if (typeof oracle === 'function') return { ask: oracle };
   if (typeof oracle !== 'object' || oracle === null) {
     throw new InputError(`The oracle must be a function or { labelColumn }, got ${show(oracle)}`);
   }
   const { labelColumn, positive } = parseOptions(COLUMN_ORACLE, oracle);
-  const { labelOf, names } = readLabels(table, labelColumn, positive);
-  return { ask: (_, { id }) => labelOf(id), labelColumn, labelNames: names };
+  const { ask, names } = await source.labels(labelColumn, positive);
+  return { ask, labelColumn, labelNames: names };
 }

@@ -15,9 +15,10 @@ export class Bins {
   /** `edges` has nothing for a feature that is left as it is. */
   private constructor(private readonly edges: readonly (number[] | undefined)[]) {}
 
-  static async of(pool: Pool, bins: number | undefined): Promise<Bins> {
+  /** Rounds the first `features` of the pool. */
+  static async of(pool: Pool, bins: number | undefined, features = pool.features.length): Promise<Bins> {
     const edges: (number[] | undefined)[] = [];
-    for (const [feature, type] of pool.features.entries()) {
+    for (const [feature, type] of pool.features.slice(0, features).entries()) {
       if (bins && isOrdered(type))
         edges[feature] = [...new Set([...(await pool.quantiles(feature, bins)), Number.MAX_VALUE])];
     }

@@ -28,7 +28,7 @@ export class MemoryPool implements Pool {
   }
 
   async rowsById(ids: readonly RowId[]): Promise<PoolRow[]> {
-    return ids.map((id) => this.rowAt(id));
+    return ids.map((id) => this.rowAt(id as number));
   }
 
   drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder {
@@ -97,14 +97,14 @@ export class MemoryPool implements Pool {
 
   private drawable(keys: Float64Array, except: readonly RowId[]): Uint32Array {
     const excluded = new Uint8Array(keys.length);
-    for (const id of except) excluded[id] = 1;
+    for (const id of except) excluded[id as number] = 1;
     const ids = new Uint32Array(keys.length);
     let size = 0;
     for (let id = 0; id < ids.length; id++) if (!excluded[id] && keys[id] < Infinity) ids[size++] = id;
     return ids.subarray(0, size);
   }
 
-  private rowAt(id: RowId): PoolRow {
+  private rowAt(id: number): PoolRow {
     return { id, row: this.table.row(id), weight: this.weights?.[id] ?? 1, values: this.values.map((xs) => xs[id]) };
   }
 

@@ -2,8 +2,14 @@ import type { ColumnType } from '../table/column.js';
 import type { Row } from '../table/table.js';
 import type { Box, Region } from './region.js';
 
-/** In a file, a row's position from 0. */
-export type RowId = number;
+/** In a file, a row's position from 0. In a database, its id: a number if that is a safe integer, else its text. */
+export type RowId = number | string;
+
+/** Numbers first, then texts by code unit. */
+export function compareIds(a: RowId, b: RowId): number {
+  if (typeof a !== typeof b) return typeof a === 'number' ? -1 : 1;
+  return a < b ? -1 : Number(a > b);
+}
 
 export interface Feature extends ColumnType {
   hasMissing: boolean;

@@ -1,13 +1,13 @@
 import { InputError } from '../errors.js';
 import { deriveKeySeed } from '../pool/keys.js';
-import type { KeySeed, RowId } from '../pool/pool.js';
+import { compareIds, type KeySeed, type RowId } from '../pool/pool.js';
 import type { Label } from '../tree/rule.js';
 import type { RunSettings } from './settings.js';
 
 /** The known labels by rising id. */
 export function knownLabels({ known }: RunSettings): Map<RowId, Label | null> {
   const labels = new Map<RowId, Label | null>();
-  for (const { id, label } of known.toSorted((a, b) => a.id - b.id)) {
+  for (const { id, label } of known.toSorted((a, b) => compareIds(a.id, b.id))) {
     if (labels.has(id) && labels.get(id) !== label) {
       throw new InputError(`Row ${id} has two known labels: ${labels.get(id)} and ${label}.`);
     }

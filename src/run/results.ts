@@ -40,6 +40,6 @@ export interface Run<S extends RunStatus, R extends RunResult> {
   /** Takes answers in any order and any grouping. If one is invalid, none is taken. */
   tell(answers: readonly Answer[]): Promise<void>;
   status(): S;
-  /** Ends the run, done or not, with the best rule so far and what is proven of it. */
-  finish(): Promise<R>;
+  /** Ends the run, done or not, with the best rule so far and what is proven of it. `failure` says why answers gave out. */
+  finish(failure?: string): Promise<R>;
 }

@@ -83,7 +83,7 @@ export const TREE_OPTIONS = {
 
 export const ANSWER = z.object(
   {
-    id: wholeNumber(0),
+    id: z.union([z.int(), z.string()], 'a whole number or text'),
     label: z.literal([0, 1, false, true, null], '0, 1, false, true or null').transform(toLabel),
   },
   'an object with an id and a label',

@@ -19,7 +19,7 @@ export interface ColumnReport {
   name: string;
   kind: ColumnKind;
   /** Only a `feature` is split on. */
-  role: 'feature' | 'label' | 'weight' | 'ignored' | 'id' | 'text' | 'constant';
+  role: 'feature' | 'label' | 'weight' | 'rule' | 'ignored' | 'id' | 'text' | 'constant';
   /** The number of rows without a value. */
   missing: number;
   /** For a category, the number of different values. */

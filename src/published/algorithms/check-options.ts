@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import type { LearnerSettings, RunSettings } from '../../run/settings.js';
-import { type Column, isOrdered } from '../../table/column.js';
+import { type ColumnType, isOrdered } from '../../table/column.js';
 import { quoteList } from '../../text.js';
 
 /** Refuses options that the chosen method would otherwise ignore, or that its proof does not cover. */
@@ -21,12 +21,12 @@ export function checkMethodOptions(settings: RunSettings): void {
 }
 
 /** A cut-off needs one column to cut. */
-export function checkScoreColumn(columns: readonly Column[], settings: LearnerSettings): void {
+export function checkScoreColumn(columns: readonly ColumnType[], settings: LearnerSettings): void {
   if ((settings.class ?? 'thresholds') !== 'thresholds') {
     throw new InputError(`class must be thresholds for algorithm1, got "${settings.class}"`);
   }
-  if (columns.length === 1 && isOrdered(columns[0].type)) return;
-  const found = columns.length > 0 ? quoteList(columns.map(({ type }) => type.name)) : 'none';
+  if (columns.length === 1 && isOrdered(columns[0])) return;
+  const found = columns.length > 0 ? quoteList(columns.map(({ name }) => name)) : 'none';
   throw new InputError(
     `A cut-off needs one column of numbers or dates, but the features are ${found}. Pick it with --features.`,
   );

@@ -5,6 +5,7 @@ import type { Oracle } from '../../oracle/oracle.js';
 import { Interview, type Plan } from '../../run/interview.js';
 import type { Run, RunResult, RunStatus } from '../../run/results.js';
 import { RUN_OPTIONS, type RunOptions, type RunSettings } from '../../run/settings.js';
+import { MemorySource } from '../../source.js';
 import { readWeights } from '../../table/weights.js';
 import { FiniteClass } from '../classes/finite-class.js';
 import { checkMethodOptions } from './check-options.js';
@@ -36,7 +37,9 @@ export async function learnClass<R>(
   options: RunOptions & DriveOptions<RunStatus & Chosen<R>> = {},
 ): Promise<RunResult & Chosen<R>> {
   const settings = parseOptions(LEARN_CLASS_OPTIONS, options);
-  return conduct(planFor(checked(ruleClass), settings), resolveOracle(ruleClass.table, oracle).ask, settings);
+  const plan = planFor(checked(ruleClass), settings);
+  const { ask } = await resolveOracle(new MemorySource(ruleClass.table), oracle);
+  return conduct(await Interview.start(plan, settings.signal), ask, settings);
 }
 
 function checked<R>(ruleClass: FiniteClass<R>): FiniteClass<R> {

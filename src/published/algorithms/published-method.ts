@@ -1,4 +1,3 @@
-import type { RowId } from '../../pool/pool.js';
 import { type Certificate, certificateOf } from '../../run/certificate.js';
 import { knownLabels } from '../../run/known.js';
 import type { Method, Round, Standing } from '../../run/method.js';
@@ -39,7 +38,7 @@ export class PublishedMethod implements Method<number> {
     const { table, rowOfPoint, notes } = setUp;
     this.notes = notes;
     const known = knownLabels(settings);
-    for (const id of known.keys()) table.row(id);
+    for (const id of known.keys()) table.row(id as number);
     for (let point = 0; known.size > 0 && point < table.rowCount; point++) {
       const label = known.get(rowOfPoint?.[point] ?? point);
       if (label !== undefined) this.labels.set(point, label ?? 0);
@@ -55,7 +54,7 @@ export class PublishedMethod implements Method<number> {
     return this.answered === this.queue.length;
   }
 
-  idAt(position: number): RowId {
+  idAt(position: number): number {
     return this.setUp.rowOfPoint?.[this.queue[position]] ?? this.queue[position];
   }
 

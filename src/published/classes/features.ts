@@ -18,7 +18,7 @@ type Settings = z.output<z.ZodObject<typeof CLASS_OPTIONS>> & { weightColumn?: s
 /** The dataset, and its columns as the rules see them: rounded to their bins, if there are any. */
 export async function featuresOf(table: Table, settings: Settings): Promise<MemoryDataset & { binned: Column[] }> {
   const costs = { falsePositiveCost: 1, falseNegativeCost: 1 };
-  const dataset = await datasetOf(table, { ...settings, ...costs }, settings.labelColumn);
+  const dataset = await datasetOf(table, { ...settings, ...costs }, { labelColumn: settings.labelColumn });
   const binned = dataset.columns.map((column, f) =>
     settings.bins ? { ...column, values: column.values.map((x) => dataset.bins.roundUp(f, x)) } : column,
   );
