@@ -1,7 +1,8 @@
 import { type Dataset, type DatasetRoles, datasetOf, type MemoryDataset } from './dataset.js';
 import type { Oracle } from './oracle/oracle.js';
 import type { RowId } from './pool/pool.js';
-import type { TreeSettings } from './run/settings.js';
+import type { Answer, TreeSettings } from './run/settings.js';
+import { type ColumnReport, chooseFeatures, type FeatureOptions } from './table/features.js';
 import { readLabels } from './table/labels.js';
 import { type TableInput, toTable } from './table/objects.js';
 import type { Row, Table } from './table/table.js';
@@ -10,12 +11,24 @@ import type { Row, Table } from './table/table.js';
 export interface StoredLabels {
   ask: Oracle;
   names: [string, string];
+  /** Every row whose cell is not blank. */
+  all(): Promise<Answer[]>;
 }
 
 /** A table, wherever it lives. */
 export abstract class Source {
   abstract readonly columnNames: readonly string[];
   abstract readonly rowCount: number;
+  /** @internal The path or URL that opens it again, without any password. */
+  abstract readonly location: string | undefined;
+  /** @internal Where it lives, for people. It holds no password. */
+  abstract readonly description: string;
+  /** @internal Differs if any cell, or any row's id, does. */
+  abstract fingerprint(): Promise<string>;
+  /** @internal What each column is taken to be. */
+  abstract report(options: FeatureOptions): Promise<ColumnReport[]>;
+  /** @internal The id that is written thus, as in a file of answers. No row need have it. */
+  abstract parseId(text: string): RowId;
   /** @internal */
   abstract dataset(settings: TreeSettings, roles?: DatasetRoles): Promise<Dataset>;
   /** @internal */
@@ -25,14 +38,43 @@ export abstract class Source {
   abstract close(): Promise<void>;
 }
 
+const CELLS_PER_DIGEST = 65_536;
+
 export class MemorySource extends Source {
   readonly columnNames: readonly string[];
   readonly rowCount: number;
+  readonly description: string;
 
-  constructor(readonly table: Table) {
+  constructor(
+    readonly table: Table,
+    readonly location: string | undefined = undefined,
+  ) {
     super();
+    this.description = location ?? 'a table in memory';
     this.columnNames = table.columnNames;
     this.rowCount = table.rowCount;
+  }
+
+  async fingerprint(): Promise<string> {
+    const digests = [...this.columnNames];
+    for (const name of this.columnNames) {
+      const { cells } = this.table.source(name);
+      for (let first = 0; first < this.rowCount; first += CELLS_PER_DIGEST) {
+        const texts: string[] = [];
+        for (let row = first; row < Math.min(first + CELLS_PER_DIGEST, this.rowCount); row++)
+          texts.push(cells.get(row));
+        digests.push(await fingerprintOf(texts));
+      }
+    }
+    return fingerprintOf(digests);
+  }
+
+  async report(options: FeatureOptions): Promise<ColumnReport[]> {
+    return chooseFeatures(this.table, options, new Map()).report;
+  }
+
+  parseId(text: string): RowId {
+    return /^\d{1,15}$/.test(text.trim()) ? Number(text) : text;
   }
 
   dataset(settings: TreeSettings, roles?: DatasetRoles): Promise<MemoryDataset> {
@@ -41,7 +83,12 @@ export class MemorySource extends Source {
 
   async labels(column: string, positive?: string): Promise<StoredLabels> {
     const { labelOf, names } = readLabels(this.table, column, positive);
-    return { ask: (_, { id }) => labelOf(id as number), names };
+    const all = async (): Promise<Answer[]> => {
+      const answers: Answer[] = [];
+      for (let id = 0; id < this.rowCount; id++) if (labelOf(id) !== null) answers.push({ id, label: labelOf(id) });
+      return answers;
+    };
+    return { ask: (_, { id }) => labelOf(id as number), names, all };
   }
 
   async rows(ids: readonly RowId[]): Promise<Row[]> {
@@ -55,4 +102,10 @@ export type SourceInput = TableInput | Source;
 
 export function toSource(input: SourceInput): Source {
   return input instanceof Source ? input : new MemorySource(toTable(input));
+}
+
+/** 128 bits of the SHA-256 hash of a value's JSON. */
+export async function fingerprintOf(value: unknown): Promise<string> {
+  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(JSON.stringify(value)));
+  return Array.from(new Uint8Array(digest, 0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
