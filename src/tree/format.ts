@@ -1,6 +1,7 @@
 import { printable, quote } from '../text.js';
+import type { Test } from './graph.js';
 import type { Model } from './model.js';
-import type { Tree, TreeSplit } from './tree.js';
+import type { Tree } from './tree.js';
 
 /** A model's tree as indented text. */
 export function formatTree({ tree, labelNames }: Pick<Model, 'tree' | 'labelNames'>): string {
@@ -22,7 +23,7 @@ export function formatTree({ tree, labelNames }: Pick<Model, 'tree' | 'labelName
   return lines(tree).join('\n');
 }
 
-function question({ column, op, value, missing }: TreeSplit): string {
+function question({ column, op, value, missing }: Test): string {
   const name = printable(column);
   if (op === 'missing') return `${name} is missing?`;
   const test = op === '=' && typeof value === 'string' ? `= ${quote(value)}` : `${op} ${value}`;

@@ -4,45 +4,74 @@ import { COLUMN_KINDS, type ColumnType } from '../table/column.js';
 import { DATE_ORDERS } from '../table/dates.js';
 import { DECIMAL_MARKS } from '../table/numbers.js';
 import { printable, quote } from '../text.js';
+import { type Graph, graphProblem, type ReadableRule, splitFromTest, testsOf } from './graph.js';
 import { type Rule, splitsOf } from './rule.js';
 import { ruleFromTree, type Tree, treeFromRule } from './tree.js';
 
 const FORMAT = 'asktree-model';
 const VERSION = 1;
 
-/** A tree with all that is needed to apply it. `JSON.stringify` writes it and `parseModel` reads it back. */
-export interface Model {
+/** Applying a graph takes memory in proportion to its width. */
+export const WIDEST_GRAPH = 4096;
+
+/** What every model holds. `JSON.stringify` writes a model and `parseModel` reads it back. */
+interface ModelBase {
   format: typeof FORMAT;
   version: typeof VERSION;
-  tree: Tree;
-  /** How to read the columns that the tree uses. */
+  /** How to read the columns that the model uses. */
   columns: ColumnType[];
   /** The user's own spellings of a missing value. */
   missing: string[];
   /** What 0 and 1 are called. */
   labelNames: [string, string];
-  /** How the tree was found, and what is proven of it. Prediction does not depend on it. */
+  /** How the model was found, and what is proven of it. Prediction does not depend on it. */
   origin: Record<string, unknown>;
 }
 
-const TREE: z.ZodType<Tree> = z.lazy(() =>
-  z.union([
-    z.object({ prediction: z.literal([0, 1]) }),
-    z.object({
-      column: z.string(),
-      op: z.enum(['<=', '=', 'missing']),
-      value: z.union([z.number(), z.string(), z.boolean()]).optional(),
-      missing: z.enum(['yes', 'no']),
-      yes: TREE,
-      no: TREE,
-    }),
-  ]),
-);
+/** A tree with all that is needed to apply it, from `learn` or `fit`. */
+export interface Model extends ModelBase {
+  tree: Tree;
+}
 
-const MODEL = z.object({
-  format: z.literal(FORMAT),
-  version: z.literal(VERSION),
-  tree: TREE,
+/** The graph that `probe` tested, and its readable form. */
+export interface GraphModel extends ModelBase {
+  graph: Graph;
+  rule: ReadableRule;
+}
+
+/** `'tree' in model` tells the two apart. */
+export type AnyModel = Model | GraphModel;
+
+const LABEL = z.literal([0, 1]);
+const SIDE = z.enum(['yes', 'no']);
+const TEST = z.object({
+  column: z.string(),
+  op: z.enum(['<=', '=', 'missing']),
+  value: z.union([z.number(), z.string(), z.boolean()]).optional(),
+  missing: SIDE,
+});
+const TREE: z.ZodType<Tree> = z.lazy(() =>
+  z.union([z.object({ prediction: LABEL }), z.object({ ...TEST.shape, yes: TREE, no: TREE })]),
+);
+const NODES = z.array(z.int().min(0));
+const GRAPH = z.object({
+  levels: z.array(
+    z.object({ tests: z.array(TEST).min(1), width: z.int().min(1).max(WIDEST_GRAPH), edges: z.array(z.array(NODES)) }),
+  ),
+  ends: NODES,
+});
+const RULE = z.discriminatedUnion('form', [
+  z.object({ form: z.literal('tree'), tree: TREE, exact: z.boolean() }),
+  z.object({
+    form: z.enum(['any', 'odd']),
+    prediction: LABEL,
+    terms: z.array(z.array(TEST.extend({ is: SIDE }))),
+    exact: z.boolean(),
+  }),
+]);
+
+const HEADER = { format: z.literal(FORMAT), version: z.literal(VERSION) };
+const DETAILS = {
   columns: z.array(
     z.object({
       name: z.string(),
@@ -55,7 +84,9 @@ const MODEL = z.object({
   missing: z.array(z.string()),
   labelNames: z.tuple([z.string(), z.string()]),
   origin: z.record(z.string(), z.unknown()),
-});
+};
+const TREE_MODEL = z.object({ ...HEADER, tree: TREE, ...DETAILS });
+const GRAPH_MODEL = z.object({ ...HEADER, rule: RULE, graph: GRAPH, ...DETAILS });
 
 export function createModel(
   rule: Rule,
@@ -70,8 +101,19 @@ export function createModel(
   );
 }
 
-/** Checks a model, given as JSON text or as the parsed object. */
+export function createGraphModel(parts: Omit<GraphModel, 'format' | 'version'>): GraphModel {
+  return parseAnyModel(JSON.stringify({ format: FORMAT, version: VERSION, ...parts })) as GraphModel;
+}
+
+/** As `parseAnyModel`, where only a tree will do. */
 export function parseModel(json: unknown): Model {
+  const model = parseAnyModel(json);
+  if ('tree' in model) return model;
+  throw new InputError('This needs a tree from learn or fit, but the model is a graph from probe.');
+}
+
+/** Checks a model, given as JSON text or as the parsed object. */
+export function parseAnyModel(json: unknown): AnyModel {
   const data = typeof json === 'string' ? parseJson(json) : json;
   const header = z.object({ format: z.literal(FORMAT), version: z.number() }).safeParse(data);
   if (!header.success)
@@ -81,16 +123,25 @@ export function parseModel(json: unknown): Model {
       `The model has format version ${header.data.version}, but this asktree reads up to ${VERSION}. Upgrade it.`,
     );
   }
-  const { data: model, error } = MODEL.safeParse(data);
+  const { data: model, error } = ('graph' in (data as object) ? GRAPH_MODEL : TREE_MODEL).safeParse(data);
   if (!model)
     throw new InputError(`The model is damaged at ${error.issues[0].path.join('.')}: ${error.issues[0].message}`);
-  const misfit = splitsOf(ruleFromTree(model.tree, model.columns)).find(({ at }) => Number.isNaN(at));
-  if (!misfit) return model;
+  const problem = misfitOf(model) ?? ('graph' in model ? graphProblem(model.graph) : undefined);
+  if (problem) throw new InputError(`The model is damaged: ${problem}.`);
+  return model;
+}
+
+function misfitOf(model: AnyModel): string | undefined {
+  const splits =
+    'tree' in model
+      ? splitsOf(ruleFromTree(model.tree, model.columns))
+      : [model.graph, model.rule].flatMap(testsOf).map((test) => splitFromTest(test, model.columns));
+  const misfit = splits.find(({ at }) => Number.isNaN(at));
+  if (!misfit) return undefined;
   const column = model.columns[misfit.feature];
-  const cause = column
+  return column
     ? `a split does not fit the ${column.kind} column ${quote(column.name)}`
-    : 'its tree uses a column that it does not list';
-  throw new InputError(`The model is damaged: ${cause}.`);
+    : 'it uses a column that it does not list';
 }
 
 function parseJson(text: string): unknown {
