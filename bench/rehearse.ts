@@ -9,7 +9,7 @@ export async function rehearse(
   const learner = await createLearner(table, { ignore: ['label'], ...options });
   while (!learner.status().done) {
     const questions = await learner.ask(1000);
-    await learner.tell(questions.map(({ id }) => ({ id, label: table.text(id, 'label') === '1' })));
+    await learner.tell(questions.map(({ id }) => ({ id, label: table.text(id as number, 'label') === '1' })));
     onStatus?.(learner.status());
   }
   return learner.finish();
