@@ -1,0 +1,212 @@
+import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type Libsql from 'libsql';
+import type { z } from 'zod';
+import { InputError, messageOf } from '../errors.js';
+import { fileProblem } from '../node/files.js';
+import { quote } from '../text.js';
+
+const LOG_FILE = 'project.sqlite';
+const LOCK_FILE = 'lock';
+const VERSION = 1;
+const BUSY_MILLISECONDS = 10_000;
+/** Lets a process that is just ending let go. */
+const LOCK_MILLISECONDS = 300;
+
+/** An event with its place in the log, from 1, and its time in ISO 8601. */
+export type Logged<E> = E & { seq: number; at: string };
+
+/** What a project is for, and the shape of its events. */
+export interface LogKind<E> {
+  name: string;
+  event: z.ZodType<E>;
+}
+
+/** A project's folder: events that are only ever added, and notes, which can be worked out again from them. */
+export class EventLog<E extends object> {
+  private readonly logged: Logged<E>[] = [];
+  private isClosed = false;
+
+  private constructor(
+    readonly folder: string | undefined,
+    private readonly database: Libsql.Database,
+    private readonly lock: Libsql.Database | undefined,
+  ) {}
+
+  static exists(folder: string): boolean {
+    return existsSync(join(folder, LOG_FILE));
+  }
+
+  /** Opens or makes a project for writing, which one process at a time may do. With no folder it lives in memory. */
+  static async open<E extends object>(folder: string | undefined, kind: LogKind<E>): Promise<EventLog<E>> {
+    const lock = folder === undefined ? undefined : await takeLock(folder);
+    return EventLog.connect(folder, lock, (log) => {
+      const isNew = log.version() === 0;
+      if (!isNew) log.load(kind);
+      log.database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+      if (isNew) log.create(kind.name);
+    });
+  }
+
+  /** Opens a project as it stands, only to read it. Another process may be writing. */
+  static async read<E extends object>(folder: string, kind: LogKind<E>): Promise<EventLog<E>> {
+    if (!EventLog.exists(folder)) throw new InputError(`There is no project in ${JSON.stringify(folder)}.`);
+    return EventLog.connect(folder, undefined, (log) => {
+      if (log.version() === 0) throw new InputError(`The project ${JSON.stringify(folder)} is empty.`);
+      log.load(kind);
+    });
+  }
+
+  private static async connect<E extends object>(
+    folder: string | undefined,
+    lock: Libsql.Database | undefined,
+    prepare: (log: EventLog<E>) => void,
+  ): Promise<EventLog<E>> {
+    let database: Libsql.Database | undefined;
+    try {
+      database = await openDatabase(folder === undefined ? ':memory:' : resolve(folder, LOG_FILE), BUSY_MILLISECONDS);
+      const log = new EventLog<E>(folder, database, lock);
+      prepare(log);
+      return log;
+    } catch (error) {
+      database?.close();
+      release(lock);
+      if (error instanceof InputError) throw error;
+      throw new InputError(`Cannot open the project ${JSON.stringify(folder)}: ${messageOf(error)}.`, { cause: error });
+    }
+  }
+
+  get events(): readonly Logged<E>[] {
+    return this.logged;
+  }
+
+  /** When this returns, all of the events are on disk. If it throws, none is. */
+  append(events: readonly E[]): Logged<E>[] {
+    const at = new Date().toISOString();
+    const seqs = events.map((_, i) => this.logged.length + i + 1);
+    this.transact(() => {
+      const insert = this.database.prepare('INSERT INTO events VALUES (?, ?, ?)');
+      for (const [i, event] of events.entries()) insert.run(seqs[i], at, JSON.stringify(event));
+    });
+    const added = events.map((event, i) => ({ ...event, seq: seqs[i], at }));
+    for (const event of added) this.logged.push(event);
+    return added;
+  }
+
+  note(name: string): unknown {
+    const [text] = this.database.prepare('SELECT body FROM notes WHERE name = ?').pluck().all(name) as string[];
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  setNote(name: string, value: unknown): void {
+    this.transact(() => this.database.prepare('REPLACE INTO notes VALUES (?, ?)').run(name, JSON.stringify(value)));
+  }
+
+  close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    try {
+      // At rest a project is one file, which opens on a full or read-only disk too.
+      if (this.lock) this.database.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE');
+    } catch {
+      // There is a reader, or no space. The write-ahead log stays, and is as durable.
+    }
+    this.database.close();
+    release(this.lock);
+  }
+
+  /** Closes the project and deletes it, with its folder if nothing else is in there. */
+  discard(): void {
+    this.close();
+    if (this.folder === undefined) return;
+    for (const name of [LOG_FILE, `${LOG_FILE}-wal`, `${LOG_FILE}-shm`, LOCK_FILE])
+      rmSync(join(this.folder, name), { force: true });
+    try {
+      rmdirSync(this.folder);
+    } catch {
+      // The folder holds files of the user's.
+    }
+  }
+
+  private version(): number {
+    return this.database.prepare('PRAGMA user_version').pluck().all()[0] as number;
+  }
+
+  private create(kind: string): void {
+    this.transact(() => {
+      this.database.exec(`
+        CREATE TABLE project (kind TEXT NOT NULL);
+        CREATE TABLE events (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, body TEXT NOT NULL);
+        CREATE TABLE notes (name TEXT PRIMARY KEY, body TEXT NOT NULL);
+        PRAGMA user_version = ${VERSION}`);
+      this.database.prepare('INSERT INTO project VALUES (?)').run(kind);
+    });
+  }
+
+  private load(kind: LogKind<E>): void {
+    const name = `The project ${JSON.stringify(this.folder)}`;
+    if (this.version() > VERSION) {
+      throw new InputError(
+        `${name} has format version ${this.version()}, but this asktree reads up to ${VERSION}. Upgrade it.`,
+      );
+    }
+    const [found] = this.database.prepare('SELECT kind FROM project').pluck().all() as string[];
+    if (found !== kind.name)
+      throw new InputError(`${name} was made by ${quote(`asktree ${found}`)}, and this command cannot use it.`);
+    const rows = this.database.prepare('SELECT seq, at, body FROM events ORDER BY seq').raw().all();
+    for (const [seq, at, body] of rows as [number, string, string][]) {
+      const { data } = kind.event.safeParse(JSON.parse(body));
+      if (!data || seq !== this.logged.length + 1)
+        throw new InputError(`${name} is damaged at event ${this.logged.length + 1}, or is from a later asktree.`);
+      this.logged.push({ ...data, seq, at });
+    }
+  }
+
+  private transact(write: () => void): void {
+    // libsql ends the whole process if a closed database is used.
+    if (this.isClosed) throw new Error('The project is closed.');
+    try {
+      this.database.exec('BEGIN IMMEDIATE');
+      write();
+      this.database.exec('COMMIT');
+    } catch (error) {
+      // On a full disk SQLite has rolled back already.
+      if (this.database.inTransaction) this.database.exec('ROLLBACK');
+      throw new Error(`Cannot write to the project ${JSON.stringify(this.folder)}: ${messageOf(error)}.`, {
+        cause: error,
+      });
+    }
+  }
+}
+
+async function openDatabase(path: string, busyMilliseconds: number): Promise<Libsql.Database> {
+  const { default: Database } = await import('libsql');
+  const database = new Database(path);
+  database.exec(`PRAGMA busy_timeout = ${busyMilliseconds}`);
+  return database;
+}
+
+/** An open transaction on an empty database is a file lock, which the system lets go of however the process ends. */
+async function takeLock(folder: string): Promise<Libsql.Database> {
+  let lock: Libsql.Database | undefined;
+  try {
+    mkdirSync(folder, { recursive: true });
+    lock = await openDatabase(resolve(folder, LOCK_FILE), LOCK_MILLISECONDS);
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    return lock;
+  } catch (error) {
+    lock?.close();
+    const name = JSON.stringify(folder);
+    throw new InputError(
+      (error as { code?: string }).code === 'SQLITE_BUSY'
+        ? `The project ${name} is in use by another asktree. Stop that one first.`
+        : `Cannot keep a project in ${name}: ${fileProblem(error)}. Name another folder with --project.`,
+      { cause: error },
+    );
+  }
+}
+
+function release(lock: Libsql.Database | undefined): void {
+  lock?.exec('ROLLBACK');
+  lock?.close();
+}
