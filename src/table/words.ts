@@ -1,9 +1,22 @@
 /** Spellings of "no value" in any column. */
-const MISSING = new Set(['', 'NA', 'N/A', 'n/a', '#N/A', '<NA>', 'NaN', 'nan', 'NaT', 'NULL', 'null', '\\N']);
+export const MISSING = new Set(['', 'NA', 'N/A', 'n/a', '#N/A', '<NA>', 'NaN', 'nan', 'NaT', 'NULL', 'null', '\\N']);
 /** Spellings that are also ordinary categories, and so mean "no value" only among numbers and dates. */
-const MISSING_AMONG_NUMBERS = new Set(['?', '-', '--', '–', '—', '.', 'none', 'nil', 'na', 'n/a', 'nan', 'null']);
+export const MISSING_AMONG_NUMBERS = new Set([
+  '?',
+  '-',
+  '--',
+  '–',
+  '—',
+  '.',
+  'none',
+  'nil',
+  'na',
+  'n/a',
+  'nan',
+  'null',
+]);
 
-const TRUTH = new Map([
+export const TRUTH = new Map([
   ...['true', 'yes', 'y', 't'].map((word) => [word, 1] as const),
   ...['false', 'no', 'n', 'f'].map((word) => [word, 0] as const),
 ]);
