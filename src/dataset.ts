@@ -61,8 +61,8 @@ export async function modelOf(rule: Rule, dataset: Dataset, origin: Model['origi
 }
 
 /** The class of trees and the measure of loss, as a model records them. */
-export function classOf({ pool }: Dataset, settings: TreeSettings): Record<string, unknown> {
+export function classOf({ report }: Dataset, settings: TreeSettings): Record<string, unknown> {
   const { depth, distinctFeatures, bins, weightColumn, falsePositiveCost, falseNegativeCost } = settings;
-  const features = pool.features.map(({ name }) => name);
+  const features = report.filter(({ role }) => role === 'feature').map(({ name }) => name);
   return { depth, distinctFeatures, bins, features, weightColumn, falsePositiveCost, falseNegativeCost };
 }

@@ -1,17 +1,24 @@
-import { classOf, type Dataset, type MemoryDataset, modelOf } from './dataset.js';
+import { certifiedInBackground } from '#threads';
+import { classOf, type Dataset, type MemoryDataset } from './dataset.js';
 import { InputError } from './errors.js';
-import { certifiedMethod, treeHypotheses } from './learn/set-up.js';
+import { certifiedOnTrees, type TreeJob } from './learn/set-up.js';
+import { ENGINE_VERSION } from './learn/version.js';
 import { parseOptions } from './options.js';
 import { checkMethodOptions, checkScoreColumn } from './published/algorithms/check-options.js';
 import { numberedTrees } from './published/algorithms/on-trees.js';
+import { planAudit } from './run/audit.js';
 import { Interview, type Plan } from './run/interview.js';
 import type { MethodStarter } from './run/method.js';
+import { precisionAndRecall } from './run/precision.js';
 import type { Run, RunResult, RunStatus } from './run/results.js';
+import { type Scatter, scatterOf } from './run/scatter.js';
 import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from './run/settings.js';
 import { MemorySource, type Source, type SourceInput, toSource } from './source.js';
 import type { ColumnReport } from './table/features.js';
-import type { Model } from './tree/model.js';
+import { measureLeaves } from './tree/leaves.js';
+import { createModel, type Model } from './tree/model.js';
 import type { Rule } from './tree/rule.js';
+import { tidy } from './tree/tidy.js';
 import { type Tree, treeFromRule } from './tree/tree.js';
 
 export interface Status extends RunStatus {
@@ -27,6 +34,8 @@ export interface LearnResult extends RunResult {
 export interface Learner extends Run<Status, LearnResult> {
   /** What each column was taken to be. */
   readonly columns: readonly ColumnReport[];
+  /** Up to `count` random rows, the same at each call, and which of them are still open. */
+  scatter(count: number): Promise<Scatter>;
 }
 
 /** A run that the caller drives with `ask` and `tell`. */
@@ -41,8 +50,13 @@ export interface RunContext {
   labelNames?: [string, string];
   /** Cuts the running solves short. No answer counts after it. */
   signal?: AbortSignal;
+  /** Whether the solves get a thread of their own. The run is the same either way. */
+  inBackground?: boolean;
   onColumns?: (columns: ColumnReport[]) => void;
 }
+
+/** From this size on, a solve or scan would keep a slow oracle waiting. */
+const ROWS_FOR_A_THREAD = 100_000;
 
 export async function startLearner(
   source: Source,
@@ -50,25 +64,34 @@ export async function startLearner(
   context: RunContext = {},
 ): Promise<Learner> {
   const { labelColumn, labelNames, signal, onColumns } = context;
-  const dataset = await source.dataset(settings, { labelColumn });
+  const { inBackground = labelColumn === undefined && source.rowCount >= ROWS_FOR_A_THREAD } = context;
+  const audit = settings.audit && planAudit(settings.audit, labelColumn);
+  const dataset = await source.dataset(settings, { labelColumn, ...audit?.roles });
   dataset.labelNames = labelNames ?? dataset.labelNames;
   onColumns?.(dataset.report);
-  return Object.assign(await Interview.start(treePlan(source, dataset, settings), signal), { columns: dataset.report });
+  const features = dataset.report.filter(({ role }) => role === 'feature').length;
+  const job = { settings, features, audited: audit?.ruleOn(dataset.pool.features, dataset.labelNames) };
+  const interview = await Interview.start(treePlan(source, dataset, job, inBackground), signal);
+  const scatter = scatterOf(dataset, features, interview.openAmong.bind(interview));
+  return Object.assign(interview, { columns: dataset.report, scatter });
 }
 
-type TreePlan<H> = Plan<H, Pick<Status, 'tree'>, Pick<LearnResult, 'tree' | 'model'>>;
+type TreePlan<H> = Plan<H, Pick<Status, 'tree'>, Pick<LearnResult, 'tree' | 'model' | 'certificate'>>;
 
 /** Picks the method. Its way of naming rules stays hidden in the plan. */
-function treePlan(source: Source, dataset: Dataset, settings: LearnerSettings): TreePlan<unknown> {
+function treePlan(source: Source, dataset: Dataset, job: TreeJob, inBackground: boolean): TreePlan<unknown> {
+  const { settings } = job;
   checkMethodOptions(settings);
   if (settings.method === 'algorithm1' || settings.class === 'thresholds')
-    checkScoreColumn(dataset.pool.features, settings);
+    checkScoreColumn(dataset.pool.features.slice(0, job.features), settings);
   if (settings.method === 'default' && ['trees', 'thresholds'].includes(settings.class ?? 'trees')) {
-    const rows = dataset.bins.apply(dataset.pool);
-    return planOf(certifiedMethod(rows, treeHypotheses(rows, settings), settings), (rule) => rule, dataset, settings);
+    const start = (inBackground ? certifiedInBackground : certifiedOnTrees)(dataset.bins.apply(dataset.pool), job);
+    return planOf(start, (rule) => rule, dataset, settings);
   }
-  if (!(source instanceof MemorySource))
-    throw new InputError('A table in a database takes the default method, with the class trees or thresholds.');
+  if (settings.audit || !(source instanceof MemorySource)) {
+    const subject = settings.audit ? 'An audit' : 'A table in a database';
+    throw new InputError(`${subject} takes the default method, with the class trees or thresholds.`);
+  }
   const { start, ruleOf } = numberedTrees(source.table, dataset as MemoryDataset, settings);
   return planOf(start, ruleOf, dataset, settings);
 }
@@ -90,6 +113,11 @@ function planOf<H>(
     epsilon,
     tolerance,
     lookahead,
+    laterLookaheads: settings.laterLookaheads,
+    budget,
+    earlierBudgets: settings.earlierBudgets,
+    audited: settings.audit,
+    engine: ENGINE_VERSION,
   };
   return {
     rows: pool.size.rows,
@@ -98,9 +126,20 @@ function planOf<H>(
     start,
     show: (rule) => ({ tree: treeFromRule(bins.onTrueValues(ruleOf(rule)), pool.features) }),
     // A failure's text comes from the oracle, and may hold what should not be passed around with a model.
-    present: async (rule, { failure: _, answers, ...result }) => {
-      const model = await modelOf(ruleOf(rule), dataset, { command: 'learn', ...goal, ...result, known, answers });
-      return { tree: model.tree, model };
+    present: async (rule, { failure: _, answers, ...result }, census) => {
+      const tidied = await tidy(bins.onTrueValues(ruleOf(rule)), pool);
+      const { leafRows, called } = await measureLeaves(tidied, pool);
+      const certificate = result.certificate && {
+        ...result.certificate,
+        ...(census && precisionAndRecall(census, called)),
+      };
+      const origin = { command: 'learn', ...goal, ...result, certificate, leafRows, known, answers };
+      const model = createModel(tidied, pool.features, {
+        missing: dataset.missing,
+        labelNames: dataset.labelNames,
+        origin,
+      });
+      return { tree: model.tree, model, certificate };
     },
   };
 }

@@ -2,7 +2,7 @@
 export type Task<T> = Generator<void, T, void>;
 
 const WORK_BETWEEN_YIELDS = 2e6;
-const MILLISECONDS_BETWEEN_PAUSES = 25;
+const MILLISECONDS_BETWEEN_PAUSES = 15;
 
 /**
  * Meters a task in units of about one visit to one cell. A limit on work, unlike one on time, gives the same

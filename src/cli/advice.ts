@@ -1,7 +1,7 @@
 import type { RunStatus } from '../run/results.js';
 import type { LearnerOptions } from '../run/settings.js';
 
-type Outlook = Omit<RunStatus, 'done'>;
+type Outlook = Omit<RunStatus, 'done' | 'settled'>;
 
 /** Two digits are all that a guess deserves. */
 export function describeForecast([low, high]: readonly number[]): string {

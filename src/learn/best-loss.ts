@@ -1,6 +1,7 @@
 import type { DrawnRow } from '../pool/pool.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
+import type { Tally } from './tally.js';
 import { Wager } from './wager.js';
 
 /** Each stake suits a number of mistakes in the sample, from thousands down to none. */
@@ -17,6 +18,8 @@ export class BestLoss<H> {
   /** Against the fit of the moment, which is no better than h*. Needs no solver. */
   private readonly byFits: Wager<H>[];
   private readonly fits: { key: number; rule: H }[] = [];
+  /** Other quantities that the same sample brackets. */
+  readonly tallies: Tally[] = [];
   private readonly sampled: number[] = [];
   private lastKey = 0;
 
@@ -53,6 +56,7 @@ export class BestLoss<H> {
         this.bySurvivors[i].bet(row, gap, stake);
         this.byFits[i].against(fit.rule).bet(row, gap, stake);
       }
+      for (const tally of this.tallies) tally.take(row, gap);
       this.sampled.push(row);
       this.lastKey = key;
     }

@@ -20,6 +20,8 @@ export interface Context {
   /** The tree's loss on the labelled rows, and the most that it can lose on the others. */
   labelledLoss: number;
   unlabelledLoss: number;
+  /** Only for a rule that may lie outside the class, and so may beat h*: bounds on its loss. */
+  outsiderLoss?: readonly [number, number];
   /** Whether every loss is a whole number. */
   isWhole: boolean;
 }
@@ -35,14 +37,15 @@ export function statementOf<H>(claim: Claim<H>, context: Context): Statement<H> 
   const up = (x: number): number => (isWhole ? Math.floor(x * (1 + 1e-14)) : x * (1 + ROUNDING));
   const down = (x: number): number => (isWhole ? Math.ceil(x * (1 - 1e-14)) : x * (1 - ROUNDING));
   const least = down(context.least);
-  const atMost = up(labelledLoss + unlabelledLoss);
+  const [atLeast, ownMost] = context.outsiderLoss ?? [context.least, Infinity];
+  const atMost = up(Math.min(ownMost, labelledLoss + unlabelledLoss));
   const most = Math.min(up(context.most), atMost);
   const overTarget = Math.max(0, claim.overTarget);
   const excess = up(Math.max(0, Math.min(claim.excess, overTarget + epsilon * most, atMost - least)));
   const share = (part: number): number => (part === 0 ? 0 : (part / least) * (1 + 1e-14));
   const surplus = Math.min(share(excess), epsilon + share(overTarget));
   const high = Math.min(atMost, up(most + excess));
-  const low = Math.min(high, Math.max(least, down(labelledLoss)));
+  const low = Math.min(high, down(Math.max(atLeast, labelledLoss)));
   return {
     rule: claim.rule,
     excess,

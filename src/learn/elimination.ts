@@ -1,9 +1,7 @@
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
-import { Wager } from './wager.js';
+import { roundShare, Wager } from './wager.js';
 
-/** Round j gets k / ((j + k)(j + k + 1)) of δ. These shares sum to 1, and fall slowly over the first k rounds. */
-const EVEN_ROUNDS = 6;
 /** A new round starts when poor challengers have left the best trees this much more room than a fresh one would. */
 const TOLERATED_REGRET = 2;
 /** The round before stays live, so that a restart loses no evidence. */
@@ -45,6 +43,6 @@ export class Elimination<H> {
   }
 
   private shareOf(round: number): number {
-    return (this.delta * EVEN_ROUNDS) / ((round + EVEN_ROUNDS) * (round + EVEN_ROUNDS + 1));
+    return this.delta * roundShare(round);
   }
 }

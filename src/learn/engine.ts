@@ -1,12 +1,15 @@
 import type { RowSource } from '../pool/bins.js';
 import type { RowId } from '../pool/pool.js';
+import type { Region } from '../pool/region.js';
 import { certificateOf } from '../run/certificate.js';
 import type { Method, Standing } from '../run/method.js';
 import type { RunSettings } from '../run/settings.js';
 import type { Row } from '../table/table.js';
 import type { Label } from '../tree/rule.js';
+import { Audit } from './audit.js';
 import { BestLoss } from './best-loss.js';
 import { Candidates } from './candidates.js';
+import { CensusTaker } from './census.js';
 import type { Statement } from './claim.js';
 import { Elimination } from './elimination.js';
 import { Fitter } from './fitter.js';
@@ -21,11 +24,20 @@ import type { Space } from './space.js';
 import { type Outlook, Trials } from './trials.js';
 
 /** How δ is spent. Where nothing is eliminated, the trials get that share too. */
-const DELTA = { trials: 0.55, elimination: 0.35, least: 0.05, most: 0.05 };
+const DELTA = { trials: 0.53, elimination: 0.35, least: 0.05, most: 0.05, census: 0.02 };
+/** An audit takes this share first, and the rest is spent as ever. */
+const AUDIT_DELTA = 0.5;
 
 const WORK = { routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
 
 const MISTAKES_TO_JUDGE_A_REGION = 100;
+
+/** What a run is about: a class, perhaps a guide through it, and perhaps a rule of the user's own to judge. */
+export interface Subject<H> {
+  space: Space<H>;
+  guide?: Guide<H>;
+  audited?: H;
+}
 
 /**
  * The certified learner of docs/guarantee.md. It takes answers in the schedule's order, and acts only at
@@ -38,6 +50,7 @@ export class Engine<H> implements Method<H> {
   /** Whether the run has proven its target, or has nothing more to ask. */
   isOver = false;
 
+  private readonly space: Space<H>;
   private readonly prover: Prover<H>;
   private readonly fitter: Fitter<H>;
   private readonly elimination: Elimination<H>;
@@ -45,6 +58,8 @@ export class Engine<H> implements Method<H> {
   private readonly ledger: Ledger<H>;
   private readonly trials: Trials<H>;
   private readonly candidates: Candidates<H>;
+  private readonly censusTaker: CensusTaker<H>;
+  private readonly audit: Audit<H> | undefined;
   private fit!: H;
   private statement!: Statement<H>;
   private readonly pace: Pace<H>;
@@ -56,13 +71,13 @@ export class Engine<H> implements Method<H> {
   constructor(
     private readonly source: RowSource,
     private readonly rows: LabelledRows<H>,
-    private readonly space: Space<H>,
-    guide: Guide<H> | undefined,
+    { space, guide, audited }: Subject<H>,
     private readonly schedule: Schedule,
     private readonly settings: RunSettings,
     private readonly shouldStop: () => boolean,
   ) {
-    const { delta } = settings;
+    const delta = settings.delta * (audited === undefined ? 1 : 1 - AUDIT_DELTA);
+    this.space = space;
     this.pace = new Pace(rows);
     this.prover = new Prover(rows, space, shouldStop);
     this.fitter = new Fitter(rows, space, this.prover);
@@ -76,6 +91,10 @@ export class Engine<H> implements Method<H> {
       delta * (DELTA.trials + (space.shrinks ? 0 : DELTA.elimination)),
     );
     this.candidates = new Candidates(rows, guide, shouldStop);
+    this.censusTaker = new CensusTaker(rows, source.size.weight, delta * DELTA.census);
+    if (audited !== undefined)
+      this.audit = new Audit(audited, rows, this.ledger, settings, source.size.weight, settings.delta * AUDIT_DELTA);
+    this.bestLoss.tallies.push(...this.censusTaker.tallies, ...(this.audit ? [this.audit.tally] : []));
   }
 
   async start(): Promise<void> {
@@ -85,6 +104,10 @@ export class Engine<H> implements Method<H> {
 
   get planned(): number {
     return this.schedule.slots.length;
+  }
+
+  get region(): Region {
+    return this.schedule.region;
   }
 
   idAt(position: number): RowId {
@@ -103,7 +126,8 @@ export class Engine<H> implements Method<H> {
       certificate,
       isCertified: statement.meetsTarget,
       openRows: this.schedule.openAfter(this.answered).rows,
-      forecast: statement.meetsTarget ? undefined : this.forecast,
+      forecast: this.isDecided ? undefined : this.forecast,
+      audit: this.audit?.finding(),
     };
   }
 
@@ -113,6 +137,7 @@ export class Engine<H> implements Method<H> {
     const gap = slot.kind === 'draw' ? slot.gap : undefined;
     this.elimination.take(row, gap);
     for (const trial of this.trials.live) trial.take(row, gap);
+    this.audit?.take(row, gap);
     if (slot.kind === 'draw') {
       this.fitter.take(row);
       this.candidates.take(row);
@@ -127,25 +152,37 @@ export class Engine<H> implements Method<H> {
   }
 
   async conclude(isHurried: boolean): Promise<Standing<H>> {
-    const work = isHurried ? WORK.hurried : WORK.final;
+    await this.chooseResult(isHurried ? WORK.hurried : WORK.final);
+    return { ...this.standing(), census: this.censusTaker.of(this.statement.rule, this.statement.loss) };
+  }
+
+  /** Whether the run has what it was started for. */
+  private get isDecided(): boolean {
+    return this.audit?.isDecided ?? this.statement.meetsTarget;
+  }
+
+  private async chooseResult(work: number): Promise<void> {
     this.bestLoss.catchUp(this.schedule.sample, this.key);
     if (!this.statement.meetsTarget) this.fit = await this.fitter.fit(this.key, Math.min(work, WORK.fit));
     await this.tighten(this.statement.meetsTarget ? WORK.routine : Math.min(work, WORK.fit));
-    if (this.statement.meetsTarget) return this.standing();
+    if (this.statement.meetsTarget || this.audit?.winningClaim) return;
     // The latest candidate has seen more labels than any frozen one. A better tree is worth a weaker bound.
     const { rule } = this.statement;
     const latest = await this.candidates.best(this.fit, work);
     if (this.candidates.isClearlyBetter(latest, rule)) {
       this.statement = await this.ledger.transfer(this.statement, latest, this.space.between(rule, latest));
     }
-    return this.standing();
   }
 
   private async planOrEnd(): Promise<void> {
-    if (!this.restate().meetsTarget) await this.ledger.tryToCertify(this.trials.live);
-    if (!this.restate().meetsTarget) {
+    if (this.audit) await this.audit.tryToDecide();
+    else if (!this.restate().meetsTarget) await this.ledger.tryToCertify(this.trials.live);
+    this.restate();
+    if (!this.isDecided) {
+      const { lookahead } =
+        this.settings.laterLookaheads.findLast(({ from }) => from <= this.answered) ?? this.settings;
       const next = this.answered + this.pace.slotsToCheckpoint;
-      const wanted = next + this.settings.lookahead;
+      const wanted = next + lookahead;
       const probes = await this.candidates.probes(
         wanted - this.planned,
         (id) => this.schedule.isPlanned(id) || this.rows.positionOf(id) !== undefined,
@@ -164,11 +201,16 @@ export class Engine<H> implements Method<H> {
   /** With no open row left, only the solver stands between the run and its target. */
   private async settleExactly(): Promise<void> {
     const { epsilon } = this.settings;
-    await this.ledger.proveByCounting(0, 4 * WORK.final);
-    for (let attempt = 0; attempt < 4 && !this.restate().meetsTarget && !this.shouldStop(); attempt++) {
+    await this.count(0, 4 * WORK.final);
+    for (let attempt = 0; attempt < 4 && !this.isDecided && !this.shouldStop(); attempt++) {
       const slack = (this.rows.totalLoss(this.statement.rule) * epsilon) / (1 + epsilon);
-      await this.ledger.proveByCounting(0, Infinity, slack / 2 / 4 ** attempt);
+      await this.count(0, Infinity, this.audit && attempt > 0 ? 0 : slack / 2 / 4 ** attempt);
     }
+  }
+
+  private async count(openWeight: number, work: number, slack?: number): Promise<void> {
+    const count = await this.ledger.proveByCounting(openWeight, work, slack);
+    this.audit?.count(count);
     this.restate();
   }
 
@@ -185,11 +227,13 @@ export class Engine<H> implements Method<H> {
       );
     }
     this.pace.noteReview(this.space.openRegion([]));
+    this.trials.retireEliminated(this.space);
+    this.audit?.follow(this.trials.live);
     if (!this.space.shrinks) return;
     this.elimination.challengeWith(this.fit, this.pace.recentErrorRate(this.fit));
-    this.trials.retireEliminated(this.space);
     // A live trial's tree may have been eliminated, so the rows where it differs from survivors stay open.
-    const region = this.space.openRegion(this.trials.live.map(({ claim }) => claim.rule));
+    const onTrial = [...this.trials.live.map(({ claim }) => claim), ...(this.audit ? [this.audit] : [])];
+    const region = this.space.openRegion(onTrial.map(({ rule }) => rule));
     if (this.pace.claimScan(region, this.schedule.openAfter(this.answered).rows)) await this.schedule.restrict(region);
   }
 
@@ -197,17 +241,17 @@ export class Engine<H> implements Method<H> {
     await this.bestLoss.tightenLeast(this.prover, work);
     await this.bestLoss.tightenMost(this.prover, work, this.pace.isClosingRows || this.isOver);
     await this.ledger.tightenExcess(this.trials.live, work);
+    await this.audit?.tighten(work);
     const { weight } = this.schedule.openAfter(this.answered);
     const countsBetter = weight * this.rows.greatestPenalty < this.restate().excess;
-    if (countsBetter || this.bestLoss.least < this.rows.totalLoss(this.fit))
-      await this.ledger.proveByCounting(weight, work);
+    if (countsBetter || this.bestLoss.least < this.rows.totalLoss(this.fit)) await this.count(weight, work);
     this.restate();
   }
 
   private updateForecast(): void {
     const { epsilon, tolerance } = this.settings;
     const open = this.schedule.openAfter(this.answered);
-    if (this.statement.meetsTarget || open.rows === 0 || this.key === 0) return;
+    if (this.audit || this.statement.meetsTarget || open.rows === 0 || this.key === 0) return;
     const goal = Math.max(epsilon * this.bestLoss.estimate(this.fit).rate, tolerance) * this.source.size.weight;
     const forecast = this.forecaster.forecast({ key: this.key, open, excess: this.statement.excess, goal });
     if (this.answered >= LABELS_TO_FORECAST) this.forecast = forecast;
@@ -234,7 +278,8 @@ export class Engine<H> implements Method<H> {
   }
 
   private restate(): Statement<H> {
-    this.statement = this.ledger.best(this.trials.live, this.fit);
+    const winner = this.audit?.winningClaim;
+    this.statement = winner ? this.ledger.statementOf(winner) : this.ledger.best(this.trials.live, this.fit);
     return this.statement;
   }
 }

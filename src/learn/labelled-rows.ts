@@ -41,8 +41,12 @@ export class LabelledRows<H> {
     return this.positions.get(id);
   }
 
+  prediction(rule: H, row: number): Label {
+    return this.predict(rule, this.values, row);
+  }
+
   loss(rule: H, row: number): number {
-    return this.predict(rule, this.values, row) === this.labels[row] ? 0 : this.penalties[row];
+    return this.prediction(rule, row) === this.labels[row] ? 0 : this.penalties[row];
   }
 
   /** The rule's loss on all these rows, weighted as in the table. */

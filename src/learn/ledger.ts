@@ -4,7 +4,7 @@ import { allRows, rowsInRegion } from '../pool/match.js';
 import type { Region } from '../pool/region.js';
 import type { RunSettings } from '../run/settings.js';
 import type { BestLoss } from './best-loss.js';
-import { type Claim, type Statement, statementOf, strongest } from './claim.js';
+import { type Claim, type Context, type Statement, statementOf, strongest } from './claim.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
 import type { Trial } from './trial.js';
@@ -13,6 +13,13 @@ import { ROUNDING } from './wager.js';
 /** Below this the solver's rounding leaves whole numbers as they are. */
 const LARGEST_WHOLE_LOSS = 2 ** 40;
 const DECISIVE_WORK = 1e9;
+
+/** The survivor that is best on the labelled rows, a bound below all survivors' loss there, and the most that open rows can add. */
+export interface Count<H> {
+  claim: Claim<H>;
+  lower: number;
+  openLoss: number;
+}
 
 /** Keeps what has been proven, and makes the solves that prove more. Nothing here steers a bet or a draw. */
 export class Ledger<H> {
@@ -81,15 +88,21 @@ export class Ledger<H> {
    * Needs no luck: survivors agree on closed rows, so the one that is best on the labelled rows is behind h* by at
    * most the open rows and the solver's gap.
    */
-  async proveByCounting(openWeight: number, work: number, slack = 0): Promise<void> {
+  async proveByCounting(openWeight: number, work: number, slack = 0): Promise<Count<H>> {
     const { rows } = this;
     // Capping at more than a known tree's loss changes no optimum, and keeps huge weights from swamping tiny ones.
     const cap = 2 * Math.min(...[...this.claims].map(({ rule }) => rows.totalLoss(rule))) || Infinity;
     const costs = rows.costs((row) => Math.min(cap, rows.weights[row] * rows.penalties[row]));
     const { rule, lower } = await this.prover.minimise(costs, work, { slack });
-    const gap = rows.totalLoss(rule) * (this.isWhole ? 1 : 1 + ROUNDING) - lower;
+    const openLoss = openWeight * rows.greatestPenalty;
+    const claim = { rule, excess: this.roundedUp(rows.totalLoss(rule)) - lower + openLoss, overTarget: Infinity };
     this.bestLoss.least = Math.max(this.bestLoss.least, lower);
-    this.claims.add({ rule, excess: gap + openWeight * rows.greatestPenalty, overTarget: Infinity });
+    this.claims.add(claim);
+    return { claim, lower, openLoss };
+  }
+
+  roundedUp(loss: number): number {
+    return loss * (this.isWhole ? 1 : 1 + ROUNDING);
   }
 
   /** Carries a statement over to another tree, which can be worse only in the region where the two differ. */
@@ -104,7 +117,7 @@ export class Ledger<H> {
     return this.statementOf({ rule, excess: excess + worse - better, overTarget: Infinity });
   }
 
-  private statementOf(claim: Claim<H>): Statement<H> {
+  statementOf(claim: Claim<H>, outsiderLoss?: Context['outsiderLoss']): Statement<H> {
     const { rows, bestLoss, tolerated, isWhole } = this;
     const isAllLabelled = rows.count === this.source.size.rows;
     const unlabelled = isAllLabelled ? 0 : this.source.size.weight * (1 + ROUNDING) - sum(rows.weights);
@@ -115,6 +128,7 @@ export class Ledger<H> {
       most: bestLoss.most,
       labelledLoss: rows.totalLoss(claim.rule),
       unlabelledLoss: unlabelled * rows.greatestPenalty,
+      outsiderLoss,
       isWhole,
     });
   }

@@ -1,6 +1,6 @@
 import { sum } from '../doubles.js';
 import type { DrawnRow, DrawOrder, PoolRow, RowId, Size } from '../pool/pool.js';
-import type { Region } from '../pool/region.js';
+import { type Region, WHOLE_TABLE } from '../pool/region.js';
 import { ROUNDING } from './wager.js';
 
 /** A row to ask about. A draw's `gap` is its key less the key of the draw before. */
@@ -20,6 +20,7 @@ export class Schedule {
   readonly slots: Slot[] = [];
   /** The first rows of the whole table in key order. All of them have a slot. */
   readonly sample: DrawnRow[] = [];
+  region: Region = WHOLE_TABLE;
   /** The open rows when they were last measured, and those of them that have been given a slot since. */
   private measured: Size = { rows: Infinity, weight: Infinity };
   private taken: Size = { rows: 0, weight: 0 };
@@ -67,6 +68,7 @@ export class Schedule {
   }
 
   async restrict(region: Region): Promise<void> {
+    this.region = region;
     this.measured = await this.open.restrict(region);
     this.taken = { rows: 0, weight: 0 };
   }

@@ -8,12 +8,10 @@ import type { MethodStarter } from '../run/method.js';
 import type { LearnerSettings, RunSettings } from '../run/settings.js';
 import { isOrdered } from '../table/column.js';
 import { applyRule, type FeatureValues, type Label, type Rule } from '../tree/rule.js';
-import { Engine } from './engine.js';
+import { Engine, type Subject } from './engine.js';
 import { ForestGuide, SAMPLE_SIZE } from './guide/forest-guide.js';
-import type { Guide } from './guide/guide.js';
 import { LabelledRows } from './labelled-rows.js';
 import { Schedule } from './schedule.js';
-import type { Space } from './space.js';
 import { allBlocks, thresholdBlocks } from './survivors/block.js';
 import { DeepSet } from './survivors/deep-set.js';
 import { ShallowSet } from './survivors/shallow-set.js';
@@ -26,14 +24,26 @@ export interface Hypotheses<H> {
   identify(): Promise<unknown>;
   predict(rule: H, values: FeatureValues, row: number): Label;
   /** `seed` is unrelated to the draws. */
-  open(rows: LabelledRows<H>, seed: KeySeed): Promise<{ space: Space<H>; guide?: Guide<H> }>;
+  open(rows: LabelledRows<H>, seed: KeySeed): Promise<Subject<H>>;
 }
 
 /** By depth. Survivors take time and memory in that power of the number of features and categories. */
 const MOST_ROOTS = [0, Infinity, 1000, 6, -1];
 
-export function treeHypotheses(source: RowSource, settings: LearnerSettings): Hypotheses<Rule> {
-  const { features } = source;
+/** A run on trees, as plain data. The source's features after the first `features` are only for the audited rule. */
+export interface TreeJob {
+  settings: LearnerSettings;
+  features: number;
+  audited: Rule | undefined;
+}
+
+export function certifiedOnTrees(source: RowSource, job: TreeJob): MethodStarter<Rule> {
+  return certifiedMethod(source, treeHypotheses(source, job), job.settings);
+}
+
+function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
+  const { settings, audited } = job;
+  const features = source.features.slice(0, job.features);
   const { distinctFeatures, bins } = settings;
   const isThreshold = settings.class === 'thresholds';
   const depth = isThreshold ? 1 : settings.depth;
@@ -42,15 +52,17 @@ export function treeHypotheses(source: RowSource, settings: LearnerSettings): Hy
       isThreshold ? 0 : depth,
       distinctFeatures,
       bins,
-      features.map((f) => [f.name, f.kind, f.categories?.length, f.hasMissing]),
+      source.features.map((f) => [f.name, f.kind, f.categories?.length, f.hasMissing]),
+      audited,
     ],
     predict: applyRule,
     open: async (rows, seed) => {
       const space = spaceFor(rows, features, settings);
       // At depth 1 the region closes so fast that probes would only slow it.
-      if (depth === 1 || features.length === 0) return { space };
+      if (depth === 1 || features.length === 0) return { space, audited };
       const sample = await source.sample(seed, SAMPLE_SIZE);
-      return { space, guide: new ForestGuide(sample, features.map(isOrdered), rows, space, await deriveKeySeed(seed)) };
+      const guide = new ForestGuide(sample, features.map(isOrdered), rows, space, await deriveKeySeed(seed));
+      return { space, guide, audited };
     },
   };
 }
@@ -78,10 +90,10 @@ export function certifiedMethod<H>(
     const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties);
     for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
     const seed = await keySeedFor(settings, await hypotheses.identify());
-    const { space, guide } = await hypotheses.open(rows, await deriveKeySeed([seed, 'guide']));
+    const subject = await hypotheses.open(rows, await deriveKeySeed([seed, 'guide']));
     const schedule = new Schedule(source.drawOrder(seed, knownIds), source.drawOrder(seed, knownIds));
     await schedule.restrict(WHOLE_TABLE);
-    const engine = new Engine(source, rows, space, guide, schedule, settings, shouldStop);
+    const engine = new Engine(source, rows, subject, schedule, settings, shouldStop);
     await engine.start();
     return engine;
   };

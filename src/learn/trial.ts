@@ -13,6 +13,8 @@ const favouredBets = (epsilon: number): typeof HEDGE => [
 ];
 const HEDGE = [{ stake: 0.4, share: 0.1 }];
 
+type Form = 'additive' | 'direct';
+
 /** A frozen candidate, judged on the draws that come after it was chosen. */
 export class Trial<H> {
   readonly claim: Claim<H>;
@@ -22,16 +24,16 @@ export class Trial<H> {
   readonly direct: Wager<H>[];
   private readonly stakes = new Map<Wager<H>, number>();
 
-  constructor(rows: LabelledRows<H>, rule: H, epsilon: number, delta: number, favoured: 'additive' | 'direct') {
-    const wagers = (scale: number, isFavoured: boolean): Wager<H>[] =>
-      (isFavoured ? favouredBets(epsilon) : HEDGE).map(({ stake, share }) => {
-        const wager = new Wager(rows, scale, delta * share).against(rule);
+  constructor(rows: LabelledRows<H>, rule: H, epsilon: number, delta: number, favoured: Form | 'either') {
+    const wagers = (scale: number, form: Form): Wager<H>[] =>
+      ([form, 'either'].includes(favoured) ? favouredBets(epsilon) : HEDGE).map(({ stake, share }) => {
+        const wager = new Wager(rows, scale, delta * share * (favoured === 'either' ? 0.5 : 1)).against(rule);
         this.stakes.set(wager, stake);
         return wager;
       });
     this.claim = { rule, excess: Infinity, overTarget: Infinity };
-    this.additive = wagers(1, favoured === 'additive');
-    this.direct = wagers(1 + epsilon, favoured === 'direct');
+    this.additive = wagers(1, 'additive');
+    this.direct = wagers(1 + epsilon, 'direct');
   }
 
   take(row: number, gap: number | undefined): void {

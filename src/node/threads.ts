@@ -4,6 +4,8 @@ import { type Crew, type Hire, MOST_AHEAD, type Problem, type Run, type Trial, t
 import type { Effort, Task } from '../task.js';
 import { type Assignment, claim, type Reply, type Setup } from './thread-protocol.js';
 
+export { certifiedInBackground } from './background.js';
+
 /** A thread takes about as long to start as this much work does, so a smaller search starts none. */
 const WORK_BEFORE_HIRING = 2e7;
 /** At most, for each point, feature and level of a thread's own copy of the search. */

@@ -23,9 +23,9 @@ export class KeyQueue {
   }
 
   /** Keeps the ids that an order-preserving filter returns, and gives them back in two parts. */
-  keep(filter: (ids: Uint32Array) => Uint32Array): Uint32Array[] {
-    this.sorted = filter(this.sorted);
-    this.unsorted = filter(this.unsorted);
+  async keep(filter: (ids: Uint32Array) => Promise<Uint32Array>): Promise<Uint32Array[]> {
+    this.sorted = await filter(this.sorted);
+    this.unsorted = await filter(this.unsorted);
     return [this.sorted, this.unsorted];
   }
 

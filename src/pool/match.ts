@@ -1,8 +1,10 @@
 import { countBelow, distinctSorted } from '../doubles.js';
+import { runNow, type Task } from '../task.js';
 import type { FeatureValues } from '../tree/rule.js';
 import { type Box, type Condition, holds, type Region } from './region.js';
 
 const BOXES_PER_PASS = 256;
+const ROWS_PER_TURN = 16_384;
 
 export function allRows(count: number): Uint32Array {
   const rows = new Uint32Array(count);
@@ -11,16 +13,32 @@ export function allRows(count: number): Uint32Array {
 }
 
 /** Those of `rows` that lie in the region, in the same order. */
-export function rowsInRegion({ yes, no }: Region, values: FeatureValues, rows: Uint32Array): Uint32Array {
-  return rowsInBoxes(no, values, rowsInBoxes(yes, values, rows));
+export function rowsInRegion(region: Region, values: FeatureValues, rows: Uint32Array): Uint32Array {
+  return runNow(scanRegion(region, values, rows));
 }
 
 export function rowsInBoxes(boxes: readonly Box[], values: FeatureValues, rows: Uint32Array): Uint32Array {
+  return runNow(scanBoxes(boxes, values, rows));
+}
+
+/** `rowsInRegion`, for so many rows that others should get a turn. */
+export function* scanRegion({ yes, no }: Region, values: FeatureValues, rows: Uint32Array): Task<Uint32Array> {
+  return yield* scanBoxes(no, values, yield* scanBoxes(yes, values, rows));
+}
+
+function* scanBoxes(boxes: readonly Box[], values: FeatureValues, rows: Uint32Array): Task<Uint32Array> {
   if (boxes.some((box) => box.length === 0)) return rows;
   const found = new Uint8Array(rows.length);
   let size = 0;
   for (let first = 0; first < boxes.length && size < rows.length; first += BOXES_PER_PASS) {
-    size += markRows(boxes.slice(first, first + BOXES_PER_PASS), values, rows, found);
+    const pass = boxes.slice(first, first + BOXES_PER_PASS);
+    const words = Math.ceil(pass.length / 32);
+    const features = new Set(pass.flat().map(({ feature }) => feature));
+    const lookups = [...features].map((feature) => buildLookup(pass, feature, values[feature], words));
+    for (let from = 0, to = ROWS_PER_TURN; from < rows.length; from = to, to += ROWS_PER_TURN) {
+      size += markRows(lookups, words, rows.subarray(from, to), found.subarray(from, to));
+      yield;
+    }
   }
   const kept = new Uint32Array(size);
   for (let i = 0, next = 0; next < size; i++) if (found[i]) kept[next++] = rows[i];
@@ -36,10 +54,7 @@ interface Lookup {
 }
 
 /** Tests 32 boxes at a time: a row is in some box if a bit survives the AND over all features. */
-function markRows(boxes: readonly Box[], values: FeatureValues, rows: Uint32Array, found: Uint8Array): number {
-  const words = Math.ceil(boxes.length / 32);
-  const features = new Set(boxes.flat().map(({ feature }) => feature));
-  const lookups = [...features].map((feature) => buildLookup(boxes, feature, values[feature], words));
+function markRows(lookups: readonly Lookup[], words: number, rows: Uint32Array, found: Uint8Array): number {
   const alive = new Int32Array(words);
   let marked = 0;
   for (let i = 0; i < rows.length; i++) {

@@ -1,9 +1,10 @@
 import { sum } from '../doubles.js';
 import type { Column } from '../table/column.js';
 import type { Table } from '../table/table.js';
+import { run } from '../task.js';
 import { KeyQueue } from './key-queue.js';
 import { keyOf } from './keys.js';
-import { allRows, rowsInBoxes, rowsInRegion } from './match.js';
+import { allRows, rowsInBoxes, rowsInRegion, scanRegion } from './match.js';
 import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Sample, Size } from './pool.js';
 import type { Region } from './region.js';
 
@@ -36,7 +37,8 @@ export class MemoryPool implements Pool {
     const queue = new KeyQueue(keys, this.drawable(keys, except));
     return {
       next: async (count) => queue.take(count).map((id) => ({ ...this.rowAt(id), key: keys[id] })),
-      restrict: async (region) => this.sizeOf(...queue.keep((rows) => rowsInRegion(region, this.values, rows))),
+      restrict: async (region) =>
+        this.sizeOf(...(await queue.keep((rows) => run(scanRegion(region, this.values, rows))))),
     };
   }
 
@@ -51,7 +53,7 @@ export class MemoryPool implements Pool {
   }
 
   async measure(region: Region): Promise<Size> {
-    return this.sizeOf(rowsInRegion(region, this.values, allRows(this.size.rows)));
+    return this.sizeOf(await run(scanRegion(region, this.values, allRows(this.size.rows))));
   }
 
   async findEmpty(regions: readonly Region[]): Promise<number> {
@@ -87,7 +89,7 @@ export class MemoryPool implements Pool {
   }
 
   private keysFor(seed: KeySeed): Float64Array {
-    if (this.keyed?.seed !== seed) {
+    if (!this.keyed?.seed.every((word, i) => word === seed[i])) {
       const keys = new Float64Array(this.size.rows);
       for (let id = 0; id < keys.length; id++) keys[id] = keyOf(seed, id, this.weights?.[id] ?? 1);
       this.keyed = { seed, keys };

@@ -2,9 +2,12 @@ import { z } from 'zod';
 import { InputError } from '../errors.js';
 import { parseOptions, wholeNumber } from '../options.js';
 import type { RowId } from '../pool/pool.js';
+import { type Region, WHOLE_TABLE } from '../pool/region.js';
 import { pause } from '../task.js';
 import type { Label } from '../tree/rule.js';
+import { Course, type Milestone } from './course.js';
 import type { Method, MethodStarter, Question } from './method.js';
+import type { Census } from './precision.js';
 import type { Run, RunResult, RunStatus } from './results.js';
 import { ANSWER, type Answer } from './settings.js';
 
@@ -15,7 +18,7 @@ export interface Plan<H, Shown, Final> {
   budget: number | undefined;
   start: MethodStarter<H>;
   show(rule: H): Shown;
-  present(rule: H, result: RunResult): Promise<Final>;
+  present(rule: H, result: RunResult, census?: Census): Promise<Final>;
 }
 
 const ANSWERS = { answers: z.array(ANSWER, 'a list of answers') };
@@ -26,6 +29,7 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
   /** In the order of asking. Undefined while there is no answer. */
   private readonly answers = new Map<RowId, Label | null | undefined>();
   private labels = 0;
+  private readonly history = new Course();
   /** The method does one thing at a time. */
   private working: Promise<void> = Promise.resolve();
   private result: Promise<RunResult & Final> | undefined;
@@ -47,6 +51,16 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
 
   get notes(): readonly string[] {
     return this.method.notes;
+  }
+
+  get course(): readonly Milestone[] {
+    return this.history.milestones;
+  }
+
+  /** Says of rows whether they may still be asked about, given the positions of those that lie in a region. */
+  openAmong(ids: readonly RowId[], inRegion: (region: Region) => Iterable<number>): boolean[] {
+    const inside = new Set(inRegion(this.method.region ?? WHOLE_TABLE));
+    return ids.map((id, position) => inside.has(position) && this.answers.get(id) === undefined);
   }
 
   async ask(count = 1): Promise<Question[]> {
@@ -79,15 +93,21 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
 
   status(): RunStatus & Shown {
     const { method, labels, plan } = this;
-    const { rule, certificate, openRows, forecast } = method.standing();
+    const { rule, certificate, openRows, forecast, audit } = method.standing();
+    const settled = this.result !== undefined || method.isOver;
     const done = this.result !== undefined || (method.isOver && labels === method.planned);
-    return { done, labels, rows: plan.rows, openRows, ...plan.show(rule), certificate, ...(forecast && { forecast }) };
+    const optional = { ...(forecast && { forecast }), ...(audit && { audit }) };
+    return { done, settled, labels, rows: plan.rows, openRows, ...plan.show(rule), certificate, ...optional };
   }
 
   /** `failure` says why the oracle gave out. */
   finish(failure?: string): Promise<RunResult & Final> {
-    this.result ??= this.conclude(failure);
+    this.result ??= this.conclude(failure).finally(() => this.close());
     return this.result;
+  }
+
+  close(): void {
+    this.method.close?.();
   }
 
   private async feedMethod(): Promise<void> {
@@ -96,6 +116,7 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
       const label = this.answers.get(method.idAt(method.answered));
       if (label === undefined) return;
       await method.take(label);
+      if (this.history.isDue(method.answered)) this.history.note(method.answered, method.standing().certificate);
       await pause();
     }
   }
@@ -105,12 +126,15 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     await this.working;
     const isCutShort = Boolean(brake.signal?.aborted) || !method.isOver;
     brake.signal = undefined;
-    const { rule, certificate, isCertified, openRows, forecast, trace } = await method.conclude(isCutShort);
+    const { rule, certificate, isCertified, openRows, forecast, trace, audit, census } =
+      await method.conclude(isCutShort);
+    this.history.note(labels, certificate);
     const answers = [...this.answers].flatMap(([id, label]) => (label === undefined ? [] : [{ id, label }]));
-    const ownEnd = labels === plan.budget && openRows > 0 ? 'budget' : 'finished';
+    const hasVerdict = audit !== undefined && audit.verdict !== 'undecided';
+    const ownEnd = labels === plan.budget && openRows > 0 && !hasVerdict ? 'budget' : 'finished';
     const outsideEnd = failure === undefined ? 'interrupted' : 'failed';
     const result: RunResult = {
-      stopped: isCertified ? 'certified' : isCutShort ? outsideEnd : ownEnd,
+      stopped: isCertified ? 'certified' : isCutShort && !hasVerdict ? outsideEnd : ownEnd,
       ...(failure !== undefined && { failure }),
       labels,
       skips: answers.filter(({ label }) => label === null).length,
@@ -119,10 +143,12 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
       seed: plan.seed,
       certificate,
       ...(forecast && { forecast }),
+      ...(audit && { audit }),
+      course: this.history.milestones,
       ...(trace && { trace }),
       answers,
     };
     const { answers: _, ...summary } = result;
-    return { ...summary, ...(await plan.present(rule, result)), answers };
+    return { ...summary, ...(await plan.present(rule, result, census)), answers };
   }
 }

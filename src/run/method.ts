@@ -1,7 +1,10 @@
 import type { RowId } from '../pool/pool.js';
+import type { Region } from '../pool/region.js';
 import type { Row } from '../table/table.js';
 import type { Label } from '../tree/rule.js';
+import type { Finding } from './audit.js';
 import type { Certificate } from './certificate.js';
+import type { Census } from './precision.js';
 
 export interface Question {
   id: RowId;
@@ -30,6 +33,9 @@ export interface Standing<H> {
   openRows: number;
   forecast?: [number, number];
   trace?: Round[];
+  audit?: Finding;
+  /** Only at the end. */
+  census?: Census;
 }
 
 /** A way of learning, as a queue of questions whose answers it takes strictly in order. It keeps the budget. */
@@ -40,11 +46,15 @@ export interface Method<H> {
   readonly answered: number;
   /** Whether it takes no more answers. */
   readonly isOver: boolean;
+  /** The rows that may still be drawn, if the method keeps them in this form. */
+  readonly region?: Region;
   idAt(position: number): RowId;
   rowAt(position: number): Row;
   take(label: Label | null): Promise<void>;
   standing(): Standing<H>;
   conclude(isHurried: boolean): Promise<Standing<H>>;
+  /** Frees what the garbage collector would not. */
+  close?(): void;
 }
 
 /** A long computation should end early once `shouldStop` says so. */

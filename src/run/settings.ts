@@ -5,6 +5,7 @@ import type { Constants } from '../published/bounds/sample-sizes.js';
 import { CLASS_NAMES } from '../published/classes/built-in.js';
 import { FEATURE_OPTIONS, type FeatureOptions } from '../table/features.js';
 import type { Label } from '../tree/rule.js';
+import { AUDITED_RULE, type AuditedRule } from './audit.js';
 
 /** A row's label. `null` is a skip: "cannot tell". */
 export interface Answer {
@@ -52,6 +53,8 @@ export interface RunOptions extends LossOptions {
   known?: readonly Answer[];
   /** How many rows to plan beyond the next checkpoint, so that parallel oracles need not wait there. Default 8. */
   lookahead?: number;
+  /** Other lookaheads, each from a number of answers on. A project adds them as labellers join. */
+  laterLookaheads?: readonly { from: number; lookahead: number }[];
   /** asktree's own method, or one of the paper's. */
   method?: (typeof METHODS)[number];
   /** The sample sizes of the paper's methods. Your own carry no certificate. Default `hoeffding`. */
@@ -63,6 +66,8 @@ export interface RunOptions extends LossOptions {
 export interface LearnerOptions extends TreeOptions, RunOptions {
   /** What to learn. `thresholds` declares that a higher value of the one feature means 1. Default `trees`. */
   class?: (typeof CLASS_NAMES)[number];
+  /** A rule of your own. The run then ends once that is certified, or beaten by a tree. */
+  audit?: AuditedRule;
 }
 
 const cost = numberWhere((x) => x >= 1e-9 && x <= 1e9, 'a number from 1e-9 to 1e9');
@@ -106,12 +111,23 @@ export const RUN_OPTIONS = {
   seed: wholeNumber(0).default(() => crypto.getRandomValues(new Uint32Array(1))[0]),
   known: z.array(ANSWER, 'a list of answers').default([]),
   lookahead: wholeNumber(0, 100_000).default(8),
+  laterLookaheads: z
+    .array(
+      z.strictObject({ from: wholeNumber(0), lookahead: wholeNumber(0, 100_000) }),
+      'a list of { from, lookahead }',
+    )
+    .default([]),
   method: oneOf(METHODS).default('default'),
   constants: CONSTANTS.optional(),
   halving: oneOf(['region', 'radius']).optional(),
 };
 
-export const LEARNER_OPTIONS = { ...TREE_OPTIONS, ...RUN_OPTIONS, class: oneOf(CLASS_NAMES).optional() };
+export const LEARNER_OPTIONS = {
+  ...TREE_OPTIONS,
+  ...RUN_OPTIONS,
+  class: oneOf(CLASS_NAMES).optional(),
+  audit: AUDITED_RULE.optional(),
+};
 
 export type TreeSettings = z.output<z.ZodObject<typeof TREE_OPTIONS>>;
 export type RunSettings = z.output<z.ZodObject<typeof RUN_OPTIONS>>;

@@ -4,3 +4,5 @@ import { type Hire, hireNobody } from './crew.js';
 export function hireThreads(_threads: number | undefined): Hire {
   return hireNobody;
 }
+
+export { certifiedOnTrees as certifiedInBackground } from '../learn/set-up.js';

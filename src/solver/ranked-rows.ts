@@ -21,7 +21,7 @@ export interface RankedRows {
 
 export function rankRows(values: FeatureValues, ordered: readonly boolean[], rows: number): RankedRows {
   const sorter = new Sorter(rows);
-  const ranks = values.map((xs) => sorter.rank(xs));
+  const ranks = ordered.map((_, feature) => sorter.rank(values[feature]));
   // A stable sort by each feature in turn puts identical rows side by side.
   const sorted = ranks.reduce(
     (order, { levels, codes }) => sorter.sortByCode(order, codes, levels.length),

@@ -41,7 +41,7 @@ export class ForestGuide implements Guide<Rule> {
     private readonly space: TreeSpace,
     private readonly seed: KeySeed,
   ) {
-    this.levels = sample.values.map(distinctSorted);
+    this.levels = ordered.map((_, feature) => distinctSorted(sample.values[feature]));
     this.codes = this.encode(sample.values);
   }
 
@@ -126,8 +126,8 @@ export class ForestGuide implements Guide<Rule> {
   }
 
   private encode(values: readonly ArrayLike<number>[]): Codes {
-    return values.map((xs, f) =>
-      Uint16Array.from(xs, (x) => (Number.isNaN(x) ? 0 : 1 + countAtMost(this.levels[f], x))),
+    return this.levels.map((levels, f) =>
+      Uint16Array.from(values[f], (x) => (Number.isNaN(x) ? 0 : 1 + countAtMost(levels, x))),
     );
   }
 }
