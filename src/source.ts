@@ -2,9 +2,11 @@ import { type Dataset, type DatasetRoles, datasetOf, type MemoryDataset } from '
 import type { Oracle } from './oracle/oracle.js';
 import type { RowId } from './pool/pool.js';
 import type { Answer, TreeSettings } from './run/settings.js';
-import { type ColumnReport, chooseFeatures, type FeatureOptions } from './table/features.js';
+import type { ColumnReport, FeatureOptions } from './table/features.js';
+import { fingerprintOfTable } from './table/fingerprint.js';
 import { readLabels } from './table/labels.js';
 import { type TableInput, toTable } from './table/objects.js';
+import { summarise } from './table/summary.js';
 import type { Row, Table } from './table/table.js';
 
 /** A column that stands in for an oracle. `names` is what it calls 0 and 1. */
@@ -38,8 +40,6 @@ export abstract class Source {
   abstract close(): Promise<void>;
 }
 
-const CELLS_PER_DIGEST = 65_536;
-
 export class MemorySource extends Source {
   readonly columnNames: readonly string[];
   readonly rowCount: number;
@@ -55,22 +55,12 @@ export class MemorySource extends Source {
     this.rowCount = table.rowCount;
   }
 
-  async fingerprint(): Promise<string> {
-    const digests = [...this.columnNames];
-    for (const name of this.columnNames) {
-      const { cells } = this.table.source(name);
-      for (let first = 0; first < this.rowCount; first += CELLS_PER_DIGEST) {
-        const texts: string[] = [];
-        for (let row = first; row < Math.min(first + CELLS_PER_DIGEST, this.rowCount); row++)
-          texts.push(cells.get(row));
-        digests.push(await fingerprintOf(texts));
-      }
-    }
-    return fingerprintOf(digests);
+  fingerprint(): Promise<string> {
+    return fingerprintOfTable(this.table);
   }
 
   async report(options: FeatureOptions): Promise<ColumnReport[]> {
-    return chooseFeatures(this.table, options, new Map()).report;
+    return summarise(this.table, options);
   }
 
   parseId(text: string): RowId {
@@ -102,10 +92,4 @@ export type SourceInput = TableInput | Source;
 
 export function toSource(input: SourceInput): Source {
   return input instanceof Source ? input : new MemorySource(toTable(input));
-}
-
-/** 128 bits of the SHA-256 hash of a value's JSON. */
-export async function fingerprintOf(value: unknown): Promise<string> {
-  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(JSON.stringify(value)));
-  return Array.from(new Uint8Array(digest, 0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }

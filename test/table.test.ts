@@ -60,14 +60,16 @@ describe('CSV', () => {
     await expect(readTable(`${dir}/open.csv`)).rejects.toThrow('Line 300002 has a quoted cell');
   });
 
-  it('decodes a file by its BOM or as told, and otherwise says what is wrong', async () => {
+  it('recognises the usual encodings, and otherwise says what is wrong', async () => {
     const { dir } = workspace({
       'wide.csv': Buffer.from('\uFEFFname\nZoë €\n', 'utf16le'),
       'legacy.csv': Buffer.from('name\nZo\xeb \x80\n', 'latin1'),
+      'late.csv': Buffer.from(`name\n${'Zoe\n'.repeat(400_000)}Zo\xeb\n`, 'latin1'),
     });
     expect((await readTable(`${dir}/wide.csv`)).text(0, 'name')).toBe('Zoë €');
-    expect((await readTable(`${dir}/legacy.csv`, { encoding: 'windows-1252' })).text(0, 'name')).toBe('Zoë €');
-    await expect(readTable(`${dir}/legacy.csv`)).rejects.toThrow(/Line 2 .* is not UTF-8.*--encoding/);
+    expect((await readTable(`${dir}/legacy.csv`)).text(0, 'name')).toBe('Zoë €');
+    expect((await readTable(`${dir}/late.csv`, { encoding: 'windows-1252' })).text(400_000, 'name')).toBe('Zoë');
+    await expect(readTable(`${dir}/late.csv`)).rejects.toThrow(/Line 400002 .* is not UTF-8.*--encoding/);
     await expect(readTable(`${dir}/absent.csv`)).rejects.toThrow('no such file');
   });
 });

@@ -1,30 +1,52 @@
+import { formatDate } from '../table/dates.js';
 import type { ColumnReport } from '../table/features.js';
-import { count, printable } from '../text.js';
+import { count, printable, quoteList } from '../text.js';
 
-const ROLES: Record<ColumnReport['role'], string> = {
-  feature: '',
+const ROLES: Record<Exclude<ColumnReport['role'], 'feature'>, string> = {
   label: 'the labels',
   weight: 'the weights',
-  rule: 'The rule to audit',
+  rule: 'the rule to audit',
   ignored: 'not split on, as asked',
   constant: 'not split on: it has one value',
   id: 'not split on: it looks like an id (--features overrides this)',
   text: 'not split on: it looks like free text (--features overrides this)',
 };
 
-const WIDEST_NAME = 30;
+const NOTATIONS = { point: '', comma: 'decimal comma', dmy: 'day first', mdy: 'month first' };
+const WIDEST_CELL = 30;
+const LONGEST_EXAMPLE = 20;
 
-export function describeColumns(columns: readonly ColumnReport[], rows: number): string {
-  const lines = columns.map(({ name, kind, role, missing, categories }) => {
-    const values = role === 'feature' && categories ? `, ${count(categories, 'value')}` : '';
-    const isText = kind === 'category' && (role === 'id' || role === 'text');
-    return [
-      printable(name),
-      `${isText ? 'text' : kind}${values}${missing ? `, ${count(missing, 'missing', 'missing')}` : ''}`,
-      ROLES[role],
-    ];
+/** `usual` is what to say of a feature. */
+export function describeColumns(columns: readonly ColumnReport[], rows: number, usual = ''): string {
+  const lines = columns.map((column) => {
+    const { name, role, note, problem } = column;
+    const use = problem ? 'in doubt' : role === 'feature' ? usual : ROLES[role];
+    return [printable(name), kindOf(column), use, [valuesOf(column), note].filter(Boolean).join('; ')];
   });
-  const [names, kinds] = [0, 1].map((i) => Math.min(WIDEST_NAME, Math.max(...lines.map((line) => line[i].length))));
-  const table = lines.map(([name, kind, role]) => `  ${name.padEnd(names)}  ${kind.padEnd(kinds)}  ${role}`.trimEnd());
+  const widths = lines[0].map((_, i) => Math.min(WIDEST_CELL, Math.max(...lines.map((line) => line[i].length))));
+  const table = lines.map((line) =>
+    line
+      .flatMap((cell, i) => (widths[i] > 0 ? `  ${cell.padEnd(widths[i])}` : []))
+      .join('')
+      .trimEnd(),
+  );
   return [`${count(rows, 'row')}, with these columns:`, ...table, ''].join('\n');
+}
+
+function kindOf({ kind, role, missing, categories, notation = {} }: ColumnReport): string {
+  const written = notation.decimal ?? notation.dateOrder;
+  const parts = [
+    kind === 'category' && (role === 'id' || role === 'text') ? 'text' : kind,
+    written && NOTATIONS[written],
+    role === 'feature' && categories && count(categories, 'value'),
+    missing && count(missing, 'missing', 'missing'),
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+function valuesOf({ kind, range, examples = [] }: ColumnReport): string {
+  if (range) return range.map(kind === 'date' ? formatDate : String).join(' to ');
+  return quoteList(
+    examples.map((text) => (text.length > LONGEST_EXAMPLE ? `${text.slice(0, LONGEST_EXAMPLE)}…` : text)),
+  );
 }

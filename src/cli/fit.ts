@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../fit.js';
-import { readTable } from '../node/read-table.js';
 import { parseOptions } from '../options.js';
 import type { TreeOptions } from '../run/settings.js';
 import type { ColumnReport } from '../table/features.js';
@@ -13,14 +12,15 @@ import {
   addOutputFlags,
   addTableFlags,
   addTreeFlags,
+  FILE_ARGUMENT,
   numberFlag,
   type OutputFlags,
   type TableFlags,
-  tableOptions,
   treeOptions,
 } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { checkWritable, note, saveModel, say } from './output.js';
+import { openTable } from './source.js';
 
 interface FitFlags extends TreeOptions, TableFlags, OutputFlags {
   labelColumn: string;
@@ -34,7 +34,7 @@ export function addFitCommand(program: Command): void {
   const command = program
     .command('fit')
     .description('find the tree with the fewest mistakes on a labelled table')
-    .argument('<table>', 'a CSV file with a header')
+    .argument('<table>', FILE_ARGUMENT)
     .requiredOption('--label-column <column>', 'the labels; a row with a blank one counts for nothing')
     .option('--positive <value>', 'the label that means 1')
     .addOption(numberFlag('--delta <d>', 'the chance that the bound on future rows is false (default: 0.05)'))
@@ -48,7 +48,7 @@ async function runFit(path: string, flags: FitFlags): Promise<void> {
   const options: FitOptions = { ...treeOptions(flags), labelColumn, positive, delta, timeLimitSeconds, threads };
   parseOptions(FIT_OPTIONS, options);
   checkWritable(flags.out, [path]);
-  const table = await readTable(path, tableOptions(flags));
+  const table = await openTable(path, flags);
   let columns: ColumnReport[] = [];
   const result = await fit(table, {
     ...options,

@@ -1,8 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import Papa from 'papaparse';
-import type { ReadTableOptions } from '../node/read-table.js';
-import type { TreeOptions } from '../run/settings.js';
+import { READ_OPTIONS, type ReadTableOptions } from '../node/read-table.js';
+import { TREE_OPTIONS, type TreeOptions } from '../run/settings.js';
 import type { ColumnKind } from '../table/column.js';
+
+export const FILE_ARGUMENT = 'a CSV, JSON, Parquet or xlsx file, or - for standard input';
 
 /** Ranges are checked by the library, so that they are stated once. */
 export function numberFlag(flags: string, description: string): Option {
@@ -13,7 +15,7 @@ export function numberFlag(flags: string, description: string): Option {
 }
 
 /** A CSV row, so that a name with a comma can be quoted. */
-function addNames(text: string, earlier: string[] = []): string[] {
+export function addNames(text: string, earlier: string[] = []): string[] {
   const [names = []] = Papa.parse<string[]>(text, { delimiter: ',' }).data;
   return [...earlier, ...names.map((name) => name.trim()).filter(Boolean)];
 }
@@ -40,20 +42,37 @@ export function addTableFlags(command: Command): Command {
     .option('--delimiter <character>', 'what separates the cells (default: taken from the first rows)', (text) =>
       text.replace('\\t', '\t'),
     )
-    .option('--encoding <name>', 'for a file without a byte order mark (default: utf-8)');
+    .option('--encoding <name>', 'of a text that is not UTF-8, UTF-16 or Windows-1252')
+    .option('--sheet <name>', 'the sheet of an xlsx file, by name or number (default: the first)')
+    .addOption(numberFlag('--header-line <n>', 'the line with the names of the columns, or 0 for none'))
+    .option('--skip-lines <lines>', 'lines to leave out, such as 2,40-42')
+    .option('--totals <action>', 'skip or keep rows that look like totals')
+    .option('--repeated-headers <action>', 'skip or keep rows that repeat the header')
+    .option('--short-rows <action>', 'skip or pad rows with too few cells')
+    .option('--number-duplicates', 'call the second column named a "a 2"');
 }
 
-export function tableOptions({ type, missing, decimal, dateOrder, delimiter, encoding }: TableFlags): ReadTableOptions {
-  return { types: type, missing, decimal, dateOrder, delimiter, encoding };
+/** The flags that are given, of those that a library call takes under the same names. */
+export function flagsAmong<T extends object>(flags: T, options: object): Partial<T> {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => Object.hasOwn(options, name))) as Partial<T>;
+}
+
+export function tableOptions(flags: TableFlags): ReadTableOptions {
+  return { ...flagsAmong(flags, READ_OPTIONS), types: flags.type };
+}
+
+export function addColumnFlags(command: Command): Command {
+  return command
+    .option('--features <a,b>', 'split on these columns only', addNames)
+    .addOption(new Option('--ignore <a,b>', 'never split on these columns').argParser(addNames).conflicts('features'))
+    .option('--type <column=kind>', 'read a column as number, date, boolean or category (repeatable)', addType);
 }
 
 export function addClassFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup('Which trees, and how rows count:')
-    .addOption(numberFlag('--depth <d>', 'the most splits on a path, from 1 to 4 (default: 2)'))
-    .option('--features <a,b>', 'split on these columns only', addNames)
-    .addOption(new Option('--ignore <a,b>', 'never split on these columns').argParser(addNames).conflicts('features'))
-    .option('--type <column=kind>', 'read a column as number, date, boolean or category (repeatable)', addType)
+    .addOption(numberFlag('--depth <d>', 'the most splits on a path, from 1 to 4 (default: 2)'));
+  return addColumnFlags(command)
     .addOption(numberFlag('--bins <b>', 'cut only between this many quantile bins (default: any threshold)'))
     .option('--distinct-features', 'no column twice on a path')
     .option('--weight-column <column>', 'how many times each row counts');
@@ -66,8 +85,7 @@ export function addTreeFlags(command: Command): Command {
 }
 
 export function treeOptions(flags: TreeOptions): TreeOptions {
-  const { depth, features, ignore, bins, distinctFeatures, weightColumn, falsePositiveCost, falseNegativeCost } = flags;
-  return { depth, features, ignore, bins, distinctFeatures, weightColumn, falsePositiveCost, falseNegativeCost };
+  return flagsAmong(flags, TREE_OPTIONS);
 }
 
 export interface OutputFlags {

@@ -1,3 +1,30 @@
 import type { Command } from 'commander';
+import { InputError } from '../errors.js';
+import type { FeatureOptions } from '../table/features.js';
+import { describeColumns } from './describe-columns.js';
+import { addColumnFlags } from './flags.js';
+import { say } from './output.js';
+import { addSourceFlags, SOURCE_ARGUMENT, type SourceFlags, withSource } from './source.js';
 
-export function addInspectCommand(_program: Command): void {}
+interface InspectFlags extends SourceFlags, FeatureOptions {
+  json?: boolean;
+}
+
+export function addInspectCommand(program: Command): void {
+  const command = program
+    .command('inspect')
+    .description('show how each column of a table is read, and whether it will be split on')
+    .argument('<table>', SOURCE_ARGUMENT)
+    .option('--json', 'print the result as one JSON object');
+  addSourceFlags(addColumnFlags(command.optionsGroup('Columns:'))).action(runInspect);
+}
+
+function runInspect(location: string, flags: InspectFlags): Promise<void> {
+  return withSource(location, flags, async (source) => {
+    const { rowCount: rows } = source;
+    const columns = await source.report({ features: flags.features, ignore: flags.ignore });
+    say(flags.json ? JSON.stringify({ rows, columns }) : describeColumns(columns, rows, 'split on').trimEnd());
+    const problems = columns.flatMap(({ problem }) => problem ?? []);
+    if (problems.length > 0) throw new InputError(problems.join('\nasktree: '));
+  });
+}

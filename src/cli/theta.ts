@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { readText } from '../node/files.js';
-import { readTable } from '../node/read-table.js';
 import { parseOptions } from '../options.js';
 import {
   TREE_COEFFICIENT_OPTIONS,
@@ -13,8 +12,9 @@ import { count, printable } from '../text.js';
 import { parseModel } from '../tree/model.js';
 import { describeClass } from './describe-class.js';
 import { describeColumns } from './describe-columns.js';
-import { addClassFlags, addTableFlags, numberFlag, type TableFlags, tableOptions } from './flags.js';
+import { addClassFlags, addTableFlags, FILE_ARGUMENT, numberFlag, type TableFlags } from './flags.js';
 import { note, say } from './output.js';
+import { openTable } from './source.js';
 
 interface ThetaFlags extends Omit<TreeCoefficientOptions, 'model'>, TableFlags {
   model?: string;
@@ -28,7 +28,7 @@ export function addThetaCommand(program: Command): void {
   const command = program
     .command('theta')
     .description('compute the disagreement coefficient θ of the trees of a table; no labels are needed')
-    .argument('<table>', 'a CSV file with a header')
+    .argument('<table>', FILE_ARGUMENT)
     .option('--model <model>', 'also compute θ of this tree, saved with --out')
     .option('--label-column <column>', 'a column of labels, to be left out')
     .addOption(numberFlag('--effort <times>', 'multiply the limit on the work for each figure (default: 1)'))
@@ -41,7 +41,7 @@ async function runTheta(path: string, flags: ThetaFlags): Promise<void> {
   const options = { depth, distinctFeatures, bins, features, ignore, labelColumn, weightColumn, effort };
   parseOptions(TREE_COEFFICIENT_OPTIONS, options);
   const model = flags.model === undefined ? undefined : parseModel(await readText(flags.model));
-  const table = await readTable(path, tableOptions(flags));
+  const table = await openTable(path, flags);
   let columns: ColumnReport[] = [];
   const onColumns = (report: ColumnReport[]): void => {
     columns = report;

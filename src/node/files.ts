@@ -1,42 +1,104 @@
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { createGunzip } from 'node:zlib';
+import iconv from 'iconv-lite';
 import { InputError, messageOf } from '../errors.js';
 import { quote } from '../text.js';
 
-/** A table's text stays in memory, and Node's heap ends at 2 to 4 GB. */
-const LARGEST_FILE_BYTES = 1.5e9;
+export const STANDARD_INPUT = '-';
+/** The format and the encoding are recognised from this much of a file. */
+const START_BYTES = 1 << 20;
 const PIECE_BYTES = 1 << 18;
+/** The detector chooses among these, and each is decoded as its entry says. */
+const ENCODINGS: Record<string, string> = {
+  ascii: 'utf-8',
+  'utf-8': 'utf-8',
+  'utf-8-sig': 'utf-8',
+  'utf-16': 'utf-16',
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+  cp1252: 'windows-1252',
+};
+
+/** A file's contents, after gunzip if it needs that. */
+export interface Bytes {
+  start: Buffer;
+  /** All of them, `start` included. They can be read once. */
+  pieces: AsyncIterable<Buffer>;
+  isGzip?: boolean;
+}
 
 /** What went wrong with a file, in words and without the path again. */
 export function fileProblem(error: unknown): string {
-  const { errno } = error as NodeJS.ErrnoException;
+  const { errno, code } = error as NodeJS.ErrnoException;
+  if (code?.startsWith('Z_')) return `its gzip data is damaged (${messageOf(error)})`;
   return (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || messageOf(error);
 }
 
-/** The text of a file, in pieces. A byte order mark overrides `encoding`. */
-export async function* readPieces(path: string, encoding = 'utf-8'): AsyncGenerator<string, void> {
-  if ((normalizeEncoding(encoding) ?? 'replacement') === 'replacement') {
-    throw new InputError(`encoding must be a name such as utf-8, utf-16le or windows-1252, got ${quote(encoding)}`);
+export function nameOfFile(path: string): string {
+  return path === STANDARD_INPUT ? 'standard input' : JSON.stringify(path);
+}
+
+export function cannotRead(path: string, error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  return new InputError(`Cannot read ${nameOfFile(path)}: ${fileProblem(error)}.`, { cause: error });
+}
+
+export async function openBytes(path: string): Promise<Bytes> {
+  const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: PIECE_BYTES });
+  const bytes = await withStart(stream);
+  if (bytes.start[0] !== 0x1f || bytes.start[1] !== 0x8b) return bytes;
+  const unzipped = pipeline(bytes.pieces, createGunzip({ chunkSize: PIECE_BYTES }), () => {});
+  return { ...(await withStart(unzipped)), isGzip: true };
+}
+
+async function withStart(stream: AsyncIterable<Buffer>): Promise<Bytes> {
+  const rest = stream[Symbol.asyncIterator]();
+  const first: Buffer[] = [];
+  for (let size = 0; size < START_BYTES; ) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    first.push(value);
+    size += value.length;
   }
-  try {
-    const { size } = await stat(path);
-    if (size > LARGEST_FILE_BYTES)
-      throw new Error(`it has ${Math.ceil(size / 1e6)} MB, and the limit is ${LARGEST_FILE_BYTES / 1e6} MB`);
-    let decoder: InstanceType<typeof TextDecoder> | undefined;
-    for await (const bytes of createReadStream(path, { highWaterMark: PIECE_BYTES })) {
-      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? encoding);
-      yield decoder.decode(bytes, { stream: true });
+  async function* pieces(): AsyncGenerator<Buffer, void> {
+    try {
+      yield* first;
+      yield* { [Symbol.asyncIterator]: () => rest };
+    } finally {
+      await rest.return?.();
     }
-    yield decoder?.decode() ?? '';
-  } catch (error) {
-    throw new InputError(`Cannot read ${JSON.stringify(path)}: ${fileProblem(error)}.`, { cause: error });
   }
+  return { start: Buffer.concat(first), pieces: pieces() };
+}
+
+export async function encodingOf({ start }: Bytes): Promise<string> {
+  const { chardet } = await import('jschardet');
+  const { encoding } = chardet.detect(start, {
+    includeEncodings: Object.keys(ENCODINGS),
+    noMatchEncoding: 'utf-8',
+    maxBytes: START_BYTES,
+    compatNames: false,
+  });
+  return ENCODINGS[encoding ?? 'utf-8'];
+}
+
+export async function* decode(bytes: Bytes, encoding: string): AsyncGenerator<string, void> {
+  if (!iconv.encodingExists(encoding))
+    throw new InputError(`encoding must be a name such as utf-8, utf-16le or windows-1252, got ${quote(encoding)}`);
+  const decoder = iconv.getDecoder(encoding);
+  for await (const piece of bytes.pieces) yield decoder.write(piece);
+  yield decoder.end() ?? '';
 }
 
 export async function readText(path: string): Promise<string> {
-  let text = '';
-  for await (const piece of readPieces(path)) text += piece;
-  return text;
+  try {
+    const bytes = await openBytes(path);
+    let text = '';
+    for await (const piece of decode(bytes, await encodingOf(bytes))) text += piece;
+    return text;
+  } catch (error) {
+    throw cannotRead(path, error);
+  }
 }

@@ -10,16 +10,19 @@ export interface ColumnType {
   kind: ColumnKind;
   /** Categories and booleans: the values, sorted. */
   categories?: string[];
+  /** These two are absent if no cell depends on them. */
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
 }
 
 export interface Column {
   type: ColumnType;
-  /** Numbers, milliseconds since 1970, or positions in `categories`. NaN is a missing value. */
+  /** Numbers, milliseconds since 1970, or positions in `categories`. NaN is a missing value. Never written to. */
   values: Float64Array;
   /** Why `values` cannot be trusted. It only becomes an error if the column is used. */
   problem?: string;
+  /** A guess that the user may not expect. */
+  note?: string;
 }
 
 export function isOrdered({ kind }: Pick<ColumnType, 'kind'>): boolean {

@@ -1,72 +1,103 @@
 import Papa from 'papaparse';
 import { InputError } from '../errors.js';
 import { parseOptions, text } from '../options.js';
-import { Grid, hasSecondCell } from './grid.js';
+import { count } from '../text.js';
+import type { Collector, TextReader } from './collector.js';
+import { type Dialect, guessDialect, SEP_LINE } from './dialect.js';
+import { Grid } from './grid.js';
+import { LAYOUT_OPTIONS, type LayoutOptions } from './layout.js';
+import { LONGEST_CELL } from './limits.js';
 import { TABLE_OPTIONS, Table, type TableOptions } from './table.js';
 
-export interface CsvOptions extends TableOptions {
+export interface CsvOptions extends TableOptions, LayoutOptions {
   /** What separates the cells. By default: whichever of tab, semicolon, comma and bar fits the first rows. */
   delimiter?: string;
 }
 
 export const CSV_OPTIONS = {
   ...TABLE_OPTIONS,
+  ...LAYOUT_OPTIONS,
   delimiter: text.regex(/^[^"\r\n]$/, 'one character other than a quote or line break').optional(),
 };
 
-const PREVIEW_ROWS = 100;
 /** This much of a text settles its dialect. */
-export const START_CHARACTERS = 1 << 20;
+const START_CHARACTERS = 1 << 19;
+/** The records of a piece this small are garbage before the collector has to move them. */
+const PIECE_CHARACTERS = 1 << 16;
 
 /** Reads delimited text with a header row. Blank rows and a title above the header are passed over. */
 export function tableFromCsv(csv: string, options: CsvOptions = {}): Table {
   if (typeof csv !== 'string') throw new InputError('tableFromCsv needs the text of a CSV file, as a string.');
-  const { config, table } = csvReader(csv.slice(0, START_CHARACTERS), parseOptions(CSV_OPTIONS, options));
-  // Papa recurses once for each chunk of a string.
-  Papa.parse<string[]>(csv, {
-    ...config,
-    chunkSize: Math.max(START_CHARACTERS, Math.ceil(csv.length / 256)),
-    complete: () => {},
-  });
-  return table();
+  const settings = parseOptions(CSV_OPTIONS, options);
+  const reader = new CsvReader(settings);
+  reader.write(csv.replace(/^\uFEFF/, ''));
+  reader.end();
+  return new Table(reader.collector.take(), settings);
 }
 
-export interface CsvReader {
-  /** Has Papa Parse collect a text or a stream. */
-  config: { delimiter: string; newline: '\n' | '\r'; chunk(result: Papa.ParseResult<string[]>): void };
-  /** What it collected. */
-  table(): Table;
-}
+export class CsvReader implements TextReader {
+  readonly collector: Collector;
+  private readonly grid: Grid;
+  private dialect: Dialect | undefined;
+  /** Text that is not parsed yet, and the length at which to try again. Doubling it keeps a huge row's cost linear. */
+  private rest = '';
+  private enough = START_CHARACTERS;
+  private line = 1;
 
-/** Takes the dialect from the start of a text. */
-export function csvReader(start: string, options: CsvOptions): CsvReader {
-  // Splitting at \n alone also serves files that mix it with \r\n.
-  const newline = start.includes('\n') && !/^[^\n"]*\r(?!\r*\n)/.test(start) ? '\n' : '\r';
-  const { delimiter, preview } = chooseDelimiter(start, newline, options.delimiter);
-  const grid = new Grid(preview.some(hasSecondCell));
-  const chunk = ({ data, errors }: Papa.ParseResult<string[]>): void => {
+  constructor(private readonly options: CsvOptions) {
+    this.grid = new Grid(options, 'line');
+    this.collector = this.grid.collector;
+  }
+
+  write(piece: string): void {
+    for (let at = 0; at < piece.length; at += PIECE_CHARACTERS) {
+      this.rest += piece.slice(at, at + PIECE_CHARACTERS);
+      if (this.rest.length >= this.enough) this.parse(false);
+    }
+  }
+
+  end(): void {
+    this.parse(true);
+    this.grid.end();
+  }
+
+  private parse(isEnd: boolean): void {
+    this.dialect ??= this.start();
+    const { newline } = this.dialect;
+    const { data, errors, meta }: Papa.ParseResult<string[]> = new Papa.Parser(this.dialect).parse(
+      this.rest,
+      0,
+      !isEnd,
+    );
     const broken = errors.find(({ row = 0 }) => row < data.length)?.row;
-    for (let i = 0; i < data.length; i++) grid.add(data[i], i === broken);
-  };
-  const table = (): Table => {
-    if (grid.names.length === 0) throw new InputError('The table is empty.');
-    if (grid.cells[0].length === 0) throw new InputError('The table has a header but no rows.');
-    return new Table({ names: grid.names, cells: grid.cells, locate: (row) => `line ${grid.lineOf(row)}` }, options);
-  };
-  return { config: { delimiter, newline, chunk }, table };
-}
+    const hasQuotes = this.rest.includes('"');
+    for (let i = 0; i < data.length; i++) {
+      const record = data[i];
+      const last = record.length - 1;
+      if (i === broken) {
+        throw new InputError(
+          `Line ${this.line} has a quoted cell that is not closed. A quote inside one is written "".`,
+        );
+      }
+      if (record[last].endsWith('\r')) record[last] = record[last].slice(0, -1);
+      this.grid.add(record, this.line++);
+      if (hasQuotes) for (const cell of record) if (cell.includes(newline)) this.line += cell.split(newline).length - 1;
+    }
+    this.rest = this.rest.slice(meta.cursor);
+    this.enough = Math.min(2 * this.rest.length, LONGEST_CELL + 1);
+    if (!isEnd && this.rest.length > LONGEST_CELL) {
+      throw new InputError(
+        `The row on line ${this.line} has more than ${count(LONGEST_CELL, 'character')}, which is the limit. ` +
+          'It may have a quoted cell that is not closed.',
+      );
+    }
+  }
 
-/** Papa's own guess prefers more cells, and so takes the commas in "1,5;2,5" for delimiters. */
-function chooseDelimiter(
-  start: string,
-  newline: '\n' | '\r',
-  given?: string,
-): { delimiter: string; preview: string[][] } {
-  const trials = (given ? [given] : ['\t', ';', ',', '|']).map((delimiter) => {
-    const preview = Papa.parse<string[]>(start, { delimiter, newline, preview: PREVIEW_ROWS }).data;
-    const width = preview.find(hasSecondCell)?.length;
-    return { delimiter, preview, fit: preview.filter((record) => record.length === width).length };
-  });
-  const best = trials.reduce((a, b) => (b.fit > a.fit ? b : a));
-  return best.fit > 0 ? best : { delimiter: given ?? ',', preview: [] };
+  private start(): Dialect {
+    const { delimiter, headerLine } = this.options;
+    const dialect = guessDialect(this.rest.slice(0, START_CHARACTERS), delimiter, headerLine);
+    this.rest = this.rest.replace(SEP_LINE, dialect.newline);
+    this.collector.writesCommas = dialect.delimiter.startsWith(';');
+    return dialect;
+  }
 }

@@ -2,19 +2,31 @@ export const DATE_ORDERS = ['dmy', 'mdy'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
-const TIME = String.raw`(?:(?:T|,?\s+)(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))?\s?(?<half>[ap]m)?\s?(?<zone>Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?`;
+const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s)?`;
+const ORDINAL = '(?:st|nd|rd|th)?';
+const TIME = String.raw`(?:(?:T|,?\s+)(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?\s?(?<half>[ap]m)?\s?(?:Z|UTC|GMT)?(?<zone>[+-]\d\d(?::?\d\d)?)?)?`;
 const LAYOUTS = [
   String.raw`(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)`,
   String.raw`(?<first>\d\d?)[-/.](?<next>\d\d?)[-/.](?<year>\d{4})`,
   String.raw`(?<first>\d\d?)/(?<next>\d\d?)/(?<year>\d\d)`,
-  String.raw`(?<day>\d\d?)[-\s](?<name>[a-z]{3,9})\.?[-\s](?<year>\d{4}|\d\d)`,
-  String.raw`(?<name>[a-z]{3,9})\.?\s(?<day>\d\d?),?\s(?<year>\d{4})`,
+  // With fewer digits this is likelier a version.
+  String.raw`(?<first>\d\d)\.(?<next>\d\d)\.(?<year>\d\d)`,
+  String.raw`${WEEKDAY}(?<day>\d\d?)${ORDINAL}\.?[-/\s]?(?<name>[a-z]{3,9})\.?,?[-/\s]?(?<year>\d{4}|\d\d)`,
+  String.raw`${WEEKDAY}(?<name>[a-z]{3,9})\.?[-\s](?<day>\d\d?)${ORDINAL},?[-\s](?<year>\d{4})`,
+  String.raw`(?<year>\d{4})年(?<month>\d\d?)月(?<day>\d\d?)日`,
+  // A column of these is guessed to hold numbers, which keeps their order. A model may read it as dates.
+  String.raw`(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)`,
 ].map((date) => new RegExp(`^${date}${TIME}$`, 'i'));
+
+/** The fast path: what `Date.parse` is specified to read, and cannot roll over into the next month. */
+const ISO = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z?)?$/;
 
 type Parts = Record<string, string | undefined>;
 
 /** Milliseconds since 1970, or NaN. A time without a zone is UTC, so a table reads the same on every machine. */
 export function parseDate(text: string, order: DateOrder): number {
+  if (ISO.test(text))
+    return Date.parse(text.length === 10 ? text : `${text.slice(0, 10)}T${text.slice(11).replace('Z', '')}Z`);
   for (const layout of LAYOUTS) {
     const parts = layout.exec(text)?.groups;
     if (parts) return startOfDay(parts, order) + timeOfDay(parts) - zoneOffset(parts.zone);
@@ -34,9 +46,11 @@ function startOfDay({ year = '', month, day, first, next, name }: Parts, order: 
 }
 
 function timeOfDay({ hour = '0', minute = '0', second = '0', half }: Parts): number {
-  if (Number(hour) > (half ? 12 : 23) || Number(minute) > 59 || Number(second) >= 61) return NaN;
+  const seconds = Number(second.replace(',', '.'));
+  if (Number(hour) > (half ? 12 : 23) || Number(minute) > 59 || seconds >= 61) return NaN;
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour);
-  return (hours * 60 + Number(minute)) * 60_000 + Math.round(Number(second) * 1000);
+  // Digits past the millisecond are cut off, as they are in Parquet and in SQL.
+  return (hours * 60 + Number(minute)) * 60_000 + Math.floor(Number(`${second.replace(',', '.')}e3`));
 }
 
 function zoneOffset(zone = ''): number {

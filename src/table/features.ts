@@ -3,6 +3,7 @@ import { InputError } from '../errors.js';
 import { texts } from '../options.js';
 import { quote } from '../text.js';
 import type { Column, ColumnKind } from './column.js';
+import type { Notation } from './read-column.js';
 import type { Table } from './table.js';
 
 export interface FeatureOptions {
@@ -24,6 +25,16 @@ export interface ColumnReport {
   missing: number;
   /** For a category, the number of different values. */
   categories?: number;
+  /** A guess that the user may not expect, and the option that overrides it. */
+  note?: string;
+  /** @internal Why the column cannot be used as it is. This and what follows are for `inspect`. */
+  problem?: string;
+  /** @internal Of numbers, or of dates in milliseconds. */
+  range?: [least: number, greatest: number];
+  /** @internal The commonest categories. */
+  examples?: string[];
+  /** @internal */
+  notation?: Notation;
 }
 
 type Role = ColumnReport['role'];
@@ -33,48 +44,58 @@ const LONGEST_MEAN_CATEGORY = 60;
 /** In a smaller table even a true category may seldom repeat. */
 const ROWS_TO_JUDGE_REPEATS = 20;
 const ID_WORD =
-  /(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z]|^(?:rowid|index|idx|key|#|row(?:.?(?:num|number|no))?|column 1|unnamed: 0)$/i;
+  /(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z]|^(?:rowid|index|idx|key|#|row(?:.?(?:num|number|no))?|column 1|unnamed: 0|__index_level_0__)$/i;
 const ID_SUFFIX = /[a-z](?:Id|ID)$/;
 
 /** Picks the columns to split on. `reserved` names those that have another job, such as holding the labels. */
 export function chooseFeatures(
   table: Table,
-  { features, ignore }: FeatureOptions,
+  options: FeatureOptions,
   reserved: ReadonlyMap<string, Role>,
 ): { columns: Column[]; report: ColumnReport[] } {
+  const report = reportColumns(table, options, reserved);
+  const features = report.filter(({ role }) => role === 'feature');
+  for (const { problem } of features) if (problem) throw new InputError(problem);
+  const unusable = report.find(({ role }) => role === 'id' || role === 'text');
+  if (features.length === 0 && unusable) {
+    const reason = `${quote(unusable.name)} looks like ${unusable.role === 'id' ? 'an id' : 'free text'}`;
+    throw new InputError(`No column is left to split on: ${reason}. Name the columns to use with --features.`);
+  }
+  return { columns: features.map(({ name }) => table.column(name)), report };
+}
+
+/** As `chooseFeatures`, but a feature that is in doubt has a `problem` instead of being an error. */
+export function reportColumns(
+  table: Table,
+  { features, ignore }: FeatureOptions,
+  reserved: ReadonlyMap<string, Role>,
+): ColumnReport[] {
   if (features && ignore) throw new InputError('Give features or ignore, not both.');
   const resolve = (name: string): string => table.source(name).name;
   const wanted = features && new Set(features.map(resolve));
   const unwanted = new Set(ignore?.map(resolve));
   const jobs = new Map([...reserved].map(([name, role]) => [resolve(name), role]));
-  const columns: Column[] = [];
-  const report = table.columnNames.map((name): ColumnReport => {
+  return table.columnNames.map((name): ColumnReport => {
     const job = jobs.get(name);
     if (job && wanted?.has(name))
       throw new InputError(`${quote(name)} is the ${job} column, so it cannot be a feature.`);
     const column = table.column(name);
     const isLeftOut = unwanted.has(name) || wanted?.has(name) === false;
     const role = job ?? (isLeftOut ? 'ignored' : roleOf(column, Boolean(wanted ?? table.declaredKind(name))));
-    if (role === 'feature') {
-      const waysOut = `To read it as another kind add --type ${quote(`${name}=category`)}; to leave it out, --ignore.`;
-      if (column.problem) throw new InputError(`${column.problem} ${waysOut}`);
-      columns.push(column);
-    }
-    const { kind, categories } = column.type;
+    const { type, note, problem } = column;
+    const retype =
+      type.kind === 'category' ? '' : ` To read the column as text add --type ${quote(`${name}=category`)}.`;
     return {
       name,
-      kind,
+      kind: type.kind,
       role,
       missing: countMissing(column),
-      ...(kind === 'category' && { categories: categories?.length }),
+      ...(type.kind === 'category' && !problem && { categories: type.categories?.length }),
+      ...(note && !job && !isLeftOut && { note }),
+      ...(problem &&
+        role === 'feature' && { problem: `${problem}${retype} To leave it out add --ignore ${quote(name)}.` }),
     };
   });
-  const unusable = report.find(({ role }) => role === 'id' || role === 'text');
-  if (columns.length === 0 && unusable) {
-    const reason = `${quote(unusable.name)} looks like ${unusable.role === 'id' ? 'an id' : 'free text'}`;
-    throw new InputError(`No column is left to split on: ${reason}. Name the columns to use with --features.`);
-  }
-  return { columns, report };
 }
 
 function countMissing({ values }: Column): number {

@@ -1,64 +1,154 @@
 import { InputError } from '../errors.js';
 import { count, quote } from '../text.js';
-import { Cells } from './cells.js';
+import { Collector } from './collector.js';
+import { columnNames, findHeader, looksLikeData, nameOf } from './header.js';
+import { extentOf, type GridRecord, isBlank, type LayoutOptions, skipTest } from './layout.js';
+import { checkSize } from './limits.js';
+import { findSum, findTotalsWord } from './totals.js';
 
-const MOST_COLUMNS = 10_000;
+/** These many records show where the header is. */
+export const PREVIEW_RECORDS = 100;
+/** A stray line among the first rows may be the true header. */
+const EARLY_ROWS = 10;
 
-function isBlank(cell: string): boolean {
-  return cell.trim() === '';
-}
-
-export function hasSecondCell(record: string[]): boolean {
-  return record.some((cell, i) => i > 0 && !isBlank(cell));
-}
-
-/** Collects records into columns, and remembers the line that each row started on. */
+/** Finds the table among the lines of delimited text or the rows of a sheet. */
 export class Grid {
-  names: string[] = [];
-  cells: Cells[] = [];
-  private line = 1;
-  /** From `row` on, a row's line is its position plus `offset`. */
-  private readonly offsets: { row: number; offset: number }[] = [];
+  readonly collector: Collector;
+  private readonly isSkipped: (line: number) => boolean;
+  private preview: GridRecord[] | undefined = [];
+  private header: string[] | undefined;
+  /** The latest record waits for the next, as the last one is likelier to be totals. */
+  private latest: GridRecord | undefined;
+  private followsBlank = false;
 
-  constructor(private readonly mayHaveTitle: boolean) {}
-
-  add(record: string[], hasBrokenQuote: boolean): void {
-    if (hasBrokenQuote) {
-      throw new InputError(`Line ${this.line} has a quoted cell that is not closed. A quote inside one is written "".`);
-    }
-    const last = record.length - 1;
-    if (record[last].endsWith('\r')) record[last] = record[last].slice(0, -1);
-    if (!record.every(isBlank)) {
-      if (this.names.length > 0) this.addRow(record);
-      else if (!this.mayHaveTitle || hasSecondCell(record)) this.setHeader(record);
-    }
-    this.line++;
-    for (const cell of record) if (cell.includes('\n')) this.line += cell.split('\n').length - 1;
+  constructor(
+    private readonly options: LayoutOptions,
+    private readonly unit: 'line' | 'row',
+  ) {
+    this.isSkipped = skipTest(options);
+    this.collector = new Collector({
+      locate: (line) => `${unit} ${line}`,
+      remedy: (line, position) =>
+        `If the ${unit} is not data, add --skip-lines ${line}` +
+        (position < EARLY_ROWS ? `, or --header-line ${line} if it is the header.` : '.'),
+    });
   }
 
-  lineOf(row: number): number {
-    return row + (this.offsets.findLast((entry) => entry.row <= row)?.offset ?? 0);
+  add(cells: readonly unknown[], line: number): void {
+    if (line < (this.options.headerLine ?? 0) || this.isSkipped(line)) return;
+    const { followsBlank } = this;
+    this.followsBlank = cells.every(isBlank);
+    if (this.followsBlank) return;
+    const record = { cells, line, followsBlank };
+    if (!this.preview) this.queue(record);
+    else {
+      checkSize(0, extentOf(cells));
+      if (this.preview.push(record) === PREVIEW_RECORDS) this.start(this.preview);
+    }
   }
 
-  private setHeader(record: string[]): void {
-    if (record.length > MOST_COLUMNS) {
+  end(): void {
+    if (this.preview) this.start(this.preview);
+    if (this.latest) this.addRow(this.latest, true);
+    const { rows, rowsTaken } = this.collector;
+    if (rows + rowsTaken === 0) throw new InputError('The table has a header but no rows.');
+  }
+
+  private start(records: GridRecord[]): void {
+    this.preview = undefined;
+    const { headerLine, numberDuplicates } = this.options;
+    if (headerLine && records[0]?.line !== headerLine) {
+      throw new InputError(`${this.place(headerLine)} is blank or left out, so it cannot be the --header-line.`);
+    }
+    if (records.length === 0) throw new InputError('The table is empty.');
+    const titles = headerLine === undefined ? findHeader(records) : 0;
+    const header = records[titles];
+    const rows = records.slice(headerLine === 0 ? 0 : titles + 1);
+    const where = `${this.unit} ${header.line}`;
+    if (headerLine === undefined && looksLikeData(header, rows)) {
+      const column = header.cells.findIndex((cell) => /\d/.test(nameOf(cell)));
       throw new InputError(
-        `The table has ${count(record.length, 'column')}; the limit is ${count(MOST_COLUMNS, 'column')}.`,
+        `${this.place(header.line)} looks like data, not like names: column ${column + 1} has ${quote(nameOf(header.cells[column]))}. ` +
+          `Add --header-line 0 if the table has no header, or --header-line ${records[0].line} if it is on that ${this.unit}.`,
       );
     }
-    this.names = record.map((name, i) => name.trim().normalize() || `column ${i + 1}`);
-    const repeated = this.names.find((name, i) => this.names.indexOf(name) < i);
-    if (repeated) throw new InputError(`The header on line ${this.line} has two columns named ${quote(repeated)}.`);
-    this.cells = this.names.map(() => new Cells());
+    if (titles > 0) {
+      const title = quote(nameOf(records[0].cells.find((cell) => !isBlank(cell))));
+      this.collector.notes.push(`The header is on ${where}, below the title ${title} (--header-line overrides this).`);
+    }
+    // A delimiter at the end of each line makes no column.
+    const extent = Math.max(...[header, ...rows].map(({ cells }) => extentOf(cells)));
+    const given = header.cells.slice(0, extent).map((cell) => (headerLine === 0 ? '' : nameOf(cell)));
+    if (headerLine !== 0) this.header = given;
+    for (const name of columnNames(given, where, numberDuplicates)) this.collector.addColumn(name);
+    for (const row of rows) this.queue(row);
   }
 
-  private addRow(record: string[]): void {
-    const width = this.names.length;
-    if (record.length < width || (record.length > width && !record.slice(width).every(isBlank))) {
-      throw new InputError(`Line ${this.line} has ${count(record.length, 'cell')}, but the header has ${width}.`);
+  private queue(record: GridRecord): void {
+    if (this.latest) this.addRow(this.latest, false);
+    this.latest = record;
+  }
+
+  private addRow(record: GridRecord, isLast: boolean): void {
+    if (this.dropsHeader(record) || this.dropsTotals(record, isLast) || this.dropsShortRow(record)) return;
+    const { cells, line } = record;
+    const { columns } = this.collector;
+    if (cells.length > columns.length && extentOf(cells) > columns.length) {
+      const extra = cells.findIndex((cell, i) => i >= columns.length && !isBlank(cell));
+      throw new InputError(
+        `${this.place(line)} has ${count(extentOf(cells), 'cell')}, but the header has ${columns.length}: ` +
+          `${quote(nameOf(cells[extra]))} in column ${extra + 1} has no name. ` +
+          (this.unit === 'line'
+            ? 'Put quotes around a cell that holds the delimiter, check --delimiter'
+            : 'Name the column') +
+          ` and --header-line, or add --skip-lines ${line}.`,
+      );
     }
-    const row = this.cells[0].length;
-    if (this.offsets.at(-1)?.offset !== this.line - row) this.offsets.push({ row, offset: this.line - row });
-    for (let i = 0; i < width; i++) this.cells[i].push(record[i]);
+    this.collector.startRow(line);
+    for (let i = 0; i < columns.length; i++) columns[i].add(cells[i]);
+  }
+
+  private dropsHeader({ cells, line }: GridRecord): boolean {
+    const { repeatedHeaders } = this.options;
+    if (repeatedHeaders === 'keep' || !this.header?.every((name, i) => nameOf(cells[i]) === name)) return false;
+    if (repeatedHeaders === 'skip') return true;
+    throw new InputError(
+      `${this.place(line)} repeats the header, from column ${quote(this.collector.columns[0].name)} on. ` +
+        'Add --repeated-headers skip to leave such rows out, or --repeated-headers keep if they are data.',
+    );
+  }
+
+  private dropsTotals({ cells, line }: GridRecord, isLast: boolean): boolean {
+    const { totals } = this.options;
+    if (totals === 'keep') return false;
+    const { columns } = this.collector;
+    const word = findTotalsWord(cells, columns.length, isLast);
+    const column = word < 0 && isLast ? findSum(cells, columns) : word;
+    if (column < 0 || column >= columns.length) return false;
+    if (totals === 'skip') return true;
+    const sign = `${quote(nameOf(cells[column]))}${word < 0 ? ', the sum of the rows above' : ''}`;
+    throw new InputError(
+      `${this.place(line)} looks like totals: column ${quote(columns[column].name)} has ${sign}. ` +
+        'Add --totals skip to leave such rows out, or --totals keep if they are data.',
+    );
+  }
+
+  private dropsShortRow({ cells, line, followsBlank }: GridRecord): boolean {
+    const { shortRows } = this.options;
+    const { columns } = this.collector;
+    // A spreadsheet fills up the line of a footnote with delimiters.
+    const isFootnote = followsBlank && columns.length > 2 && extentOf(cells) === 1 && /\p{L}/u.test(nameOf(cells[0]));
+    if (shortRows === 'pad' || (cells.length >= columns.length && !isFootnote)) return false;
+    if (shortRows === 'skip') return true;
+    const length = isFootnote ? 1 : cells.length;
+    throw new InputError(
+      `${this.place(line)} has ${count(length, 'cell')}, but the header has ${columns.length}: ` +
+        `after ${quote(nameOf(cells[length - 1]))} there is none for column ${quote(columns[length].name)}. ` +
+        'Add --short-rows pad to fill such rows up with missing values, or --short-rows skip to leave them out.',
+    );
+  }
+
+  private place(line: number): string {
+    return `${this.unit === 'line' ? 'Line' : 'Row'} ${line}`;
   }
 }

@@ -3,7 +3,12 @@ export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITE = /^[+-]?inf(?:inity)?$/i;
-const UNIT = /^([+-]?)\p{Sc}\s?|\s?[%\p{Sc}]$/gu;
+const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|CNY|INR|kr\.?|zł|Kč`;
+const UNIT = new RegExp(String.raw`^([+-]?)(?:${CURRENCY})\s?|\s?(?:%|${CURRENCY})$`, 'gu');
+const ANY_UNIT = new RegExp(`%|${CURRENCY}`, 'u');
+/** Accountants write a loss as (12) or 12-. */
+const LOSS = /^\(([^+-]+)\)$|^([^+-]+)-$/;
+const FULL_WIDTH = /[！-～]+/g;
 const WRITTEN: Record<DecimalMark, { pattern: RegExp; grouping: RegExp }> = {
   point: {
     pattern: /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d\d)*(?:[,'’\s]\d{3})+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i,
@@ -25,36 +30,31 @@ export function parseNumber(text: string, decimal: DecimalMark): number {
 }
 
 function parseDecorated(text: string, decimal: DecimalMark): number {
-  const bare = text.replace(/^−/, '-').replace(UNIT, '$1');
+  const signed = text.replace(FULL_WIDTH, (digits) => digits.normalize('NFKC')).replace(/^[−–]/, '-');
+  const bare = signed.replace(LOSS, '-$1$2').replace(UNIT, '$1').replace(LOSS, '-$1$2');
   if (INFINITE.test(bare)) return bare.startsWith('-') ? -Infinity : Infinity;
   const { pattern, grouping } = WRITTEN[decimal];
   return pattern.test(bare) ? Number(bare.replace(grouping, '').replace(',', '.')) : NaN;
 }
 
-/** Digits that a double would change: a code such as 00501, or a whole number past 2⁵³. */
-export function isCode(text: string): boolean {
-  return /^0\d+$/.test(text) || (/^-?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text)));
+/** The number in a cell in either notation, or NaN. */
+export function numberIn(cell: unknown): number {
+  if (typeof cell !== 'string') return typeof cell === 'number' ? cell : NaN;
+  const x = parseNumber(cell.trim(), 'point');
+  return Number.isNaN(x) ? parseNumber(cell.trim(), 'comma') : x;
 }
 
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+/** The percent or currency sign that `parseNumber` drops. */
+export function unitOf(text: string): string | undefined {
+  return ANY_UNIT.exec(text)?.[0];
+}
 
-/**
- * The fast path: up to 15 digits with an optional minus and point, or else NaN. Both operands of the division are
- * exact, so the result is the correctly rounded one (Clinger, 1990).
- */
-export function parsePlain(text: string, start: number, end: number): number {
-  const isNegative = text.charCodeAt(start) === 45;
-  let digits = 0;
-  let whole = 0;
-  let point = -1;
-  for (let i = isNegative ? start + 1 : start; i < end; i++) {
-    const digit = text.charCodeAt(i) - 48;
-    if (digit >= 0 && digit <= 9) {
-      whole = 10 * whole + digit;
-      digits++;
-    } else if (digit === -2 && point < 0) point = digits;
-    else return NaN;
-  }
-  if (digits === 0 || digits > 15) return NaN;
-  return (isNegative ? 0 - whole : whole) / POWERS_OF_TEN[point < 0 ? 0 : digits - point];
+/** Digits that a double would change: a code such as 00501 or +4930123456, or a whole number past 2⁵³. */
+export function isCode(text: string): boolean {
+  return /^(?:0\d+|\+\d{10,})$/.test(text) || (/^-?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text)));
+}
+
+/** A database's DECIMAL, `units` / 10^`scale`, as its text would be read: a whole number stays exact. */
+export function fromDecimal(units: bigint, scale: number): number | bigint {
+  return scale === 0 ? units : Number(`${units}e${-scale}`);
 }

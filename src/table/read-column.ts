@@ -1,9 +1,10 @@
 import { quote } from '../text.js';
-import type { Cells } from './cells.js';
-import type { Column, ColumnKind, ColumnType } from './column.js';
+import { type Cells, FORM, WRITTEN } from './cells.js';
+import type { Column, ColumnKind } from './column.js';
 import { DATE_ORDERS, type DateOrder, parseDate } from './dates.js';
 import { DECIMAL_MARKS, type DecimalMark, parseNumber } from './numbers.js';
-import { isMissingAmongNumbers, isMissingWord, parseYesNo } from './words.js';
+import { readCategories } from './read-categories.js';
+import { isMissingAmongNumbers, parseYesNo } from './words.js';
 
 export interface ColumnSource {
   name: string;
@@ -12,6 +13,10 @@ export interface ColumnSource {
   missing: ReadonlySet<string>;
   /** Where a row is, for messages: "line 12". */
   locate(row: number): string;
+  /** A sentence on what to do if the row is not data. */
+  remedy?(row: number): string;
+  /** Whether the file's delimiter is that of countries with decimal commas, where 1.234 is a thousand. */
+  writesCommas?: boolean;
 }
 
 export interface Notation {
@@ -21,7 +26,7 @@ export interface Notation {
 
 export interface Reading {
   kind: ColumnKind;
-  /** The notation that the user asked for. */
+  /** The notation that the user asked for, or that earlier rows were read in. */
   fixed: Notation;
   /** The notation to assume if the column's own text fits several. */
   likely: Notation;
@@ -31,131 +36,120 @@ export interface Reading {
 
 export function readColumn(source: ColumnSource, { kind, fixed, likely, categories }: Reading): Column {
   if (kind === 'category') return readCategories(source, categories);
-  if (kind === 'boolean') {
-    const { values, problem } = readValues(source, kind, (text) => parseYesNo(text) ?? NaN);
-    return { type: { name: source.name, kind, categories: ['false', 'true'] }, values, problem };
-  }
-  return kind === 'number'
-    ? readInBestNotation(source, NUMBERS, fixed.decimal, likely.decimal)
-    : readInBestNotation(source, DATES, fixed.dateOrder, likely.dateOrder);
+  if (kind === 'date') return readInBestNotation(source, DATES, fixed.dateOrder, likely.dateOrder);
+  if (kind === 'number') return dropMissing(source, readInBestNotation(source, NUMBERS, fixed.decimal, likely.decimal));
+  const { values, firstUnread } = readValues(source, (text) => parseYesNo(text) ?? NaN, FORM.boolean);
+  const problem = firstUnread < 0 ? undefined : misfit(source, kind, firstUnread);
+  return { type: { name: source.name, kind, categories: ['false', 'true'] }, values, problem };
 }
 
 interface Notations<T> {
   kind: ColumnKind;
   field: keyof Notation;
   choices: readonly T[];
+  flag: string;
   parse(text: string, notation: T): number;
-  /** Whether a cell has a customary reading even if another notation fits it too, as "1.234" does. */
-  isUsual(text: string): boolean;
-  option: string;
+  /** The forms of the cells that hold their value already. */
+  ready(notation: T): number;
+  /** Matches every cell that the notations read differently. */
+  mayDiffer: RegExp;
+  /** Whether a cell has a customary reading even if another notation fits it too, as "1.234" mostly does. */
+  isUsual(text: string, source: ColumnSource): boolean;
 }
 
 const NUMBERS: Notations<DecimalMark> = {
   kind: 'number',
   field: 'decimal',
   choices: DECIMAL_MARKS,
+  flag: '--decimal',
   parse: parseNumber,
-  isUsual: (text) => !text.includes(','),
-  option: '--decimal point or --decimal comma',
+  ready: (mark) => FORM.number | FORM.whole | FORM[mark],
+  mayDiffer: /[.,．，]/,
+  isUsual: (text, { writesCommas }) => !writesCommas && !text.includes(','),
 };
 
 const DATES: Notations<DateOrder> = {
   kind: 'date',
   field: 'dateOrder',
   choices: DATE_ORDERS,
+  flag: '--date-order',
   parse: parseDate,
-  isUsual: (text) => /^\d{4}/.test(text),
-  option: '--date-order dmy or --date-order mdy',
+  ready: () => FORM.date,
+  mayDiffer: /^\d\d?[-/.]\d/,
+  isUsual: () => false,
 };
 
 function readInBestNotation<T>(source: ColumnSource, notations: Notations<T>, fixed?: T, likely?: T): Column {
-  const { kind, field, choices, parse } = notations;
-  const readAs = (notation: T): Column & Values => ({
-    type: { name: source.name, kind, [field]: notation },
-    ...readValues(source, kind, (text) => parse(text, notation), notation === 'point'),
+  const { kind, field, choices, flag, parse, ready, mayDiffer, isUsual } = notations;
+  const { name, cells } = source;
+  const otherThan = (notation: T): T => choices[1 - choices.indexOf(notation)];
+  const readAs = (notation: T): Values & { notation: T } => ({
+    notation,
+    ...readValues(source, (text) => parse(text, notation), ready(notation)),
   });
-  const first = fixed ?? likely ?? choices[0];
-  const other = choices[1 - choices.indexOf(first)];
-  const column = readAs(first);
-  if (fixed) return column;
-  if (column.problem) {
-    const second = readAs(other);
-    return second.unread < column.unread ? second : column;
+  let best = readAs(fixed ?? likely ?? choices[0]);
+  if (!fixed && best.unread > 0) {
+    const second = readAs(otherThan(best.notation));
+    if (second.unread < best.unread) best = second;
   }
-  if (likely) return column;
-  const row = findAmbiguousRow(source.cells, column.values, notations, other);
+  const { notation, values, firstUnread } = best;
+  const other = otherThan(notation);
+  const findRead = (test: (text: string, row: number) => boolean): number =>
+    cells.find(
+      WRITTEN & ~FORM.whole,
+      (text, row) => mayDiffer.test(text) && !Number.isNaN(values[row]) && test(text, row),
+    );
+  const telling = findRead((text, row) => parse(text, other) !== values[row]);
+  const column: Column = { type: { name, kind, ...(telling >= 0 && { [field]: notation }) }, values };
+  if (firstUnread >= 0) {
+    const fitsOther = !Number.isNaN(parse(cells.get(firstUnread).trim(), other));
+    const hint = fitsOther ? `It was read with ${flag} ${notation}, and this cell needs ${flag} ${other}.` : undefined;
+    return { ...column, problem: misfit(source, kind, firstUnread, hint) };
+  }
+  if (fixed || likely || telling < 0 || findRead((text) => Number.isNaN(parse(text, other))) >= 0) return column;
+  const row = findRead((text, at) => !isUsual(text, source) && parse(text, other) !== values[at]);
   if (row < 0) return column;
-  const cell = `${quote(source.cells.get(row))} on ${source.locate(row)}`;
-  return {
-    ...column,
-    problem: `In column ${quote(source.name)}, ${cell} can be read in two ways. Add ${notations.option}.`,
-  };
+  const cell = `${quote(cells.get(row))} on ${source.locate(row)}`;
+  const options = choices.map((choice) => `${flag} ${choice}`).join(' or ');
+  return { ...column, problem: `In column ${quote(name)}, ${cell} can be read in two ways. Add ${options}.` };
 }
 
-/** The first row that the other notation reads differently, provided that it fits the whole column. */
-function findAmbiguousRow<T>(cells: Cells, values: Float64Array, { parse, isUsual }: Notations<T>, other: T): number {
-  let found = -1;
-  for (let row = 0; row < values.length && found < 0; row++) {
-    if (!Number.isNaN(cells.plainNumber(row))) continue;
-    const text = cells.get(row).trim();
-    if (!Number.isNaN(values[row]) && !isUsual(text) && parse(text, other) !== values[row]) found = row;
-  }
-  if (found < 0) return found;
-  const otherFits = values.every((x, row) => Number.isNaN(x) || !Number.isNaN(parse(cells.get(row).trim(), other)));
-  return otherFits ? found : -1;
+function misfit({ name, cells, locate, remedy }: ColumnSource, kind: ColumnKind, row: number, hint?: string): string {
+  const text = quote(cells.get(row).trim());
+  const ways = hint ?? `Correct the cell, or add --missing ${text} if it means "no value". ${remedy?.(row) ?? ''}`;
+  return `Column ${quote(name)} holds ${kind}s, but ${locate(row)} has ${text}. ${ways}`.trim();
 }
 
 interface Values {
   values: Float64Array;
   unread: number;
-  problem?: string;
+  firstUnread: number;
 }
 
-function readValues(
-  source: ColumnSource,
-  kind: ColumnKind,
-  parse: (text: string) => number,
-  isOftenPlain = false,
-): Values {
-  const { name, cells, missing } = source;
-  const result: Values = { values: new Float64Array(cells.length), unread: 0 };
-  for (let row = 0; row < cells.length; row++) {
-    result.values[row] = isOftenPlain && missing.size === 0 ? cells.plainNumber(row) : NaN;
-    if (!Number.isNaN(result.values[row])) continue;
+/** The values share the cells' own numbers until one differs. */
+function readValues({ cells, missing }: ColumnSource, parse: (text: string) => number, ready: number): Values {
+  const { forms, numbers, used } = cells.parts;
+  const result = { values: numbers ?? new Float64Array(cells.length).fill(NaN), unread: 0, firstUnread: -1 };
+  const unready = missing.size > 0 ? used & ~(ready & ~(FORM.date | FORM.boolean)) : used & ~ready;
+  for (let row = 0; unready !== 0 && row < forms.length; row++) {
+    if (!(forms[row] & unready)) continue;
     const text = cells.get(row).trim();
-    const declaredMissing = missing.size > 0 && missing.has(text);
-    const value = declaredMissing ? NaN : parse(text);
+    const isMissing = missing.has(text);
+    const value = isMissing ? NaN : parse(text);
+    if (Number.isNaN(value) && !isMissing && !isMissingAmongNumbers(text) && result.unread++ === 0)
+      result.firstUnread = row;
+    if (Object.is(value, result.values[row])) continue;
+    if (result.values === numbers) result.values = numbers.slice();
     result.values[row] = value;
-    if (!Number.isNaN(value) || declaredMissing || isMissingAmongNumbers(text)) continue;
-    result.unread++;
-    result.problem ??=
-      `Column ${quote(name)} holds ${kind}s, but ${source.locate(row)} has ${quote(text)}. ` +
-      `Correct the cell, or add --missing ${quote(text)} if it means "no value".`;
   }
   return result;
 }
 
-function readCategories({ name, cells, missing }: ColumnSource, given?: string[]): Column {
-  const firstSeen = new Map<string, number>();
-  const values = new Float64Array(cells.length);
-  for (let row = 0; row < cells.length; row++) {
-    const text = cells.get(row).trim();
-    values[row] = firstSeen.get(text) ?? firstSeen.set(text, firstSeen.size).size - 1;
-  }
-  const texts = [...firstSeen.keys()];
-  const categories = given ?? listCategories(texts.filter((text) => !missing.has(text)));
-  const positions = new Map(categories.map((category, position) => [category.normalize(), position]));
-  const codes = texts.map(
-    (text) => positions.get(text.normalize()) ?? (missing.has(text) || isMissingWord(text) ? NaN : -1),
-  );
-  const type: ColumnType = { name, kind: 'category', categories };
-  for (let row = 0; row < values.length; row++) values[row] = codes[values[row]];
-  return { type, values };
-}
-
-function listCategories(texts: string[]): string[] {
-  const present = texts.filter((text) => !isMissingWord(text));
-  // Among codes such as EU and ZA, NA is North America or Namibia.
-  const naIsCode = texts.includes('NA') && present.length > 0 && present.every((text) => /^[A-Z]{2,4}$/.test(text));
-  return [...new Set([...present, ...(naIsCode ? ['NA'] : [])].map((text) => text.normalize()))].sort();
+/** A missing value that is spelled as a number goes by value: -999 also covers -999.0. */
+function dropMissing({ missing }: ColumnSource, column: Column): Column {
+  const mark = column.type.decimal ?? 'point';
+  const inEither = (text: string): number[] => [parseNumber(text, mark), parseNumber(text, 'point')];
+  const codes = [...missing].flatMap((text) => inEither(text).find((x) => !Number.isNaN(x)) ?? []);
+  if (!codes.some((code) => column.values.includes(code))) return column;
+  return { ...column, values: column.values.map((x) => (codes.includes(x) ? NaN : x)) };
 }

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { InputError } from '../errors.js';
 import { oneOf, texts } from '../options.js';
 import { quote, quoteList } from '../text.js';
-import type { Cells } from './cells.js';
+import { type Cells, FORM } from './cells.js';
 import { COLUMN_KINDS, type Column, type ColumnKind, type ColumnType } from './column.js';
 import { DATE_ORDERS, type DateOrder } from './dates.js';
-import { guessKind, guessNotation } from './guess.js';
+import { guessColumn, guessNotation } from './guess.js';
 import { DECIMAL_MARKS, type DecimalMark, isCode } from './numbers.js';
 import { type ColumnSource, type Notation, readColumn } from './read-column.js';
 
@@ -30,18 +30,25 @@ export const TABLE_OPTIONS = {
   dateOrder: oneOf(DATE_ORDERS).optional(),
 };
 
-export interface TableContents {
+export interface TableContents extends Pick<ColumnSource, 'locate' | 'remedy' | 'writesCommas'> {
   names: string[];
   cells: Cells[];
-  locate(row: number): string;
+  notes?: string[];
   /** The objects that the table was made from. */
   originals?: readonly object[];
+}
+
+/** Names that differ only in this way mean the same column, unless a table has both. */
+export function looseName(name: string): string {
+  return name.trim().normalize().toLowerCase();
 }
 
 /** Rows and typed columns in memory. A row's id is its position, from 0. */
 export class Table {
   readonly columnNames: readonly string[];
   readonly rowCount: number;
+  /** What had to be guessed about the file, such as which sheet holds the table, in sentences. */
+  readonly notes: readonly string[];
   /** @internal */
   readonly options: TableOptions;
   readonly #sources = new Map<string, ColumnSource>();
@@ -50,13 +57,14 @@ export class Table {
   #notation: Notation | undefined;
 
   /** @internal */
-  constructor({ names, cells, locate, originals }: TableContents, options: TableOptions) {
+  constructor({ names, cells, originals, notes = [], ...places }: TableContents, options: TableOptions) {
     this.columnNames = names;
     this.rowCount = cells[0].length;
+    this.notes = notes;
     this.options = options;
     this.#originals = originals;
-    const missing = new Set(options.missing);
-    for (const [i, name] of names.entries()) this.#sources.set(name, { name, cells: cells[i], missing, locate });
+    const missing = new Set(options.missing?.map((text) => text.trim()));
+    for (const [i, name] of names.entries()) this.#sources.set(name, { name, cells: cells[i], missing, ...places });
     for (const name of Object.keys(options.types ?? {})) this.source(name);
   }
 
@@ -75,8 +83,7 @@ export class Table {
   source(name: string): ColumnSource {
     const source = this.#sources.get(name);
     if (source) return source;
-    const loose = (text: string): string => text.normalize().toLowerCase();
-    const alike = this.columnNames.filter((other) => loose(other) === loose(name));
+    const alike = this.columnNames.filter((other) => looseName(other) === looseName(name));
     if (alike.length === 1) return this.source(alike[0]);
     throw new InputError(`There is no column ${quote(name)}. The columns are ${quoteList(this.columnNames, 30)}.`);
   }
@@ -91,30 +98,42 @@ export class Table {
     let column = this.#columns.get(name);
     if (!column) {
       const declared = this.declaredKind(name);
-      column = this.readAs({ name, kind: declared ?? guessKind(this.source(name)) });
-      // A late "maybe" among yes and no is a third category, not a slip.
-      if (!declared && column.problem && column.type.kind === 'boolean')
-        column = this.readAs({ name, kind: 'category' });
+      const readAs = (kind: ColumnKind): Column => this.readAs({ name, kind });
+      column = declared ? readAs(declared) : guessColumn(this.source(name), readAs);
       this.#columns.set(name, column);
     }
     return column;
   }
 
-  /** @internal The type's notation applies only where this table leaves its own in doubt. */
-  readAs({ name, kind, categories, decimal, dateOrder }: ColumnType, missing: string[] = []): Column {
+  /** @internal The type's notation applies only where this table leaves its own in doubt; `settled` always does. */
+  readAs(
+    { name, kind, categories, decimal, dateOrder }: ColumnType,
+    missing: string[] = [],
+    settled: Notation = {},
+  ): Column {
     this.#notation ??= guessNotation([...this.#sources.values()]);
     const likely = { decimal: this.#notation.decimal ?? decimal, dateOrder: this.#notation.dateOrder ?? dateOrder };
+    const fixed = {
+      decimal: this.options.decimal ?? settled.decimal,
+      dateOrder: this.options.dateOrder ?? settled.dateOrder,
+    };
     const source = this.source(name);
-    const reading = { kind, categories, fixed: this.options, likely };
-    return readColumn({ ...source, missing: new Set([...source.missing, ...missing]) }, reading);
+    const reading = { kind, categories, fixed, likely };
+    return readColumn(
+      { ...source, missing: new Set([...source.missing, ...missing.map((text) => text.trim())]) },
+      reading,
+    );
   }
 
   #value(id: number, name: string): unknown {
     const text = this.text(id, name);
     const { type, values, problem } = this.column(name);
-    if (problem) return text.trim() === '' ? null : text;
+    const form = this.source(name).cells.parts.forms[id];
+    if (form === FORM.nested) return JSON.parse(text);
+    if (problem && type.kind !== 'category' && form !== FORM.number) return text.trim() === '' ? null : text;
     const value = values[id];
     if (Number.isNaN(value)) return null;
+    if (form === FORM.number) return Number(text);
     if (type.kind === 'number' && Math.abs(value) < Number.MAX_VALUE && !isCode(text.trim())) return value;
     return type.kind === 'boolean' && /true|false/i.test(text) ? value === 1 : text;
   }

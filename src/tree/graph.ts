@@ -43,9 +43,16 @@ export type ReadableRule = (TermRule | { form: 'tree'; tree: Tree }) & {
   exact: boolean;
 };
 
+type Decider = { tree: Tree } | { graph: Graph; rule: ReadableRule };
+
 /** What a model applies: an exact rule stands in for its graph, also on missing and unseen values. */
-export function decisionOf({ graph, rule }: { graph: Graph; rule: ReadableRule }): Graph | ReadableRule {
-  return rule.exact ? rule : graph;
+export function decisionOf(model: Decider): Graph | ReadableRule {
+  return 'tree' in model || model.rule.exact ? readableOf(model) : model.graph;
+}
+
+/** What people are shown. Unless it is `exact`, the model predicts otherwise on some rows. */
+export function readableOf(model: Decider): ReadableRule {
+  return 'tree' in model ? { form: 'tree', tree: model.tree, exact: true } : model.rule;
 }
 
 /** A test over numbered features. One that does not fit its column gets NaN as `at`. */

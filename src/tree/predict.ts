@@ -1,21 +1,72 @@
 import { InputError } from '../errors.js';
+import { callback, parseOptions } from '../options.js';
+import type { Column, ColumnType } from '../table/column.js';
 import { type TableInput, toTable } from '../table/objects.js';
-import { type Model, parseModel } from './model.js';
-import { applyRule } from './rule.js';
-import { ruleFromTree } from './tree.js';
+import type { Notation } from '../table/read-column.js';
+import type { Table } from '../table/table.js';
+import { decisionOf, evaluatorOf } from './graph.js';
+import { type AnyModel, parseAnyModel } from './model.js';
+
+/** The categories of a column that the model has never met. They fail every test for a value. */
+export interface Unseen {
+  column: string;
+  rows: number;
+  /** The first few. */
+  examples: string[];
+}
+
+export interface PredictOptions {
+  /** Called for each column that has unseen categories. */
+  onUnseen?: (unseen: Unseen) => void;
+}
+
+const PREDICT_OPTIONS = { onUnseen: callback<PredictOptions['onUnseen']>().optional() };
+const EXAMPLES = 5;
 
 /** The model's 0 or 1 for each row. Columns are matched by name and read as the model's types. */
-export function predict(model: Model, input: TableInput): Uint8Array {
-  const { tree, columns, missing } = parseModel(model);
+export function predict(model: AnyModel, input: TableInput, options: PredictOptions = {}): Uint8Array {
+  const { onUnseen } = parseOptions(PREDICT_OPTIONS, options);
+  const checked = parseAnyModel(model);
   if (Array.isArray(input) && input.length === 0) return new Uint8Array(0);
-  const table = toTable(input);
-  const values = columns.map((type) => {
-    const { values, problem } = table.readAs(type, missing);
-    if (problem) throw new InputError(problem);
-    return values;
-  });
-  const rule = ruleFromTree(tree, columns);
-  const predictions = new Uint8Array(table.rowCount);
-  for (let row = 0; row < predictions.length; row++) predictions[row] = applyRule(rule, values, row);
+  const predictor = new Predictor(checked);
+  const predictions = predictor.predict(toTable(input, checked.columns));
+  for (const unseen of predictor.unseen.values()) onUnseen?.(unseen);
   return predictions;
+}
+
+/** Applies a model to the parts of one table, in turn. */
+export class Predictor {
+  readonly unseen = new Map<string, Unseen>();
+  /** Rows that have gone out were read in this notation, so later ones must be too. */
+  private readonly settled = new Map<string, Notation>();
+  private readonly evaluate: ReturnType<typeof evaluatorOf>;
+
+  constructor(private readonly model: AnyModel) {
+    this.evaluate = evaluatorOf(decisionOf(model), model.columns);
+  }
+
+  predict(table: Table): Uint8Array {
+    const { evaluate, model } = this;
+    const values = model.columns.map((type) => this.read(table, type).values);
+    const predictions = new Uint8Array(table.rowCount);
+    for (let row = 0; row < predictions.length; row++) predictions[row] = evaluate(values, row);
+    return predictions;
+  }
+
+  private read(table: Table, type: ColumnType): Column {
+    const { name } = type;
+    const column = table.readAs(type, this.model.missing, this.settled.get(name));
+    if (column.problem) throw new InputError(column.problem);
+    const { decimal, dateOrder } = column.type;
+    if (decimal ?? dateOrder) this.settled.set(name, { decimal, dateOrder });
+    if (type.kind !== 'category') return column;
+    for (let row = column.values.indexOf(-1); row >= 0; row = column.values.indexOf(-1, row + 1)) {
+      const unseen = this.unseen.get(name) ?? { column: name, rows: 0, examples: [] };
+      this.unseen.set(name, unseen);
+      unseen.rows++;
+      const text = unseen.examples.length < EXAMPLES && table.text(row, name).trim();
+      if (text && !unseen.examples.includes(text)) unseen.examples.push(text);
+    }
+    return column;
+  }
 }

@@ -1,0 +1,68 @@
+import { InputError } from '../errors.js';
+import { parseOptions } from '../options.js';
+import { quote, show } from '../text.js';
+import type { CellsBuilder } from './cells-builder.js';
+import type { ColumnType } from './column.js';
+import { tableOfColumns } from './columns.js';
+import { fromDecimal } from './numbers.js';
+import { TABLE_OPTIONS, type Table, type TableOptions } from './table.js';
+
+interface ArrowType {
+  readonly typeId: number;
+  readonly precision?: number;
+  readonly scale?: number;
+  readonly dictionary?: ArrowType;
+}
+
+interface ArrowVector extends Iterable<unknown> {
+  readonly type: ArrowType;
+  readonly nullCount: number;
+  toArray(): ArrayLike<unknown>;
+}
+
+/** What asktree uses of a `Table` or `RecordBatch` of the apache-arrow package, on which it does not depend. */
+export interface ArrowTable {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  getChildAt(index: number): ArrowVector | null;
+}
+
+/** From the union `Type` and the enum `Precision` of Arrow's Schema.fbs. */
+const TYPE = { int: 2, float: 3, decimal: 7, date: 8, timestamp: 10 };
+const HALF_PRECISION = 0;
+
+/** Makes a table of a copy of an Arrow table. */
+export function tableFromArrow(arrow: ArrowTable, options: TableOptions = {}): Table {
+  if (!isArrowTable(arrow)) throw new InputError(`tableFromArrow needs an Arrow table, got ${show(arrow)}`);
+  return readArrow(arrow, parseOptions(TABLE_OPTIONS, options));
+}
+
+export function isArrowTable(input: unknown): input is ArrowTable {
+  const { getChildAt, schema } = (input ?? {}) as Partial<ArrowTable>;
+  return typeof getChildAt === 'function' && Array.isArray(schema?.fields);
+}
+
+/** With `needed`, the table may lack all other columns. */
+export function readArrow(arrow: ArrowTable, options: TableOptions, needed?: readonly ColumnType[]): Table {
+  const names = arrow.schema.fields.map(({ name }) => name);
+  const repeated = names.find((name, i) => names.indexOf(name) < i);
+  if (repeated !== undefined) throw new InputError(`The Arrow table has two columns named ${quote(repeated)}.`);
+  return tableOfColumns(names, arrow.numRows, options, needed, (name, cells) =>
+    addVector(arrow.getChildAt(names.indexOf(name)) as ArrowVector, cells),
+  );
+}
+
+function addVector(vector: ArrowVector, cells: CellsBuilder): void {
+  const { type, nullCount } = vector;
+  const isRaw = type.typeId === TYPE.int || (type.typeId === TYPE.float && type.precision !== HALF_PRECISION);
+  if (isRaw && nullCount === 0) {
+    cells.addAll(vector.toArray());
+    return;
+  }
+  const { typeId, scale = 0 } = type.dictionary ?? type;
+  for (const value of vector) {
+    if (value === null) cells.add(null);
+    else if (typeId === TYPE.date || typeId === TYPE.timestamp) cells.addDate(Number(value));
+    else cells.add(typeId === TYPE.decimal ? fromDecimal(BigInt(String(value)), scale) : value);
+  }
+}

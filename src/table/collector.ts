@@ -1,0 +1,82 @@
+import { countAtMost } from '../doubles.js';
+import { CellsBuilder } from './cells-builder.js';
+import { checkSize } from './limits.js';
+import type { TableContents } from './table.js';
+
+/** The line of a file that each row starts on. Only the rows after a gap take memory. */
+class Lines {
+  private readonly rows: number[] = [];
+  private readonly offsets: number[] = [];
+
+  set(row: number, line: number): void {
+    if (this.offsets.at(-1) === line - row) return;
+    this.rows.push(row);
+    this.offsets.push(line - row);
+  }
+
+  get(row: number): number {
+    return row + this.offsets[countAtMost(this.rows, row) - 1];
+  }
+}
+
+export interface Places {
+  /** Where a row is, given its line and its position among all of the file's rows. */
+  locate(line: number, position: number): string;
+  /** What to do if a row is not data. */
+  remedy?(line: number, position: number): string;
+}
+
+/** Collects a file's rows into columns, and hands them out at once or in batches. */
+export class Collector {
+  columns: CellsBuilder[] = [];
+  /** Since the last `take`. */
+  rows = 0;
+  /** Before it. */
+  rowsTaken = 0;
+  notes: string[] = [];
+  writesCommas = false;
+  private lines = new Lines();
+
+  constructor(private readonly places: Places) {}
+
+  /** The column is empty in the first `rows` rows. */
+  addColumn(name: string, rows = 0): void {
+    checkSize(rows, this.columns.length + 1);
+    const column = new CellsBuilder(name, (row) => this.places.locate(this.lines.get(row), this.rowsTaken + row));
+    while (column.length < rows) column.add(null);
+    this.columns.push(column);
+  }
+
+  /** The caller goes on to add one cell to each column. */
+  startRow(line: number): void {
+    checkSize(this.rows + 1, this.columns.length);
+    this.lines.set(this.rows++, line);
+  }
+
+  take(): TableContents {
+    const { columns, lines, rowsTaken, notes, writesCommas, places } = this;
+    const names = columns.map(({ name }) => name);
+    const cells = columns.map((column) => column.finish());
+    this.rowsTaken += this.rows;
+    this.rows = 0;
+    this.lines = new Lines();
+    this.notes = [];
+    this.columns = [];
+    for (const name of names) this.addColumn(name);
+    return {
+      names,
+      cells,
+      notes,
+      writesCommas,
+      locate: (row) => places.locate(lines.get(row), rowsTaken + row),
+      remedy: (row) => places.remedy?.(lines.get(row), rowsTaken + row) ?? '',
+    };
+  }
+}
+
+/** Turns text into rows, piece by piece. */
+export interface TextReader {
+  readonly collector: Collector;
+  write(piece: string): void;
+  end(): void;
+}

@@ -1,0 +1,68 @@
+import { InputError } from '../errors.js';
+import { quote } from '../text.js';
+import { formatDate } from './dates.js';
+import { extentOf, type GridRecord, isBlank } from './layout.js';
+import { numberIn } from './numbers.js';
+import { isMissingAmongNumbers } from './words.js';
+
+/** The position of the header among the first records: the first that is not a title or a detail of the export. */
+export function findHeader(records: readonly GridRecord[]): number {
+  const filled = records.map(({ cells }) => cells.filter((cell) => !isBlank(cell)).length);
+  const extents = records.map(({ cells }) => extentOf(cells));
+  const [usualFilled, usualExtent] = [filled, extents].map(upperQuartile);
+  const firstWide = extents.findIndex((extent) => extent >= usualExtent);
+  const isTitle = ({ cells }: GridRecord, i: number): boolean => {
+    if (extents[i] < usualExtent && String(cells[0]).startsWith('#')) return true;
+    // An index column often has no name, so ",a" is a header.
+    if (filled[i] <= usualFilled / 2 && (extents[i] < usualExtent || usualExtent > 2)) return true;
+    return records.slice(i + 1, firstWide + 1).some(({ followsBlank }) => followsBlank);
+  };
+  return Math.max(
+    0,
+    records.findIndex((record, i) => !isTitle(record, i)),
+  );
+}
+
+/** Titles are narrow and a broken row may be wide, but most of the records are rows. */
+function upperQuartile(counts: number[]): number {
+  return counts.toSorted((a, b) => a - b)[Math.ceil(0.75 * counts.length) - 1];
+}
+
+/** A header that has a number above every column of numbers is probably the first row, and its file has none. */
+export function looksLikeData(header: GridRecord, rows: readonly GridRecord[]): boolean {
+  const isNumeric = (column: number): boolean => {
+    const present = rows.map(({ cells }) => cells[column]).filter((cell) => !isMissingAmongNumbers(nameOf(cell)));
+    return present.length > 0 && present.every((cell) => !Number.isNaN(numberIn(cell)));
+  };
+  const names = header.cells.filter((cell, column) => !isBlank(cell) && isNumeric(column)).map(numberIn);
+  if (names.length === 0 || names.some(Number.isNaN)) return false;
+  const areYears = names.every((x) => Number.isInteger(x) && x >= 1900 && x <= 2100);
+  const areCounted = names.every((x, i) => x === names[0] + i) && (names.length > 2 || names[0] === 0);
+  return !areYears && !areCounted;
+}
+
+export function nameOf(cell: unknown): string {
+  return cell instanceof Date ? formatDate(cell.getTime()) : String(cell ?? '').trim();
+}
+
+/** `where` is the header's place, for a message. */
+export function columnNames(cells: readonly unknown[], where: string, numberDuplicates = false): string[] {
+  const given = cells.map((cell, i) => nameOf(cell).normalize() || `column ${i + 1}`);
+  const taken = new Set(given);
+  const firstColumns = new Map<string, number>();
+  return given.map((name, i) => {
+    const first = firstColumns.get(name);
+    if (first === undefined) {
+      firstColumns.set(name, i);
+      return name;
+    }
+    let number = 2;
+    while (taken.has(`${name} ${number}`)) number++;
+    taken.add(`${name} ${number}`);
+    if (numberDuplicates) return `${name} ${number}`;
+    throw new InputError(
+      `The header on ${where} has two columns named ${quote(name)}: columns ${first + 1} and ${i + 1}. ` +
+        `Add --number-duplicates to call the second ${quote(`${name} ${number}`)}, or --header-line if this is not the header.`,
+    );
+  });
+}

@@ -1,0 +1,43 @@
+import { InputError } from '../errors.js';
+import { count, quote, quoteList } from '../text.js';
+
+type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The rows of an object that holds a table, as APIs and pandas write them, and the key that they are under. */
+export function rowsOfDocument(document: JsonObject): { rows: unknown[]; key?: string } | undefined {
+  const entries = Object.entries(document);
+  const { columns, data } = document;
+  if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
+    const misfit = data.findIndex((cells) => cells.length !== columns.length);
+    if (misfit >= 0) throw new InputError(`Record ${misfit + 1} of "data" lacks one cell for each of "columns".`);
+    return { rows: data.map((cells) => Object.fromEntries(columns.map((name, i) => [name, cells[i]]))) };
+  }
+  const lists = entries.filter(([, value]) => Array.isArray(value) && value.length > 0 && value.every(isObject));
+  if (lists.length === 1) return { key: lists[0][0], rows: lists[0][1] as unknown[] };
+  if (lists.length > 1) {
+    const keys = quoteList(lists.map(([key]) => key));
+    throw new InputError(`The JSON holds several tables, under ${keys}. Pass on one of them, as with jq.`);
+  }
+  const values = Object.values(document);
+  if (values.length > 0 && values.every(Array.isArray)) {
+    const misfit = values.findIndex(({ length }) => length !== values[0].length);
+    if (misfit < 0) return { rows: transpose(document) };
+    const [first, other] = [0, misfit].map((i) => `${quote(entries[i][0])} has ${count(values[i].length, 'value')}`);
+    throw new InputError(`The columns differ in length: ${first}, but ${other}.`);
+  }
+  if (values.length === 0 || !values.every(isObject)) return undefined;
+  const isIndexed = (object: JsonObject): boolean => Object.keys(object).every((key) => /^\d+$/.test(key));
+  if (values.every(isIndexed)) return { rows: transpose(document) };
+  if (isIndexed(document)) return { rows: values };
+  throw new InputError('The JSON is an object of objects, which may be rows or columns. Write a list of rows instead.');
+}
+
+function transpose(columns: JsonObject): JsonObject[] {
+  const entries = Object.entries(columns) as [string, JsonObject][];
+  const keys = new Set(entries.flatMap(([, cells]) => Object.keys(cells)));
+  return [...keys].map((key) => Object.fromEntries(entries.map(([name, cells]) => [name, cells[key]])));
+}

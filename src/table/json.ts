@@ -1,0 +1,109 @@
+import { InputError, messageOf } from '../errors.js';
+import { count, printable, quote, show } from '../text.js';
+import { Collector, type TextReader } from './collector.js';
+import { isObject, rowsOfDocument } from './json-document.js';
+import { JsonSplitter } from './json-splitter.js';
+import { type LayoutOptions, skipTest } from './layout.js';
+
+/** A whole number that a double may change, and what Python writes for numbers that JSON lacks. */
+const AWKWARD = String.raw`(?<=[:,[]\s{0,80})(?:-?\d{16,}|NaN|-?Infinity)(?=\s*[,}\]])`;
+const HAS_AWKWARD = /[:,[\s]-?(?:\d{16}|NaN|Infinity)/;
+const STRING_OR_AWKWARD = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${AWKWARD}`, 'g');
+
+export interface JsonOptions extends Pick<LayoutOptions, 'skipLines'> {
+  /** Whether a lone object is a row. Otherwise it may hold the table. */
+  isLines: boolean;
+  /** Columns that are known beforehand. */
+  names?: readonly string[];
+}
+
+/** Reads a list of objects, one object after another as in JSON Lines, or one object that holds a table. */
+export class JsonReader implements TextReader {
+  readonly collector = new Collector({
+    locate: (line, position) => (this.isList ? `record ${position + 1}` : `line ${line}`),
+  });
+  /** Whether a column may first appear after a batch was taken. */
+  acceptsLateColumns = false;
+  private readonly splitter = new JsonSplitter((json, line) => this.addRecord(json, line));
+  private readonly isSkipped: (line: number) => boolean;
+  private readonly positions = new Map<string, number>();
+  private first: { value: unknown; line: number } | undefined;
+  private records = 0;
+  private isList = false;
+
+  constructor(private readonly options: JsonOptions) {
+    this.isSkipped = skipTest(options);
+    for (const name of options.names ?? []) this.positionOf(name, 0, 0);
+  }
+
+  write(piece: string): void {
+    this.splitter.write(piece);
+  }
+
+  end(): void {
+    this.splitter.end();
+    if (this.first) {
+      const { value, line } = this.first;
+      const document = isObject(value) ? rowsOfDocument(value) : undefined;
+      this.isList = document !== undefined;
+      if (document?.key !== undefined) this.collector.notes.push(`The rows are those under ${quote(document.key)}.`);
+      for (const row of document?.rows ?? [value]) this.addRow(row, line);
+    }
+    const { columns, rows, rowsTaken } = this.collector;
+    if (columns.length === 0 || rows + rowsTaken === 0) throw new InputError('The table is empty.');
+  }
+
+  private addRecord(json: string, line: number): void {
+    if (this.isSkipped(line)) return;
+    const value = parseRecord(json, line);
+    this.isList = this.splitter.isList;
+    if (this.first) this.addRow(this.first.value, this.first.line);
+    this.first = this.records++ === 0 && !this.isList && !this.options.isLines ? { value, line } : undefined;
+    if (!this.first) this.addRow(value, line);
+  }
+
+  private addRow(row: unknown, line: number): void {
+    const { collector } = this;
+    if (!isObject(row)) throw new InputError(`Each row must be an object, but line ${line} has ${show(row)}.`);
+    const before = collector.rows;
+    collector.startRow(line);
+    for (const key of Object.keys(row)) {
+      const position = this.positions.get(key) ?? this.positionOf(key, before, line);
+      const column = collector.columns[position];
+      if (column.length > before) throw new InputError(`Line ${line} has two keys that read as ${quote(column.name)}.`);
+      column.add(row[key]);
+    }
+    for (const column of collector.columns) if (column.length === before) column.add(null);
+  }
+
+  private positionOf(key: string, rowsBefore: number, line: number): number {
+    const { collector } = this;
+    const name = key.trim().normalize();
+    if (!this.positions.has(name)) {
+      if (collector.rowsTaken > 0 && !this.acceptsLateColumns) {
+        throw new InputError(
+          `The key ${quote(key)} first appears on line ${line}, after ${count(collector.rowsTaken, 'row')} went out without it. ` +
+            'Give the first record every key, or name the file instead of piping it.',
+        );
+      }
+      this.positions.set(name, collector.columns.length);
+      collector.addColumn(name, rowsBefore);
+    }
+    const position = this.positions.get(name) as number;
+    this.positions.set(key, position);
+    return position;
+  }
+}
+
+function parseRecord(json: string, line: number): unknown {
+  try {
+    return JSON.parse(HAS_AWKWARD.test(json) ? json.replace(STRING_OR_AWKWARD, asValidJson) : json);
+  } catch (error) {
+    throw new InputError(`The record that starts on line ${line} is not valid JSON: ${printable(messageOf(error))}`);
+  }
+}
+
+function asValidJson(token: string): string {
+  if (token.startsWith('"') || Number.isSafeInteger(Number(token))) return token;
+  return token === 'NaN' ? 'null' : `"${token}"`;
+}

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { flag, oneOf, wholeNumber } from '../options.js';
+
+/** Which lines of delimited text, or rows of a sheet, hold the table. They count from 1. */
+export interface LayoutOptions {
+  /** The line with the names of the columns, or 0 if there is none. By default: the first that is not a title. */
+  headerLine?: number;
+  /** Lines to leave out, such as "2,40-42". */
+  skipLines?: string;
+  /** What to do with a row that looks like totals. By default it is an error. */
+  totals?: 'skip' | 'keep';
+  /** What to do with a row that repeats the header. By default it is an error. */
+  repeatedHeaders?: 'skip' | 'keep';
+  /** What to do with a row that has too few cells: `pad` adds missing values. By default it is an error. */
+  shortRows?: 'skip' | 'pad';
+  /** Call the second column named "a" "a 2", and so on. By default it is an error. */
+  numberDuplicates?: boolean;
+}
+
+function rangesOf(lines: string): number[][] {
+  return lines.split(',').map((range) => {
+    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(range) ?? [];
+    return [Number(first), Number(last)];
+  });
+}
+
+export const LAYOUT_OPTIONS = {
+  headerLine: wholeNumber(0).optional(),
+  skipLines: z
+    .custom<string>(
+      (lines) => typeof lines === 'string' && rangesOf(lines).every(([first, last]) => first >= 1 && first <= last),
+      'line numbers such as "2,40-42"',
+    )
+    .optional(),
+  totals: oneOf(['skip', 'keep']).optional(),
+  repeatedHeaders: oneOf(['skip', 'keep']).optional(),
+  shortRows: oneOf(['skip', 'pad']).optional(),
+  numberDuplicates: flag.optional(),
+};
+
+export function skipTest({ skipLines }: LayoutOptions): (line: number) => boolean {
+  if (skipLines === undefined) return () => false;
+  const ranges = rangesOf(skipLines);
+  return (line) => ranges.some(([first, last]) => line >= first && line <= last);
+}
+
+/** A line that is not blank. Its cells are text, or a sheet's typed values. */
+export interface GridRecord {
+  cells: readonly unknown[];
+  line: number;
+  followsBlank: boolean;
+}
+
+export function isBlank(cell: unknown): boolean {
+  return typeof cell === 'string' ? cell.trim() === '' : cell === null || cell === undefined;
+}
+
+/** How many cells there are up to the last that is not blank. */
+export function extentOf(cells: readonly unknown[]): number {
+  return cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+}

@@ -1,0 +1,9 @@
+import Papa from 'papaparse';
+
+/** What a spreadsheet would evaluate, apart from a signed number. */
+const FORMULA = /^(?![+-][\d.,]+(?:e[+-]?\d+)?$)[=+\-@\t\r]/i;
+
+/** Unless told otherwise, it puts ' before each cell that a spreadsheet would take for a formula. */
+export function writeCsv(rows: unknown[][], escapesFormulas = true): string {
+  return `${Papa.unparse(rows, { newline: '\n', escapeFormulae: escapesFormulas && FORMULA })}\n`;
+}
