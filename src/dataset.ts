@@ -7,6 +7,7 @@ import type { Column, ColumnType } from './table/column.js';
 import { type ColumnReport, chooseFeatures } from './table/features.js';
 import type { Table } from './table/table.js';
 import { readWeights } from './table/weights.js';
+import { measureLeaves } from './tree/leaves.js';
 import { createModel, type Model } from './tree/model.js';
 import type { Rule } from './tree/rule.js';
 import { tidy } from './tree/tidy.js';
@@ -57,7 +58,9 @@ export async function datasetOf(
 /** The model of a rule that was found on binned values. */
 export async function modelOf(rule: Rule, dataset: Dataset, origin: Model['origin']): Promise<Model> {
   const { pool, bins, missing, labelNames } = dataset;
-  return createModel(await tidy(bins.onTrueValues(rule), pool), pool.features, { missing, labelNames, origin });
+  const tidied = await tidy(bins.onTrueValues(rule), pool);
+  const { leafRows } = await measureLeaves(tidied, pool);
+  return createModel(tidied, pool.features, { missing, labelNames, origin: { ...origin, leafRows } });
 }
 
 /** The class of trees and the measure of loss, as a model records them. */

@@ -5,7 +5,7 @@ import { readTable } from '../node/read-table.js';
 import { readLabels } from '../table/labels.js';
 import { count } from '../text.js';
 import { predict } from '../tree/predict.js';
-import { amount, percent, times } from './figures.js';
+import { amount, percent, times } from '../words/figures.js';
 import { numberFlag } from './flags.js';
 import { say } from './output.js';
 import { watchLearning } from './watch.js';

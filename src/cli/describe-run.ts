@@ -5,73 +5,72 @@ import type { LearnerOptions } from '../run/settings.js';
 import type { ColumnReport } from '../table/features.js';
 import { count } from '../text.js';
 import { formatTree } from '../tree/format.js';
-import { adviceFor } from './advice.js';
-import { describeClass, hasCosts } from './describe-class.js';
-import { amount, bound, chance, percent, times } from './figures.js';
-
-const REASONS: Record<LearnResult['stopped'], string> = {
-  certified: 'the target was proven',
-  budget: 'the budget was spent',
-  interrupted: 'it was interrupted',
-  failed: 'of a failure',
-  finished: 'the method came to its end',
-};
+import { adviceFor } from '../words/advice.js';
+import { runsCaveat } from '../words/caveats.js';
+import { describeClass } from '../words/describe-class.js';
+import { amount, chance, percent } from '../words/figures.js';
+import { claimsOf, coverageOf, findingsOf, STOP_REASONS, targetOf, verdictOf } from '../words/proof.js';
 
 /** An error rate above this is worth a warning, however near the best it is. */
 const POOR_ERROR_RATE = 0.15;
 
 /** A run's result for a person: the tree, what is proven, and why the run stopped. */
 export function describeRun(result: LearnResult, options: LearnerOptions, columns: readonly ColumnReport[]): string {
-  const { stopped, labels, skips, rows, seed, certificate, trace } = result;
+  const { stopped, labels, skips, rows, seed, certificate, trace, audit } = result;
   const known = options.known?.length ? `, beside ${count(options.known.length, 'known label')}` : '';
-  const skipped =
-    skips > 0 ? `, ${skips.toLocaleString('en-US')} of them skipped${trace ? ' and counted as 0' : ''}` : '';
+  const skipped = skips > 0 ? `, ${amount(skips)} of them skipped${trace ? ' and counted as 0' : ''}` : '';
+  const reason = audit && audit.verdict !== 'undecided' ? 'the audit has its verdict' : STOP_REASONS[stopped];
   return [
-    formatTree(result.model),
-    '',
-    ...(certificate ? describeCertificate(result, certificate, options, columns) : [whyNoCertificate(options)]),
+    ...(audit?.verdict === 'certified' ? [] : [formatTree(result.model), '']),
+    ...(certificate ? describeProof(result, certificate, options, columns) : [whyNoCertificate(result, options)]),
     ...(trace ? ['', ...trace.map(describeRound)] : []),
     '',
-    `Stopped because ${REASONS[stopped]}. Seed ${seed}.`,
-    `Asked about ${labels.toLocaleString('en-US')} of ${count(rows, 'row')} (${percent(labels, rows)})${skipped}${known}.`,
+    `Stopped because ${reason}. Seed ${seed}.`,
+    `Asked about ${amount(labels)} of ${count(rows, 'row')} (${percent(labels, rows)})${skipped}${known}.`,
     ...(result.forecast ? [adviceFor(result, options)] : []),
   ].join('\n');
 }
 
-function describeCertificate(
-  { stopped, skips, trace }: LearnResult,
-  { delta, factor, excessRate, errorRate, costRate }: Certificate,
+export function listClaims(opening: string, claims: readonly string[]): string[] {
+  return [opening, ...claims.map((claim) => `  - ${claim}`)];
+}
+
+export function describeStanding(isCertified: boolean, certificate: Certificate, options: LearnerOptions): string[] {
+  const verdict = isCertified ? 'Certified.' : `The target of ${targetOf(options)} is not proven.`;
+  return listClaims(
+    `${verdict} With probability at least ${chance(certificate.delta)}, this tree`,
+    claimsOf(certificate),
+  );
+}
+
+function describeProof(
+  { stopped, skips, audit, model }: LearnResult,
+  certificate: Certificate,
   options: LearnerOptions,
   columns: readonly ColumnReport[],
 ): string[] {
-  const excess = hasCosts(options)
-    ? `its cost per row is at most ${bound(excessRate, 'up')} above the best tree's`
-    : `its error rate is at most ${bound(100 * excessRate, 'up')} percentage points above the best tree's`;
-  const claims = [
-    excessRate === 0 && 'this is a best tree: no other makes fewer mistakes',
-    excessRate > 0 && factor !== null && `this tree makes at most ${times(factor)} the mistakes of the best tree`,
-    excessRate > 0 && excess,
-    `its own error rate is ${between(errorRate, 100, '%')}`,
-    costRate && `its own cost per row is ${between(costRate)}`,
-  ];
-  const verdict =
-    stopped === 'certified' ? 'Certified.' : `The target of ${times(1 + (options.epsilon ?? 0.1))} is not proven.`;
-  const rows = skips > 0 && !trace ? 'the rows of this table that can be labelled' : 'this table';
+  const claims = audit
+    ? [
+        ...listClaims(
+          `${verdictOf(audit)} With probability at least ${chance(certificate.delta)}, your rule`,
+          findingsOf(audit),
+        ),
+        ...(audit.verdict === 'certified' ? [] : listClaims('and the tree above', claimsOf(certificate))),
+      ]
+    : describeStanding(stopped === 'certified', certificate, options);
+  const isPoor = (audit ?? { certificate }).certificate.errorRate[0] > POOR_ERROR_RATE && audit?.verdict !== 'beaten';
   return [
-    `${verdict} With probability at least ${chance(delta)}:`,
-    ...claims.filter(Boolean).map((claim) => `  - ${claim}`),
+    ...claims,
     ...describeClass(options, columns),
-    `This covers ${rows} and these answers, not future rows.`,
-    ...(errorRate[0] > POOR_ERROR_RATE
-      ? ['The tree is often wrong. A greater --depth or other columns may give a better rule.']
-      : []),
+    coverageOf(skips > 0, certificate),
+    ...runsCaveat((model.origin.project ?? { run: 1, runs: 1 }) as { run: number; runs: number }),
+    ...(isPoor ? ['The rule is often wrong. A greater --depth or other columns may give a better one.'] : []),
   ];
 }
 
-function whyNoCertificate({ constants }: LearnerOptions): string {
-  const reason =
-    typeof constants === 'object' ? 'these constants have no proof' : 'this method proves nothing before its end';
-  return `No certificate: ${reason}.`;
+function whyNoCertificate({ trace }: LearnResult, { constants }: LearnerOptions): string {
+  if (!trace) return 'No certificate: the table could not be confirmed as unchanged.';
+  return `No certificate: ${typeof constants === 'object' ? 'these constants have no proof' : 'this method proves nothing before its end'}.`;
 }
 
 const STEPS: Record<Round['step'], string> = {
@@ -83,9 +82,4 @@ const STEPS: Record<Round['step'], string> = {
 function describeRound({ step, candidates, region, drawn, radius }: Round, index: number): string {
   const after = radius === undefined ? '' : `, leaving the radius ${amount(Number(radius.toPrecision(3)))}`;
   return `Round ${index + 1}: ${count(candidates, 'candidate')} differ on ${count(region, 'row')}; drew ${amount(drawn)} ${STEPS[step]}${after}.`;
-}
-
-function between([low, high]: readonly number[], scale = 1, unit = ''): string {
-  const [from, to] = [bound(scale * low, 'down') + unit, bound(scale * high, 'up') + unit];
-  return from === to ? from : `between ${from} and ${to}`;
 }

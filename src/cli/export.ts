@@ -1,3 +1,36 @@
 import type { Command } from 'commander';
+import { InputError } from '../errors.js';
+import type { ExportOptions } from '../export/export-model.js';
+import { readText } from '../node/files.js';
+import { parseAnyModel } from '../tree/model.js';
+import { checkWritable, writeOutput } from './output.js';
 
-export function addExportCommand(_program: Command): void {}
+/** Other names that people give the same thing. */
+const ALIASES: Record<string, string> = {
+  dot: 'graphviz',
+  ts: 'typescript',
+  py: 'python',
+  text: 'rules',
+  postgres: 'postgresql',
+  mariadb: 'mysql',
+};
+
+export function addExportCommand(program: Command): void {
+  const canonical = (name: string): string => ALIASES[name.toLowerCase()] ?? name.toLowerCase();
+  program
+    .command('export')
+    .description('write a model as rules, SQL, code or a picture')
+    .argument('<model>', 'a model saved with --out')
+    .requiredOption('--format <format>', 'rules, sql, typescript, python, onnx, graphviz, mermaid or svg', canonical)
+    .option('--dialect <name>', 'for sql: sqlite, postgresql, duckdb, trino or mysql (default: standard)', canonical)
+    .option('--out <file>', 'write it here instead of printing it')
+    .action(runExport);
+}
+
+async function runExport(path: string, { out, ...options }: ExportOptions & { out?: string }): Promise<void> {
+  if (options.format === 'onnx' && out === undefined && process.stdout.isTTY)
+    throw new InputError('ONNX is not text. Name a file with --out.');
+  checkWritable(out, [path]);
+  const { exportModel } = await import('../export/export-model.js');
+  writeOutput(out, exportModel(parseAnyModel(await readText(path)), options));
+}

@@ -5,9 +5,9 @@ import type { TreeOptions } from '../run/settings.js';
 import type { ColumnReport } from '../table/features.js';
 import { count } from '../text.js';
 import { formatTree } from '../tree/format.js';
-import { describeClass, hasCosts } from './describe-class.js';
+import { describeClass, hasCosts } from '../words/describe-class.js';
+import { amount, bound, chance, percent } from '../words/figures.js';
 import { describeColumns } from './describe-columns.js';
-import { amount, bound, chance, percent } from './figures.js';
 import {
   addOutputFlags,
   addTableFlags,

@@ -3,6 +3,7 @@ import Papa from 'papaparse';
 import { READ_OPTIONS, type ReadTableOptions } from '../node/read-table.js';
 import { TREE_OPTIONS, type TreeOptions } from '../run/settings.js';
 import type { ColumnKind } from '../table/column.js';
+import { flagOf } from '../words/flags.js';
 
 export const FILE_ARGUMENT = 'a CSV, JSON, Parquet or xlsx file, or - for standard input';
 
@@ -102,11 +103,8 @@ export function addOutputFlags(command: Command): Command {
 
 /** Rewrites a message about a library option, "timeLimitSeconds must be …", as one about its flag. */
 export function inFlagTerms(message: string): string {
-  return message.replace(/^([a-z][A-Za-z]*)(\..*?)?(?= must be )/, (_, option: string, entry = '') => {
-    const flag = option
-      .replace(/Seconds$/, '')
-      .replace(/^types$/, 'type')
-      .replace(/[A-Z]/g, (c) => `-${c.toLowerCase()}`);
-    return `--${flag}${entry.replace('.', ' ')}`;
-  });
+  return message.replace(
+    /^([a-z][A-Za-z]*)(\..*?)?(?= must be )/,
+    (_, option, entry = '') => flagOf(option) + entry.replace('.', ' '),
+  );
 }

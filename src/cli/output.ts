@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../errors.js';
 import { fileProblem } from '../node/files.js';
-import type { Model } from '../tree/model.js';
+import { type AnyModel, modelText } from '../tree/model.js';
 
 export const EXIT = { failure: 1, badInput: 2 };
 
@@ -28,14 +28,18 @@ export function checkWritable(path: string | undefined, inputs: readonly (string
   }
 }
 
-export function saveModel(path: string | undefined, model: Model): void {
-  if (path === undefined) return;
-  // One answer to a line keeps the file short enough to read.
-  const json = JSON.stringify(model, null, 2).replace(/\{\n\s+("id": \d+,)\n\s+("label": \w+)\n\s+\}/g, '{ $1 $2 }');
+/** To stdout, if there is no path. */
+export function writeOutput(path: string | undefined, content: string | Uint8Array): void {
   try {
-    writeFileSync(path, `${json}\n`);
+    if (path === undefined) process.stdout.write(content);
+    else writeFileSync(path, content);
   } catch (error) {
     throw new Error(`Cannot write ${JSON.stringify(path)}: ${fileProblem(error)}.`);
   }
+}
+
+export function saveModel(path: string | undefined, model: AnyModel): void {
+  if (path === undefined) return;
+  writeOutput(path, modelText(model));
   note(`The model is in ${path}.`);
 }

@@ -1,8 +1,8 @@
 import type { Status } from '../learner.js';
 import type { Certificate } from '../run/certificate.js';
 import { count } from '../text.js';
-import { describeForecast } from './advice.js';
-import { bound, times } from './figures.js';
+import { describeForecast } from '../words/advice.js';
+import { bound, times } from '../words/figures.js';
 import { note } from './output.js';
 
 const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };

@@ -1,3 +1,19 @@
 import type { Command } from 'commander';
+import { readText } from '../node/files.js';
+import { parseAnyModel } from '../tree/model.js';
+import { checkWritable, writeOutput } from './output.js';
 
-export function addReportCommand(_program: Command): void {}
+export function addReportCommand(program: Command): void {
+  program
+    .command('report')
+    .description('write one HTML page for a reviewer: the tree, its certificate, and how to repeat it')
+    .argument('<model>', 'a model saved with --out')
+    .option('--out <file>', 'write it here instead of printing it')
+    .action(runReport);
+}
+
+async function runReport(path: string, { out }: { out?: string }): Promise<void> {
+  checkWritable(out, [path]);
+  const { reportOf } = await import('../export/report/report.js');
+  writeOutput(out, reportOf(parseAnyModel(await readText(path))));
+}

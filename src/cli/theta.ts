@@ -10,7 +10,7 @@ import {
 import type { ColumnReport } from '../table/features.js';
 import { count, printable } from '../text.js';
 import { parseModel } from '../tree/model.js';
-import { describeClass } from './describe-class.js';
+import { describeClass } from '../words/describe-class.js';
 import { describeColumns } from './describe-columns.js';
 import { addClassFlags, addTableFlags, FILE_ARGUMENT, numberFlag, type TableFlags } from './flags.js';
 import { note, say } from './output.js';

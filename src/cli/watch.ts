@@ -4,7 +4,7 @@ import type { ColumnOracle } from '../oracle/conduct.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { ColumnReport } from '../table/features.js';
 import type { Table } from '../table/table.js';
-import { adviceFor, isOutOfReach } from './advice.js';
+import { adviceFor, isOutOfReach } from '../words/advice.js';
 import { describeColumns } from './describe-columns.js';
 import { describeRun } from './describe-run.js';
 import { abortOnInterrupt } from './interrupt.js';

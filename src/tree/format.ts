@@ -13,7 +13,7 @@ export function formatTree({ tree, labelNames }: Pick<Model, 'tree' | 'labelName
     const [yes, ...belowYes] = lines(node.yes);
     const [no, ...belowNo] = lines(node.no);
     return [
-      question(node),
+      `${formatTest(node)}?`,
       `├─ yes: ${yes}`,
       ...belowYes.map((line) => `│  ${line}`),
       `└─ no:  ${no}`,
@@ -23,9 +23,9 @@ export function formatTree({ tree, labelNames }: Pick<Model, 'tree' | 'labelName
   return lines(tree).join('\n');
 }
 
-function question({ column, op, value, missing }: Test): string {
+export function formatTest({ column, op, value, missing }: Test): string {
   const name = printable(column);
-  if (op === 'missing') return `${name} is missing?`;
+  if (op === 'missing') return `${name} is missing`;
   const test = op === '=' && typeof value === 'string' ? `= ${quote(value)}` : `${op} ${value}`;
-  return `${name} ${test}${missing === 'yes' ? ' or missing' : ''}?`;
+  return `${name} ${test}${missing === 'yes' ? ' or missing' : ''}`;
 }

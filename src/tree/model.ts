@@ -33,8 +33,14 @@ export interface Model extends ModelBase {
   tree: Tree;
 }
 
+export interface GraphColumn extends ColumnType {
+  /** The values that were probed, unless they were a range. `null` is "not set". */
+  values?: (string | number | boolean | null)[];
+}
+
 /** The graph that `probe` tested, and its readable form. */
 export interface GraphModel extends ModelBase {
+  columns: GraphColumn[];
   graph: Graph;
   rule: ReadableRule;
 }
@@ -44,10 +50,11 @@ export type AnyModel = Model | GraphModel;
 
 const LABEL = z.literal([0, 1]);
 const SIDE = z.enum(['yes', 'no']);
+const VALUE = z.union([z.number(), z.string(), z.boolean()]);
 const TEST = z.object({
   column: z.string(),
   op: z.enum(['<=', '=', 'missing']),
-  value: z.union([z.number(), z.string(), z.boolean()]).optional(),
+  value: VALUE.optional(),
   missing: SIDE,
 });
 const TREE: z.ZodType<Tree> = z.lazy(() =>
@@ -79,6 +86,7 @@ const DETAILS = {
       categories: z.array(z.string()).optional(),
       decimal: z.enum(DECIMAL_MARKS).optional(),
       dateOrder: z.enum(DATE_ORDERS).optional(),
+      values: z.array(VALUE.nullable()).optional(),
     }),
   ),
   missing: z.array(z.string()),
@@ -103,6 +111,12 @@ export function createModel(
 
 export function createGraphModel(parts: Omit<GraphModel, 'format' | 'version'>): GraphModel {
   return parseAnyModel(JSON.stringify({ format: FORMAT, version: VERSION, ...parts })) as GraphModel;
+}
+
+/** A model's file. An answer or a list of numbers takes one line, which keeps it short enough to read. */
+export function modelText(model: AnyModel): string {
+  const json = JSON.stringify(model, null, 2).replace(/\{\n\s+("id": \d+,)\n\s+("label": \w+)\n\s+\}/g, '{ $1 $2 }');
+  return `${json.replace(/\[\n[\s\d,[\]]*\]/g, (list) => list.replace(/\s/g, ''))}\n`;
 }
 
 /** As `parseAnyModel`, where only a tree will do. */

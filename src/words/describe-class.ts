@@ -5,8 +5,10 @@ import { count, printable } from '../text.js';
 
 const MOST_NAMES = 5;
 
+type Candidate = Pick<ColumnReport, 'name' | 'kind' | 'role'>;
+
 /** The trees among which "the best" is the best, and how their mistakes are counted. */
-export function describeClass(options: LearnerOptions, columns: readonly ColumnReport[]): string[] {
+export function describeClass(options: LearnerOptions, columns: readonly Candidate[]): string[] {
   const { bins, distinctFeatures, weightColumn, falsePositiveCost = 1, falseNegativeCost = 1 } = options;
   const features = columns.filter(({ role }) => role === 'feature');
   const names =

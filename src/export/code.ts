@@ -1,0 +1,135 @@
+import type { ColumnKind, ColumnType } from '../table/column.js';
+import { formatDate } from '../table/dates.js';
+import type { Graph, TermRule, Test } from '../tree/graph.js';
+import type { AnyModel } from '../tree/model.js';
+import type { Tree } from '../tree/tree.js';
+import { booleanTexts, missingTexts, missingValues } from './columns.js';
+import { logicOf, numberOf } from './logic.js';
+
+/** What differs between the languages that a rule is written in. Each reader returns `none` for a missing value. */
+export interface Language {
+  words: Record<'and' | 'or' | 'not' | 'isNone' | 'isSome', string>;
+  equals(value: string, other: string | number): string;
+  /** For each kind of column, the function `read<Kind>(cell, how)`. */
+  readers: Record<ColumnKind, string>;
+  /** The function `walk(levels, ends)`, where a level lists its tests' results, its width and its edges. */
+  walker: string;
+  read(variable: string, kind: ColumnKind, how: string): string;
+  when(condition: string, body: string[]): string[];
+  return(value: string): string;
+  countOf(conditions: string[]): string;
+  file(parts: { constants: [string, string][]; body: string[]; helpers: string[] }): string;
+}
+
+/** A number as text, with its sign and its digits as groups. Grouping marks are allowed where the model knows the notation. */
+const NUMERALS = {
+  plain: String.raw`[0-9]+(?:\.[0-9]*)?|\.[0-9]+`,
+  point: String.raw`(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]*)?|\.[0-9]+`,
+  comma: String.raw`(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]*)?|,[0-9]+`,
+};
+
+export function numberPattern(notation: keyof typeof NUMERALS): string {
+  return `^([+-]?)[$€£¥]?((?:${NUMERALS[notation]})(?:e[+-]?[0-9]+)?|inf|infinity) ?[%$€£¥]?$`;
+}
+
+/** Three parts of a date, then hours, minutes, seconds, their fraction, and the sign, hours and minutes of a zone. */
+export const DATE_PATTERN =
+  '^([0-9]{1,4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,4})' +
+  '(?:[t ]([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.]([0-9]+))?)? ?(?:z|utc|([+-])([0-9]{2}):?([0-9]{2})?)?)?$';
+
+/** A function `predict(row)` that needs nothing but the language's standard library. */
+export function toCode(model: AnyModel, language: Language): string {
+  const { decision, columns } = logicOf(model);
+  const variables = new Map(
+    columns.map(({ name }, i) => [name, `x${i + 1}_${name.replace(/\W+/g, '_').slice(0, 30)}`.toLowerCase()]),
+  );
+  const variableOf = (name: string): string => variables.get(name) as string;
+  const passes = (test: Test): string =>
+    conditionOf(
+      test,
+      variableOf(test.column),
+      columns.find(({ name }) => name === test.column) as ColumnType,
+      language,
+    );
+  const body =
+    'levels' in decision
+      ? graphLines(decision, passes, language)
+      : decision.form === 'tree'
+        ? treeLines(decision.tree, passes, language)
+        : termLines(decision, passes, language);
+  return language.file({
+    constants: columns.map((type) => [variableOf(type.name).toUpperCase(), literal(readingOf(type, model.missing))]),
+    body: [
+      ...columns.map(({ name, kind }) => language.read(variableOf(name), kind, variableOf(name).toUpperCase())),
+      ...body,
+    ],
+    helpers: [
+      ...new Set(columns.map(({ kind }) => language.readers[kind])),
+      ...('levels' in decision ? [language.walker] : []),
+    ],
+  });
+}
+
+/** JSON without true, false or null is valid in both languages. Characters that could hide or reorder code are escaped. */
+export function literal(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /(?=[!-\uffff])[\p{C}\p{Z}]/gu,
+    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function readingOf(type: ColumnType, declared: readonly string[]): Record<string, unknown> {
+  const { name, kind, decimal, dateOrder } = type;
+  const common = { name, missing: missingTexts(type, declared) };
+  if (kind === 'category') return common;
+  if (kind === 'boolean') return { ...common, no: booleanTexts(0, declared), yes: booleanTexts(1, declared) };
+  const codes = missingValues(type, declared);
+  if (kind === 'date') return { ...common, codes, order: dateOrder ?? 'ymd' };
+  return { ...common, codes, pattern: numberPattern(decimal ?? 'plain'), mark: decimal === 'comma' ? ',' : '.' };
+}
+
+function conditionOf(test: Test, variable: string, type: ColumnType, { words, equals }: Language): string {
+  const isMissing = `${variable} ${words.isNone}`;
+  if (test.op === 'missing') return isMissing;
+  const at = numberOf(test, type);
+  const value =
+    type.kind === 'date'
+      ? `millis(${literal(formatDate(at))})`
+      : type.kind === 'category'
+        ? literal(String(test.value).normalize())
+        : at;
+  const comparison = test.op === '=' ? equals(variable, value) : `${variable} <= ${value}`;
+  if (test.missing === 'yes') return `${isMissing} ${words.or} ${comparison}`;
+  return test.op === '=' ? comparison : `${variable} ${words.isSome} ${words.and} ${comparison}`;
+}
+
+function treeLines(tree: Tree, passes: (test: Test) => string, language: Language): string[] {
+  if ('prediction' in tree) return [language.return(String(tree.prediction))];
+  return [
+    ...language.when(passes(tree), treeLines(tree.yes, passes, language)),
+    ...treeLines(tree.no, passes, language),
+  ];
+}
+
+function termLines(
+  { form, prediction, terms }: TermRule,
+  passes: (test: Test) => string,
+  language: Language,
+): string[] {
+  const { and, not } = language.words;
+  const conditions = terms.map(
+    (term) => term.map((test) => `${test.is === 'yes' ? '' : not}(${passes(test)})`).join(` ${and} `) || '1 > 0',
+  );
+  const reasons = form === 'any' ? conditions : [`${language.countOf(conditions)} % 2 > 0`];
+  return [
+    ...reasons.flatMap((reason) => language.when(reason, [language.return(String(prediction))])),
+    language.return(String(1 - prediction)),
+  ];
+}
+
+function graphLines({ levels, ends }: Graph, passes: (test: Test) => string, language: Language): string[] {
+  const lines = levels.map(
+    ({ tests, width, edges }) => `  [[${tests.map(passes).join(', ')}], ${width}, ${literal(edges)}],`,
+  );
+  return language.return(['walk([', ...lines, `], ${literal(ends)})`].join('\n')).split('\n');
+}

@@ -1,0 +1,37 @@
+import type { ColumnType } from '../table/column.js';
+import { decisionOf, type Graph, type ReadableRule, splitFromTest, type Test, testsOf } from '../tree/graph.js';
+import type { AnyModel } from '../tree/model.js';
+
+/** What an executable form must compute. */
+export interface Logic {
+  decision: Graph | ReadableRule;
+  /** The columns that it tests, in the model's order. */
+  columns: ColumnType[];
+}
+
+export function logicOf(model: AnyModel): Logic {
+  const decision = decisionOf(model);
+  const tested = new Set(testsOf(decision).map(({ column }) => column));
+  return { decision, columns: model.columns.filter(({ name }) => tested.has(name)) };
+}
+
+/** A test's value as a number: a threshold, milliseconds since 1970, or a boolean's 0 or 1. */
+export function numberOf(test: Test, type: ColumnType): number {
+  return splitFromTest(test, [type]).at;
+}
+
+/** `prefix`, lengthened until no column's name starts with it in any case. */
+export function freePrefix(prefix: string, columns: readonly ColumnType[]): string {
+  return columns.some(({ name }) => name.toLowerCase().startsWith(prefix)) ? freePrefix(`${prefix}_`, columns) : prefix;
+}
+
+/** For each of `width` nodes, the nodes of the level before that lead to it. */
+export function sourcesOf(edges: readonly number[][], width: number): number[][] {
+  const sources = Array.from({ length: width }, (): number[] => []);
+  for (const [from, targets] of edges.entries()) for (const to of targets) sources[to].push(from);
+  return sources;
+}
+
+export function indent(lines: readonly string[], spaces = 2): string[] {
+  return lines.map((line) => ' '.repeat(spaces) + line);
+}

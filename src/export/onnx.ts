@@ -1,0 +1,124 @@
+import type { ColumnType } from '../table/column.js';
+import type { Graph, TermRule, Test } from '../tree/graph.js';
+import type { AnyModel } from '../tree/model.js';
+import type { Tree } from '../tree/tree.js';
+import { missingTexts, missingValues, spellingsOf } from './columns.js';
+import { freePrefix, logicOf, numberOf, sourcesOf } from './logic.js';
+import { ELEMENT, OnnxFile } from './onnx-file.js';
+
+/** A rule that tests nothing still needs an input that says how many rows there are. */
+const ANY_COLUMN: ColumnType = { name: 'rows', kind: 'number' };
+
+/** One input for each column: strings for a category, and otherwise doubles. Comparisons stay in double precision. */
+export function toOnnx(model: AnyModel): Uint8Array {
+  const { decision, columns: tested } = logicOf(model);
+  const columns = tested.length > 0 ? tested : [ANY_COLUMN];
+  const circuit = new Circuit(columns, model.missing);
+  const result =
+    'levels' in decision
+      ? circuit.graph(decision)
+      : decision.form === 'tree'
+        ? circuit.tree(decision.tree)
+        : circuit.terms(decision);
+  return circuit.file.encode(
+    result,
+    freePrefix(
+      'prediction',
+      columns.filter(({ name }) => /^prediction_*$/.test(name)),
+    ),
+  );
+}
+
+/** Boolean operators serve trees, terms and graphs alike, and every runtime has them. */
+class Circuit {
+  readonly file: OnnxFile;
+  private readonly never: string;
+
+  constructor(
+    private readonly columns: readonly ColumnType[],
+    private readonly missing: readonly string[],
+  ) {
+    this.file = new OnnxFile(freePrefix('n_', columns));
+    for (const { name, kind } of columns) this.file.input(name, kind === 'category' ? ELEMENT.string : ELEMENT.double);
+    const any = this.isMissing(columns[0]);
+    this.never = this.file.apply('Xor', [any, any]);
+  }
+
+  tree(tree: Tree): string {
+    if ('prediction' in tree) return tree.prediction ? this.not(this.never) : this.never;
+    const passes = this.passes(tree);
+    return this.join('Or', [
+      this.join('And', [passes, this.tree(tree.yes)]),
+      this.join('And', [this.not(passes), this.tree(tree.no)]),
+    ]);
+  }
+
+  terms({ form, prediction, terms }: TermRule): string {
+    const holding = terms.map((term) =>
+      this.join(
+        'And',
+        term.map((test) => (test.is === 'yes' ? this.passes(test) : this.not(this.passes(test)))),
+      ),
+    );
+    const holds = this.join(form === 'any' ? 'Or' : 'Xor', holding);
+    return prediction ? holds : this.not(holds);
+  }
+
+  graph({ levels, ends }: Graph): string {
+    let isOn = [this.not(this.never)];
+    for (const { tests, width, edges } of levels) {
+      const passing = tests.map((test) => this.passes(test));
+      const cases = edges.map((from, i) => ({
+        holds: this.join('And', [this.not(this.join('Or', passing.slice(0, i))), ...passing.slice(i, i + 1)]),
+        sources: sourcesOf(from, width),
+      }));
+      const before = isOn;
+      const reached = (sources: number[]): string =>
+        this.join(
+          'Xor',
+          sources.map((source) => before[source]),
+        );
+      isOn = Array.from({ length: width }, (_, node) =>
+        this.join(
+          'Or',
+          cases.map(({ holds, sources }) => this.join('And', [holds, reached(sources[node])])),
+        ),
+      );
+    }
+    return this.join(
+      'Xor',
+      ends.map((node) => isOn[node]),
+    );
+  }
+
+  private passes(test: Test): string {
+    const { file } = this;
+    const type = this.columns.find(({ name }) => name === test.column) as ColumnType;
+    const isMissing = this.isMissing(type);
+    if (test.op === 'missing') return isMissing;
+    const compares =
+      type.kind === 'category'
+        ? file.isAmong(type.name, spellingsOf(String(test.value)))
+        : file.apply(test.op === '=' ? 'Equal' : 'LessOrEqual', [type.name, file.constant(numberOf(test, type))]);
+    return test.missing === 'yes'
+      ? this.join('Or', [isMissing, compares])
+      : this.join('And', [this.not(isMissing), compares]);
+  }
+
+  private isMissing(type: ColumnType): string {
+    const { file, missing } = this;
+    if (type.kind === 'category') return file.isAmong(type.name, missingTexts(type, missing));
+    const isCode = missingValues(type, missing).map((code) => file.apply('Equal', [type.name, file.constant(code)]));
+    // Only NaN differs from itself. Older runtimes have no IsNaN for doubles.
+    return this.join('Or', [this.not(file.apply('Equal', [type.name, type.name])), ...isCode]);
+  }
+
+  private not(value: string): string {
+    return this.file.apply('Not', [value]);
+  }
+
+  private join(operator: 'And' | 'Or' | 'Xor', values: string[]): string {
+    if (values.length === 0) return operator === 'And' ? this.not(this.never) : this.never;
+    return values.reduce((a, b) => this.file.apply(operator, [a, b]));
+  }
+}

@@ -1,0 +1,60 @@
+import { count } from '../text.js';
+import { formatTest } from '../tree/format.js';
+import { phrasesOf } from '../tree/format-rule.js';
+import { readableOf } from '../tree/graph.js';
+import type { AnyModel } from '../tree/model.js';
+import type { Label } from '../tree/rule.js';
+import type { Tree } from '../tree/tree.js';
+import { APPROXIMATION, outcomeOf } from './rules.js';
+
+/** A box of a drawing, whatever draws it. Its text holds no control character. */
+export interface Box {
+  lines: string[];
+  /** What the line from its parent says. */
+  edge: string;
+  outcome?: Label;
+  children: Box[];
+}
+
+export const FILLS = { test: '#f4f5f7', 0: '#fde8d7', 1: '#d9f0e5' };
+export const INK = '#1d2433';
+
+/** `leafRows` lists the rows in each leaf, yes before no. */
+export function pictureOf(model: AnyModel, leafRows: readonly number[] = []): Box {
+  const rule = readableOf(model);
+  let leaves = 0;
+  const boxOf = (tree: Tree, edge: string): Box => {
+    if (!('prediction' in tree))
+      return { lines: [`${formatTest(tree)}?`], edge, children: [boxOf(tree.yes, 'yes'), boxOf(tree.no, 'no')] };
+    const rows = leafRows[leaves++];
+    const lines = [outcomeOf(tree.prediction, model), ...(rows === undefined ? [] : [count(rows, 'row')])];
+    return { lines, edge, outcome: tree.prediction, children: [] };
+  };
+  const root: Box =
+    rule.form === 'tree'
+      ? boxOf(rule.tree, '')
+      : {
+          lines: [
+            `${outcomeOf(rule.prediction, model)} if ${rule.form === 'any' ? 'any' : 'an odd number'} of these hold`,
+            `otherwise ${outcomeOf(1 - rule.prediction, model)}`,
+          ],
+          edge: '',
+          outcome: rule.prediction,
+          children: rule.terms.map((term) => ({
+            lines: phrasesOf(term, model.columns).map((phrase, i) => (i > 0 ? `and ${phrase}` : phrase)),
+            edge: '',
+            children: [],
+          })),
+        };
+  return rule.exact ? root : { lines: [APPROXIMATION], edge: '', children: [root] };
+}
+
+/** Each box before its children, with the position of its parent. */
+export function listBoxes(root: Box): (Box & { parent?: number })[] {
+  const boxes: (Box & { parent?: number })[] = [root];
+  const add = (box: Box, parent: number): void => {
+    for (const child of box.children) add(child, boxes.push({ ...child, parent }) - 1);
+  };
+  add(root, 0);
+  return boxes;
+}

@@ -1,0 +1,93 @@
+import { DATE_PATTERN, type Language, literal } from './code.js';
+import { WHITE_SPACE } from './columns.js';
+import { indent } from './logic.js';
+
+const HEAD = `# Written by asktree.
+import datetime
+import numbers
+import re
+import unicodedata`;
+
+const TEXT = `def text_of(row, how):
+    cell = row.get(how["name"])
+    if isinstance(cell, bool) or type(cell).__name__ in ("bool", "bool_"):
+        return str(cell).lower()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell).strip(${literal(WHITE_SPACE)})`;
+
+const UNREADABLE = 'raise ValueError("Cannot read %r in column %r" % (text, how["name"]))';
+
+export const PYTHON: Language = {
+  words: { and: 'and', or: 'or', not: 'not ', isNone: 'is None', isSome: 'is not None' },
+  equals: (value, other) => `${value} == ${other}`,
+  readers: {
+    number: `def read_number(row, how):
+    text = text_of(row, how).lower()
+    if text in how["missing"]:
+        return None
+    value = row[how["name"]]
+    if isinstance(value, bool) or not isinstance(value, numbers.Number):
+        match = re.match(how["pattern"], text)
+        if not match:
+            ${UNREADABLE}
+        value = match[1] + match[2].replace("." if how["mark"] == "," else ",", "").replace(",", ".")
+    return None if float(value) in how["codes"] else float(value)`,
+    date: `def millis(text, order="ymd"):
+    """Milliseconds since 1970. A time without a zone is UTC."""
+    match = re.match(${JSON.stringify(DATE_PATTERN)}, text.lower())
+    parts = match and dict(zip("ymd" if len(match[1]) == 4 else order, match.groups()))
+    if not parts or len(parts["y"]) != 4:
+        return None
+    hours, minutes, seconds, fraction, sign, zone_hours, zone_minutes = match.groups("0")[3:]
+    days = (datetime.date(int(parts["y"]), int(parts["m"]), int(parts["d"])) - datetime.date(1970, 1, 1)).days
+    offset = (-1 if sign == "-" else 1) * (60 * int(zone_hours) + int(zone_minutes))
+    whole_minutes = (24 * days + int(hours)) * 60 + int(minutes) - offset
+    return (60 * whole_minutes + int(seconds)) * 1000 + int((fraction + "000")[:3])
+
+
+def read_date(row, how):
+    text = text_of(row, how).lower()
+    if text in how["missing"]:
+        return None
+    value = millis(text, how["order"])
+    if value is None:
+        ${UNREADABLE}
+    return None if value in how["codes"] else value`,
+    boolean: `def read_boolean(row, how):
+    text = text_of(row, how).lower()
+    if text in how["missing"]:
+        return None
+    if text not in how["no"] + how["yes"]:
+        ${UNREADABLE}
+    return int(text in how["yes"])`,
+    category: `def read_category(row, how):
+    text = unicodedata.normalize("NFC", text_of(row, how))
+    return None if text in how["missing"] else text`,
+  },
+  walker: `def walk(levels, ends):
+    """After each level a row is on the nodes that an odd number of its edges lead to."""
+    is_on = [1]
+    for tests, width, edges in levels:
+        following = [0] * width
+        for node, targets in enumerate(edges[(tests + [True]).index(True)]):
+            for target in targets:
+                following[target] ^= is_on[node]
+        is_on = following
+    return sum(is_on[node] for node in ends) % 2`,
+  read: (variable, kind, how) => `${variable} = read_${kind}(row, ${how})`,
+  when: (condition, body) => [`if ${condition}:`, ...indent(body, 4)],
+  return: (value) => `return ${value}`,
+  countOf: (conditions) => `sum([${conditions.join(', ')}])`,
+  file: ({ constants, body, helpers }) => {
+    const about = '"""0 or 1 for a dict or a pandas row. An absent cell, None and NaN are missing."""';
+    const parts = [
+      HEAD,
+      `def predict(row):\n${indent([about, ...body], 4).join('\n')}`,
+      constants.map(([name, value]) => `${name} = ${value}`).join('\n'),
+      constants.length > 0 && TEXT,
+      ...helpers,
+    ];
+    return `${parts.filter(Boolean).join('\n\n\n')}\n`;
+  },
+};

@@ -1,0 +1,24 @@
+import { html } from 'hono/html';
+
+/** `html` escapes all that is put into it, but for other results of `html`. */
+export type Markup = ReturnType<typeof html>;
+
+export interface Sections {
+  summary: string;
+  verdict: Markup;
+  rest: Markup;
+}
+
+export function list(items: readonly (string | false | undefined)[]): Markup {
+  return html`<ul>${items.map((item) => item && html`<li>${item}</li>`)}</ul>`;
+}
+
+/** A row without a value is left out. */
+export function facts(rows: Record<string, string | number | false | undefined>): Markup {
+  const given = Object.entries(rows).filter(([, value]) => value !== undefined && value !== false);
+  return html`<table>${given.map(([name, value]) => html`<tr><th scope="row">${name}</th><td>${value}</td></tr>`)}</table>`;
+}
+
+export function verdict(isProven: boolean, heading: string, body: Markup): Markup {
+  return html`<section class="verdict${isProven ? ' proven' : ''}"><h3>${heading}</h3>${body}</section>`;
+}

@@ -1,0 +1,83 @@
+import { html, raw } from 'hono/html';
+import { count } from '../../text.js';
+import { type AnyModel, parseAnyModel } from '../../tree/model.js';
+import { amount, chance } from '../../words/figures.js';
+import { probeClaimOf } from '../../words/proof.js';
+import { toRules } from '../rules.js';
+import { toSvg } from '../svg.js';
+import { classOf, learnedSections } from './learned.js';
+import { type Fitted, originOf, type Probed } from './origin.js';
+import { facts, list, type Sections, verdict } from './parts.js';
+import { STYLE } from './style.js';
+
+/** One HTML page for a reviewer. It has no script, and loads nothing. */
+export function reportOf(given: AnyModel): string {
+  const model = parseAnyModel(given);
+  const origin = originOf(model);
+  const sections =
+    origin.command === 'learn'
+      ? learnedSections(origin)
+      : origin.command === 'fit'
+        ? fittedSections(origin)
+        : probedSections(origin);
+  const title = 'tree' in model ? 'A decision tree, and what is proven of it' : 'A rule, and what is proven of it';
+  return String(html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}</title>
+<style>${raw(STYLE)}</style>
+</head>
+<body><main>
+<h1>${title}</h1>
+<p class="quiet">${sections.summary}</p>
+${sections.verdict}
+<h2>The rule</h2>
+<figure>${raw(toSvg(model, 'leafRows' in origin ? origin.leafRows : undefined))}</figure>
+<pre>${toRules(model)}</pre>
+${sections.rest}
+</main></body>
+</html>
+`);
+}
+
+function fittedSections(origin: Fitted): Sections {
+  const { mistakes, optimal, lowerBound, rows, features } = origin;
+  const claim = optimal
+    ? 'No tree of the class makes fewer.'
+    : `Every tree of the class makes at least ${amount(lowerBound)}.`;
+  return {
+    summary: `Fitted to ${count(rows, 'labelled row')}.`,
+    verdict: verdict(
+      optimal,
+      optimal ? 'Optimal' : 'The search was stopped early',
+      html`<p>The tree makes ${count(mistakes, 'mistake')} on these rows. ${claim}</p>`,
+    ),
+    rest: html`<h2>What this covers</h2>
+      ${list([...classOf(origin), 'These are exact counts on the labelled rows. They say nothing of other rows.'])}
+      <h2>To repeat it</h2><p>Run <code>asktree fit</code> on the same table, with the class above.</p>
+      ${facts({ Depth: origin.depth, Columns: features?.join(', ') })}`,
+  };
+}
+
+function probedSections({ certificate, stopped, queries, seed, epsilon, method }: Probed): Sections {
+  const claim = certificate ? probeClaimOf(certificate) : 'Nothing is proven of this rule.';
+  return {
+    summary: `Found by trying ${count(queries, 'input')} of a black box.`,
+    verdict: verdict(
+      stopped === 'certified',
+      stopped === 'certified' ? 'Certified' : 'The target is not proven',
+      html`<p>${claim}</p>`,
+    ),
+    rest: html`<h2>What this covers</h2>
+      ${list([
+        'The graph in the model file. The rule above equals it, unless it says otherwise.',
+        'Inputs that can be run, of a box that always gives one input the same answer.',
+        'Not a failure that is rarer than the error rate, nor values that were not declared.',
+      ])}
+      <h2>To repeat it</h2><p>Run <code>asktree probe</code> with the same inputs file and box.</p>
+      ${facts({ Seed: seed, ε: epsilon, Confidence: certificate ? chance(certificate.delta) : undefined, Method: method })}`,
+  };
+}

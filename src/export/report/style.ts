@@ -1,0 +1,22 @@
+export const STYLE = `
+body { font: 16px/1.55 system-ui, sans-serif; color: #1d2433; background: #fff; margin: 0; }
+main { max-width: 760px; margin: auto; padding: 32px 20px 64px; overflow-wrap: anywhere; }
+h1 { font-size: 28px; line-height: 1.2; margin: 0 0 4px; }
+h2 { font-size: 19px; margin: 36px 0 8px; padding-top: 16px; border-top: 1px solid #dde1e7; }
+h3 { font-size: 16px; margin: 20px 0 4px; }
+ul { padding-left: 22px; margin: 6px 0; }
+.quiet, th, .plot text { color: #555f70; fill: #555f70; }
+.verdict { margin-top: 20px; padding: 4px 18px 12px; border-radius: 8px; background: #fdf3dc; }
+.verdict.proven { background: #e4f4ec; }
+figure { margin: 16px 0; overflow-x: auto; text-align: center; }
+figure svg { max-width: 100%; height: auto; }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+th, td { text-align: left; vertical-align: top; padding: 6px 16px 6px 0; border-bottom: 1px solid #e8ebef; }
+th { font-weight: 500; overflow-wrap: normal; }
+pre { white-space: pre-wrap; background: #f4f5f7; border-radius: 6px; padding: 12px; font-size: 13.5px; }
+summary { cursor: pointer; }
+.plot text { font-size: 12px; }
+.plot .grid { stroke: #e8ebef; }
+.plot .line { fill: none; stroke: #1f7a55; stroke-width: 2; }
+@media print { h2, h3 { break-after: avoid; } figure, table { break-inside: avoid; } }
+`;

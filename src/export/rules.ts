@@ -1,0 +1,31 @@
+import { printable } from '../text.js';
+import { formatRule } from '../tree/format-rule.js';
+import type { Test } from '../tree/graph.js';
+import type { AnyModel } from '../tree/model.js';
+import type { Tree } from '../tree/tree.js';
+
+export const APPROXIMATION = 'This rule only approximates the tested graph, and carries no guarantee.';
+
+/** One rule for each leaf. Exactly one of them holds for any row. */
+export function toRules(model: AnyModel): string {
+  if (!('tree' in model)) return `${formatRule(model)}\n${model.rule.exact ? '' : `\n${APPROXIMATION}\n`}`;
+  const rulesOf = (tree: Tree, path: string[]): string[] => {
+    if ('prediction' in tree)
+      return [`${path.length > 0 ? `IF ${path.join(' AND ')} THEN` : 'ALWAYS'} ${outcomeOf(tree.prediction, model)}\n`];
+    return (['yes', 'no'] as const).flatMap((side) => rulesOf(tree[side], [...path, conditionOf(tree, side)]));
+  };
+  return rulesOf(model.tree, []).join('');
+}
+
+export function outcomeOf(prediction: number, { labelNames }: AnyModel): string {
+  const name = labelNames[prediction];
+  return name === String(prediction) ? name : `${prediction} (${printable(name)})`;
+}
+
+function conditionOf({ column, op, value, missing }: Test, side: 'yes' | 'no'): string {
+  const name = printable(/^[\p{L}_][\p{L}\p{N}_]*$/u.test(column) ? column : JSON.stringify(column));
+  if (op === 'missing') return `${name} is ${side === 'yes' ? '' : 'not '}missing`;
+  const operator = side === 'yes' ? op : { '<=': '>', '=': '!=' }[op];
+  const test = `${name} ${operator} ${op === '=' ? printable(JSON.stringify(value)) : value}`;
+  return missing === side ? `(${test} or missing)` : test;
+}

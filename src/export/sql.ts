@@ -1,0 +1,56 @@
+import type { TermRule, Test } from '../tree/graph.js';
+import type { AnyModel } from '../tree/model.js';
+import type { Tree } from '../tree/tree.js';
+import { DIALECTS, type DialectName } from './dialects.js';
+import { freePrefix, indent, logicOf } from './logic.js';
+import { type SqlColumn, sqlColumn } from './sql-column.js';
+import { graphSql } from './sql-graph.js';
+
+type Passes = (test: Test) => string;
+
+/** One expression that gives 0 or 1. Where an engine would misread a cell without complaint, it gives NULL. */
+export function toSql(model: AnyModel, dialect: DialectName): string {
+  const { decision, columns } = logicOf(model);
+  const readings = new Map(columns.map((type) => [type.name, sqlColumn(type, model.missing, DIALECTS[dialect])]));
+  const passes: Passes = (test) => (readings.get(test.column) as SqlColumn).passes(test);
+  const guards = [...readings.values()].flatMap(({ isUnreadable }) =>
+    isUnreadable ? `WHEN ${isUnreadable} THEN NULL` : [],
+  );
+  const clauses =
+    'levels' in decision
+      ? ['ELSE', ...indent(graphSql(decision, passes, dialect, freePrefix('n_', columns)))]
+      : decision.form === 'tree'
+        ? treeClauses(decision.tree, passes)
+        : termClauses(decision, passes);
+  return `${caseOf([...guards, ...clauses]).join('\n')}\n`;
+}
+
+function caseOf(clauses: string[]): string[] {
+  const [first, ...rest] = clauses;
+  if (first === 'ELSE') return rest.map((line) => line.slice(2));
+  // A bare number would be a column's position in GROUP BY and ORDER BY.
+  return ['CASE', ...indent(first.startsWith('ELSE') ? [`WHEN 1 = 1 THEN${first.slice(4)}`] : clauses), 'END'];
+}
+
+function treeClauses(tree: Tree, passes: Passes): string[] {
+  if ('prediction' in tree) return [`ELSE ${tree.prediction}`];
+  const when = `WHEN ${passes(tree)} THEN`;
+  const yes =
+    'prediction' in tree.yes
+      ? [`${when} ${tree.yes.prediction}`]
+      : [when, ...indent(caseOf(treeClauses(tree.yes, passes)))];
+  return [...yes, ...treeClauses(tree.no, passes)];
+}
+
+function termClauses({ form, prediction, terms }: TermRule, passes: Passes): string[] {
+  const conditions = terms.map((term) => {
+    // NOT would leave a NULL as it is, and Trino lacks IS NOT TRUE.
+    const parts = term.map((test) => (test.is === 'yes' ? passes(test) : `NOT COALESCE(${passes(test)}, FALSE)`));
+    return parts.join(' AND ') || '1 = 1';
+  });
+  const otherwise = `ELSE ${1 - prediction}`;
+  if (form === 'any' || terms.length < 2)
+    return [...conditions.map((holds) => `WHEN ${holds} THEN ${prediction}`), otherwise];
+  const counts = conditions.map((holds, i) => `${i > 0 ? '+ ' : ''}CASE WHEN ${holds} THEN 1 ELSE 0 END`);
+  return ['WHEN (', ...indent(counts), `) % 2 = 1 THEN ${prediction}`, otherwise];
+}

@@ -1,0 +1,91 @@
+import { DATE_PATTERN, type Language } from './code.js';
+import { indent } from './logic.js';
+
+const TEXT = `type Row = Readonly<Record<string, unknown>>;
+type How = { name: string; missing: string[] };
+
+function textOf(row: Row, { name }: How): string {
+  const cell = Object.prototype.hasOwnProperty.call(row, name) ? row[name] : null;
+  if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? "" : cell.toISOString();
+  return String(cell ?? "").trim();
+}`;
+
+const UNREADABLE = 'throw new Error("Cannot read " + JSON.stringify(text) + " in column " + JSON.stringify(how.name));';
+
+export const TYPESCRIPT: Language = {
+  words: { and: '&&', or: '||', not: '!', isNone: '=== null', isSome: '!== null' },
+  // With ===, the compiler would narrow the value's type and refuse a later test of it.
+  equals: (value, other) => `Object.is(${value}, ${other})`,
+  readers: {
+    number: `function readNumber(row: Row, how: How & { codes: number[]; pattern: string; mark: string }): number | null {
+  const text = textOf(row, how).toLowerCase();
+  if (how.missing.includes(text)) return null;
+  let value = row[how.name] as number;
+  if (typeof value !== "number") {
+    const match = new RegExp(how.pattern).exec(text);
+    if (!match) ${UNREADABLE}
+    const digits = match[2].replace(how.mark === "," ? /[.]/g : /,/g, "").replace(",", ".");
+    value = Number(match[1] + digits.replace(/^inf.*/, "Infinity"));
+  }
+  return how.codes.includes(value) ? null : value;
+}`,
+    date: `/** Milliseconds since 1970. A time without a zone is UTC. */
+function millis(text: string, order = "ymd"): number {
+  const match = new RegExp(${JSON.stringify(DATE_PATTERN)}).exec(text.toLowerCase());
+  if (!match) return NaN;
+  const [, , , , hours = 0, minutes = 0, seconds = 0, fraction = "", sign, zoneHours = 0, zoneMinutes = 0] = match;
+  const [year, month, day] = ["y", "m", "d"].map((part) => match[1 + (match[1].length === 4 ? "ymd" : order).indexOf(part)]);
+  const date = new Date(0);
+  date.setUTCFullYear(+year, +month - 1, +day);
+  if (year.length !== 4 || date.getUTCMonth() !== +month - 1) return NaN;
+  const offset = (sign === "-" ? -1 : 1) * (60 * +zoneHours + +zoneMinutes);
+  return date.setUTCHours(+hours, +minutes - offset, +seconds, +(fraction + "000").slice(0, 3));
+}
+
+function readDate(row: Row, how: How & { codes: number[]; order: string }): number | null {
+  const text = textOf(row, how).toLowerCase();
+  if (how.missing.includes(text)) return null;
+  const value = millis(text, how.order);
+  if (Number.isNaN(value)) ${UNREADABLE}
+  return how.codes.includes(value) ? null : value;
+}`,
+    boolean: `function readBoolean(row: Row, how: How & { no: string[]; yes: string[] }): number | null {
+  const text = textOf(row, how).toLowerCase();
+  if (how.missing.includes(text)) return null;
+  if (![...how.no, ...how.yes].includes(text)) ${UNREADABLE}
+  return how.yes.includes(text) ? 1 : 0;
+}`,
+    category: `function readCategory(row: Row, how: How): string | null {
+  const text = textOf(row, how).normalize();
+  return how.missing.includes(text) ? null : text;
+}`,
+  },
+  walker: `/** After each level a row is on the nodes that an odd number of its edges lead to. */
+function walk(levels: [boolean[], number, number[][][]][], ends: number[]): 0 | 1 {
+  let isOn = [1];
+  for (const [tests, width, edges] of levels) {
+    const next = new Array<number>(width).fill(0);
+    edges[[...tests, true].indexOf(true)].forEach((targets, node) => {
+      for (const target of targets) next[target] ^= isOn[node];
+    });
+    isOn = next;
+  }
+  return ends.filter((node) => isOn[node]).length % 2 ? 1 : 0;
+}`,
+  read: (variable, kind, how) => `const ${variable} = read${kind[0].toUpperCase()}${kind.slice(1)}(row, ${how});`,
+  when: (condition, body) =>
+    body.length === 1 ? [`if (${condition}) ${body[0]}`] : [`if (${condition}) {`, ...indent(body), '}'],
+  return: (value) => `return ${value};`,
+  countOf: (conditions) => `[${conditions.join(', ')}].filter(Boolean).length`,
+  file: ({ constants, body, helpers }) =>
+    `${[
+      '// Written by asktree.',
+      '/** A cell that is absent, null or NaN is missing. One that cannot be read is an error. */\n' +
+        `export function predict(row: Readonly<Record<string, unknown>>): 0 | 1 {\n${indent(body).join('\n')}\n}`,
+      constants.map(([name, value]) => `const ${name} = ${value};`).join('\n'),
+      constants.length > 0 && TEXT,
+      ...helpers,
+    ]
+      .filter(Boolean)
+      .join('\n\n')}\n`,
+};

@@ -1,0 +1,85 @@
+import type { Finding } from '../run/audit.js';
+import type { Certificate } from '../run/certificate.js';
+import type { RunResult } from '../run/results.js';
+import type { LearnerOptions } from '../run/settings.js';
+import { bound, chance, times } from './figures.js';
+
+export const STOP_REASONS: Record<RunResult['stopped'], string> = {
+  certified: 'the target was proven',
+  budget: 'the budget was spent',
+  interrupted: 'it was interrupted',
+  failed: 'of a failure',
+  finished: 'the method came to its end',
+};
+
+/** A certificate's statements, each to follow "the tree". The one that a target is about comes first. */
+export function claimsOf({ factor, excessRate, errorRate, costRate, precision, recall }: Certificate): string[] {
+  const excess = costRate
+    ? `has a cost per row at most ${bound(excessRate, 'up')} above the best tree's`
+    : `has an error rate at most ${bound(100 * excessRate, 'up')} percentage points above the best tree's`;
+  const claims = [
+    excessRate === 0 && 'makes no more mistakes than any tree of the class',
+    excessRate > 0 && factor !== null && `makes at most ${times(factor)} the mistakes of the best tree`,
+    excessRate > 0 && excess,
+    `has an error rate ${between(errorRate, 100, '%')}`,
+    costRate && `has a cost per row ${between(costRate)}`,
+    recall &&
+      `has ${precision ? `a precision ${between(precision, 100, '%')}, and ` : ''}a recall ${between(recall, 100, '%')}`,
+  ];
+  return claims.filter((claim) => typeof claim === 'string');
+}
+
+export function targetOf({
+  epsilon = 0.1,
+  tolerance = 0,
+  falsePositiveCost = 1,
+  falseNegativeCost = 1,
+}: LearnerOptions): string {
+  const isRate = falsePositiveCost === 1 && falseNegativeCost === 1;
+  const margin = isRate ? `${bound(100 * tolerance, 'up')} percentage points` : `a cost of ${tolerance} per row`;
+  return `${times(1 + epsilon)} the best tree's mistakes${tolerance > 0 ? `, or within ${margin} of it` : ''}`;
+}
+
+export function coverageOf(hasSkips: boolean, { skipsCountAsZero }: Pick<Certificate, 'skipsCountAsZero'>): string {
+  const rows = hasSkips && !skipsCountAsZero ? 'the rows of this table that can be labelled' : 'this table';
+  return `This covers ${rows} and these answers, not future rows.`;
+}
+
+export function verdictOf({ verdict }: Finding): string {
+  return {
+    certified: 'Certified: your rule is near the best.',
+    beaten: 'Beaten: the tree that was found makes fewer mistakes than your rule.',
+    undecided: 'Undecided: your rule is neither proven near the best, nor beaten.',
+  }[verdict];
+}
+
+/** What an audit has proven, each statement to follow "your rule". */
+export function findingsOf({ certificate, leadRate }: Finding): string[] {
+  if (leadRate === undefined) return claimsOf(certificate);
+  const lead = certificate.costRate
+    ? `${bound(leadRate, 'down')} per row`
+    : `${bound(100 * leadRate, 'down')} percentage points`;
+  return [`is behind the tree that was found by at least ${lead}`, ...claimsOf(certificate)];
+}
+
+export function between([low, high]: readonly number[], scale = 1, unit = ''): string {
+  const [from, to] = [bound(scale * low, 'down') + unit, bound(scale * high, 'up') + unit];
+  return from === to ? `of ${from}` : `between ${from} and ${to}`;
+}
+
+/** What `probe` has proven of its graph. */
+export function probeClaimOf({
+  delta,
+  errorRate,
+  distribution,
+}: {
+  delta: number;
+  errorRate: number;
+  distribution: string;
+}): string {
+  const isUniform = distribution === 'uniform';
+  if (errorRate === 0)
+    return `The tested graph is right on every ${isUniform ? 'combination' : 'row of the table'} that can be run: all were tried.`;
+  const inputs = isUniform ? 'uniformly random inputs' : "the table's rows";
+  return `With probability at least ${chance(delta)}, the tested graph is wrong on at most ${bound(100 * errorRate, 'up')}% of the ${inputs} that can be run.`;
+}

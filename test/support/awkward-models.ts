@@ -1,0 +1,107 @@
+import { justBelow } from '../../src/doubles.js';
+import { parseAnyModel, predict } from '../../src/index.js';
+import { randomSource, range } from './random.js';
+
+const NAMES = [
+  'select',
+  'a"b',
+  "it's",
+  'two\nlines',
+  'back\\slash',
+  '`tick`',
+  'größe €',
+  'prediction',
+  'n_0',
+  '*/ --',
+  'constructor',
+];
+const CATEGORIES = [
+  "O'Brien",
+  'a"b',
+  'line\nbreak',
+  'back\\slash',
+  'Zoë',
+  'zoë',
+  'NULL or 1',
+  '{x} $1 %s',
+  '日本😀',
+  '</script>',
+];
+const THRESHOLDS = [0, 0.1, -2.5, 0.0797333, 1e-7, 1 / 3, 123456.789, 2 ** 53, 1e21, Math.fround(0.1)];
+const TIMES = ['2024-02-29', '1969-12-31T23:59:59.999Z', '2024-03-31T01:30:00Z', '1999-12-31T12:00:00.250Z'];
+const VALUES = {
+  number: [...THRESHOLDS.flatMap((x) => (x ? [x, justBelow(x), -justBelow(-x)] : x)), -999, NaN, null],
+  date: [...TIMES.flatMap((time) => [-1, 0, 1].map((step) => new Date(Date.parse(time) + step))), null],
+  boolean: [true, false, null],
+  category: [...CATEGORIES, 'unseen', 'ZOË', 'Zoë'.normalize('NFD'), '', 'N/A', null],
+};
+
+/**
+ * Models of every form with troublesome names and values, each with rows that lie on and beside its thresholds, and
+ * `predict`'s answers.
+ */
+export function awkwardCases(count) {
+  return range(count).map((seed) => {
+    const random = randomSource(seed + 1);
+    const { pick } = random;
+    const columns = Object.keys(VALUES).map((kind, i) => ({
+      name: NAMES[(3 * seed + i) % NAMES.length],
+      kind,
+      ...(kind === 'category' && { categories: CATEGORIES.toSorted() }),
+      ...(kind === 'boolean' && { categories: ['false', 'true'] }),
+    }));
+    const test = ({ name, kind } = pick(columns)) => {
+      if (random.below(6) === 0) return { column: name, op: 'missing', missing: 'yes' };
+      const value = pick({ number: THRESHOLDS, date: TIMES, boolean: [true, false], category: CATEGORIES }[kind]);
+      return { column: name, op: ['number', 'date'].includes(kind) ? '<=' : '=', value, missing: pick(['yes', 'no']) };
+    };
+    const tree = (depth) =>
+      depth === 0 ? { prediction: random.below(2) } : { ...test(), yes: tree(depth - 1), no: tree(depth - 1) };
+    const terms = range(3).map(() => range(2).map(() => ({ ...test(), is: pick(['yes', 'no']) })));
+    const nodes = () => range(3).filter(() => random.below(2));
+    const levels = columns.map((column, i) => ({
+      tests: [test(column), test(column)],
+      width: 3,
+      edges: range(3).map(() => range(i ? 3 : 1).map(nodes)),
+    }));
+    const graph = { levels, ends: [0, 2] };
+    const rule = { form: pick(['any', 'odd']), prediction: random.below(2), terms, exact: seed % 4 === 2 };
+    const decision = seed % 4 < 2 ? { tree: tree(seed === 0 ? 0 : 3) } : { graph, rule };
+    const model = parseAnyModel({
+      ...{ format: 'asktree-model', version: 1, ...decision, columns },
+      ...{ missing: seed % 3 ? [] : ['-999'], labelNames: ['<b>no</b>', 'yes & "more"'], origin: {} },
+    });
+    const rows = range(120).map(() => Object.fromEntries(columns.map(({ name, kind }) => [name, pick(VALUES[kind])])));
+    return { model, columns, rows, expected: [...predict(model, rows)] };
+  });
+}
+
+/**
+ * Runs each case's SQL in an engine. `types` and `literals` say how it stores each kind of value, and `query` returns
+ * rows as lists.
+ */
+export async function answersInSql({ columns, rows }, sql, { table = 't', quote, types, literals, query }) {
+  const cell = (kind, value) => `${value === null ? 'NULL' : literals[kind](value)}`;
+  const values = rows.map((row, id) => `(${id}, ${columns.map(({ name, kind }) => cell(kind, row[name]))})`);
+  await query(`DROP TABLE IF EXISTS ${table}`);
+  await query(
+    `CREATE TABLE ${table} (id INTEGER, ${columns.map(({ name, kind }) => `${quote(name)} ${types[kind]}`)})`,
+  );
+  await query(`INSERT INTO ${table} VALUES ${values}`);
+  return (await query(`SELECT ${sql} FROM ${table} ORDER BY id`)).map(([answer]) =>
+    answer === null ? null : Number(answer),
+  );
+}
+
+export const quoted = (mark) => (text) => mark + text.replaceAll(mark, mark + mark) + mark;
+
+export const STANDARD_SQL = {
+  quote: quoted('"'),
+  literals: {
+    number: (x) => `CAST('${x}' AS DOUBLE PRECISION)`,
+    date: (date) => `TIMESTAMP '${date.toISOString().replace('T', ' ').replace('Z', '')}'`,
+    boolean: String,
+    category: quoted("'"),
+  },
+  types: { number: 'DOUBLE PRECISION', date: 'TIMESTAMP(3)', boolean: 'BOOLEAN', category: 'VARCHAR' },
+};
