@@ -1,3 +1,42 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { InputError } from '../errors.js';
+import { readText } from '../node/files.js';
+import { parseJsonOrNothing } from '../oracle/oracle.js';
+import { type AuditedRule, planAudit } from '../run/audit.js';
+import type { Tree } from '../tree/tree.js';
+import { addLearnFlags, type LearnFlags, runLearn } from './learn.js';
+import { checkWritable } from './output.js';
 
-export function addAuditCommand(_program: Command): void {}
+interface AuditFlags extends LearnFlags {
+  rule?: string;
+  ruleColumn?: string;
+  rulePositive?: string;
+}
+
+export function addAuditCommand(program: Command): void {
+  const command = program
+    .command('audit')
+    .description('certify a rule that you already use, or show a tree that provably beats it')
+    .optionsGroup('The rule (choose one):')
+    .addOption(
+      new Option('--rule <file>', 'a model, or a bare tree, as JSON').conflicts(['ruleColumn', 'rulePositive']),
+    )
+    .option('--rule-column <column>', "a column of the table that holds the rule's predictions")
+    .option('--rule-positive <value>', 'the value of that column that means 1');
+  addLearnFlags(command).action(async (location: string, flags: AuditFlags) => {
+    checkWritable(flags.out, [flags.rule]);
+    const audit = await ruleFrom(flags);
+    planAudit(audit, flags.labelColumn);
+    await runLearn(location, { ...flags, audit });
+  });
+}
+
+async function ruleFrom({ rule, ruleColumn, rulePositive }: AuditFlags): Promise<AuditedRule> {
+  if (ruleColumn !== undefined) return { column: ruleColumn, positive: rulePositive };
+  if (rule === undefined) throw new InputError('Name the rule to audit: --rule FILE or --rule-column COLUMN.');
+  const json = parseJsonOrNothing(await readText(rule));
+  if (typeof json !== 'object' || json === null) throw new InputError(`${JSON.stringify(rule)} is not a JSON object.`);
+  // A model's origin can be large, and says nothing about its predictions. `--json` output holds a tree too.
+  if ('format' in json) return { model: { ...json, origin: {} } as unknown as Tree };
+  return { model: ('tree' in json ? json.tree : json) as Tree };
+}

@@ -1,24 +1,30 @@
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { fit } from '../fit.js';
+import { learn } from '../learn.js';
 import { readTable } from '../node/read-table.js';
+import { Project } from '../project/project.js';
+import { MemorySource } from '../source.js';
 import { readLabels } from '../table/labels.js';
 import { count } from '../text.js';
 import { predict } from '../tree/predict.js';
 import { amount, percent, times } from '../words/figures.js';
+import { describeRun } from './describe-run.js';
 import { numberFlag } from './flags.js';
+import { addPageFlags, type PageFlags, servePage } from './label.js';
 import { say } from './output.js';
-import { watchLearning } from './watch.js';
+import { Watcher } from './watch.js';
 
 const TABLE = fileURLToPath(new URL('../../demo/zip-codes.csv', import.meta.url));
 const labelColumn = 'south';
 
 export function addDemoCommand(program: Command): void {
-  program
+  const command = program
     .command('demo')
     .description('learn a rule on a real table, and check its certificate against every label')
     .addOption(numberFlag('--seed <n>', 'try another run').default(1))
-    .action(runDemo);
+    .option('--web', 'open the labelling page on it instead');
+  addPageFlags(command).action((flags) => (flags.web ? runOnPage(flags) : runDemo(flags)));
 }
 
 async function runDemo({ seed }: { seed: number }): Promise<void> {
@@ -27,8 +33,9 @@ async function runDemo({ seed }: { seed: number }): Promise<void> {
     `Is a US zip code in the Census South? The table has the latitude and longitude of ${count(table.rowCount, 'zip code')}`,
   );
   say('(from GeoNames, CC BY 4.0). The answers are hidden, and asktree pays for each one that it looks at.\n');
-  const { result, description } = await watchLearning(table, { labelColumn }, { seed });
-  say(description);
+  const watcher = new Watcher(table, { seed });
+  const result = await watcher.watch((options) => learn(table, { labelColumn }, options));
+  say(describeRun(result, {}, watcher.columns));
 
   const { labelOf } = readLabels(table, labelColumn);
   const mistakes = predict(result.model, table).filter((prediction, id) => prediction !== labelOf(id)).length;
@@ -38,4 +45,16 @@ async function runDemo({ seed }: { seed: number }): Promise<void> {
     `  Labels used:    ${amount(result.labels)} of ${count(result.rows, 'row')} (${percent(result.labels, result.rows)})`,
   );
   say(`  True mistakes:  ${amount(mistakes)}, against the optimum of ${amount(best)} (${times(mistakes / best)})`);
+}
+
+/** The project lives in memory, so the demo leaves nothing behind. */
+async function runOnPage(flags: PageFlags & { seed: number }): Promise<void> {
+  const table = await readTable(TABLE);
+  const { labelOf } = readLabels(table, labelColumn);
+  const project = await Project.open(undefined, new MemorySource(table, TABLE), {
+    options: { seed: flags.seed },
+    labelColumn,
+    wording: { question: 'Is this zip code in the Census South?', labelNames: ['Elsewhere', 'South'] },
+  });
+  await servePage(project, flags, (id) => labelOf(id as number)).finally(() => project.close());
 }

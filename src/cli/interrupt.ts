@@ -4,9 +4,13 @@ import { note } from './output.js';
 /** npm passes on a Ctrl-C that the terminal has sent already. */
 const ECHO_MILLISECONDS = 500;
 
+let signal: AbortSignal | undefined;
+
 /** Aborts at the first Ctrl-C, so that the command can still print its result, and exits at the second. */
 export function abortOnInterrupt(): AbortSignal {
+  if (signal) return signal;
   const controller = new AbortController();
+  signal = controller.signal;
   let firstAt = 0;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(name, () => {
@@ -16,7 +20,7 @@ export function abortOnInterrupt(): AbortSignal {
       }
       firstAt = performance.now();
       process.exitCode = 128 + constants.signals[name];
-      note('\nStopping with the best tree so far. Press Ctrl-C again to quit at once.');
+      note('\nStopping with the best rule so far. Press Ctrl-C again to quit at once.');
       controller.abort();
     });
   }

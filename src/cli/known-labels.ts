@@ -1,9 +1,9 @@
 import { InputError } from '../errors.js';
+import { readAnswerSheet, refuseAny } from '../project/answer-sheet.js';
+import { checkOf, findRows } from '../project/rows.js';
 import type { Answer, LearnerOptions } from '../run/settings.js';
-import { readLabels } from '../table/labels.js';
-import type { Table } from '../table/table.js';
+import type { Source } from '../source.js';
 import { count, quote } from '../text.js';
-import { readAnswers } from './answers-file.js';
 import { note } from './output.js';
 
 export interface KnownFlags extends Pick<LearnerOptions, 'features' | 'ignore'> {
@@ -13,16 +13,39 @@ export interface KnownFlags extends Pick<LearnerOptions, 'features' | 'ignore'> 
 }
 
 /** The labels that the user has already, and the columns to ignore, which must include the one that holds them. */
-export async function knownLabels(table: Table, flags: KnownFlags): Promise<Pick<LearnerOptions, 'known' | 'ignore'>> {
+export async function knownLabels(
+  source: Source,
+  flags: KnownFlags,
+): Promise<Pick<LearnerOptions, 'known' | 'ignore'>> {
   const { knownColumn, features, ignore } = flags;
-  const stored = flags.known === undefined ? [] : await readAnswers(flags.known, table);
-  const known: Answer[] = stored.map(({ id, label }) => ({ id, label }));
+  const known = flags.known === undefined ? [] : await readKnown(flags.known, source);
   if (knownColumn === undefined) return { known, ignore };
   if (features?.includes(knownColumn))
     throw new InputError(`${quote(knownColumn)} holds known labels, so it cannot be a feature.`);
-  const { labelOf, names } = readLabels(table, knownColumn, flags.positive);
-  for (let id = 0; id < table.rowCount; id++) if (labelOf(id) !== null) known.push({ id, label: labelOf(id) });
+  const { all, names } = await source.labels(knownColumn, flags.positive);
+  const inColumn = await all();
   const meaning = names[1] === '1' ? '' : `, where ${quote(names[1])} means 1 (--positive overrides this)`;
-  note(`${count(known.length - stored.length, 'known label')} in column ${quote(knownColumn)}${meaning}.`);
-  return { known, ignore: features ? undefined : [...(ignore ?? []), knownColumn] };
+  note(`${count(inColumn.length, 'known label')} in column ${quote(knownColumn)}${meaning}.`);
+  return { known: [...known, ...inColumn], ignore: features ? undefined : [...(ignore ?? []), knownColumn] };
+}
+
+async function readKnown(path: string, source: Source): Promise<Answer[]> {
+  const lines = (await readAnswerSheet(path)).map((line) => ({ ...line, id: source.parseId(line.id) }));
+  const questions = await findRows(
+    source,
+    lines.map(({ id }) => id),
+  );
+  const rows = new Map(questions.map((question) => [question.id, question]));
+  refuseAny(
+    lines.flatMap(({ id, check, place }) => {
+      const row = rows.get(id);
+      const where = `In ${JSON.stringify(path)}, ${place}`;
+      if (!row)
+        return `${where} has the id ${quote(String(id))}, but the table has no such row. In a file, an id is a row's position from 0.`;
+      return check && check !== checkOf(source, row)
+        ? `${where} is about another row than the table's row ${id}. The table has been changed or re-sorted.`
+        : [];
+    }),
+  );
+  return lines.map(({ id, label }) => ({ id, label }));
 }

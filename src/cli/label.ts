@@ -1,3 +1,101 @@
-import type { Command } from 'commander';
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError } from 'commander';
+import { parseOptions, wholeNumber } from '../options.js';
+import { nextChange } from '../project/ask-oracle.js';
+import { DESK_OPTIONS, Desk } from '../project/desk.js';
+import type { Project } from '../project/project.js';
+import { LEARNER_OPTIONS } from '../run/settings.js';
+import type { ApiOptions } from '../server/api.js';
+import { Site } from '../server/site.js';
+import { describeColumns } from './describe-columns.js';
+import { addOutputFlags, numberFlag, type OutputFlags } from './flags.js';
+import { abortOnInterrupt } from './interrupt.js';
+import { presentResult, whereAnswersAre } from './learn.js';
+import { checkWritable, note } from './output.js';
+import { addProjectFlags, ownName, type ProjectFlags, withKeptProject } from './project-flags.js';
+import { addRunFlags, runOptions } from './run-flags.js';
+import { SOURCE_ARGUMENT } from './source.js';
 
-export function addLabelCommand(_program: Command): void {}
+export interface PageFlags extends OutputFlags {
+  host?: string;
+  port?: number;
+  publicUrl?: URL;
+  open: boolean;
+  newToken?: boolean;
+  lease?: number;
+  twice?: number;
+  by?: string;
+}
+
+const PAGE_OPTIONS = { ...DESK_OPTIONS, port: wholeNumber(0, 65_535).optional() };
+
+export function addLabelCommand(program: Command): void {
+  const command = program
+    .command('label')
+    .description('label rows on a web page, alone or with colleagues')
+    .argument('[table]', `${SOURCE_ARGUMENT} (default: the project's)`);
+  addPageFlags(command)
+    .option('--host <address>', 'share the page, as with 0.0.0.0 (default: 127.0.0.1)')
+    .option('--public-url <url>', 'where a proxy or tunnel offers the page', parseUrl)
+    .option('--new-token', 'make the links that were handed out useless')
+    .addOption(numberFlag('--lease <seconds>', 'how long a row stays with someone who is silent (default: 120)'))
+    .addOption(numberFlag('--twice <share>', 'ask a second person about this share of the rows, from 0 to 1'));
+  addOutputFlags(addRunFlags(addProjectFlags(command, 'TABLE.asktree'))).action(runLabel);
+}
+
+export function addPageFlags(command: Command): Command {
+  return command
+    .optionsGroup('The page:')
+    .addOption(numberFlag('--port <n>', 'default: the last one, or any that is free'))
+    .option('--no-open', 'do not open a browser');
+}
+
+function parseUrl(text: string): URL {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text);
+  throw new InvalidArgumentError('It must be like https://labels.example.org/.');
+}
+
+function runLabel(location: string | undefined, flags: ProjectFlags & PageFlags): Promise<void> {
+  parseOptions(LEARNER_OPTIONS, runOptions(flags));
+  checkWritable(flags.out, [location, flags.known]);
+  return withKeptProject(location, flags, async (project) => {
+    await servePage(project, flags);
+    note(whereAnswersAre(project));
+  });
+}
+
+/** Serves the page until Ctrl-C, and then prints the result. */
+export async function servePage(project: Project, flags: PageFlags, labelOf?: ApiOptions['labelOf']): Promise<void> {
+  const { port, ...sharing } = parseOptions(PAGE_OPTIONS, {
+    port: flags.port,
+    leaseSeconds: flags.lease,
+    twice: flags.twice,
+  });
+  const { serve } = await import('../server/server.js');
+  const site = new Site(flags.host ?? '127.0.0.1', flags.publicUrl);
+  const signal = abortOnInterrupt();
+  const desk = new Desk(project, { ...sharing, signal });
+  try {
+    while (!desk.columns && !desk.status().failure && !signal.aborted) await nextChange(desk, signal);
+    if (desk.columns) note(describeColumns(desk.columns, project.source.rowCount));
+    else await desk.idle();
+    const suggestedName = site.isShared || site.publicUrl ? null : (flags.by ?? ownName());
+    const { links, close } = await serve(desk, project, {
+      site,
+      port,
+      newToken: flags.newToken,
+      suggestedName,
+      labelOf,
+    });
+    note(`Label at ${links.join('\n      or ')}`);
+    if (site.isShared)
+      note('Whoever has the link sees the rows. This is plain HTTP, so share it only on a network that you trust.');
+    note('Ctrl-C stops the server and prints the result.');
+    if (flags.open && process.stderr.isTTY) await (await import('open')).default(links[0]).catch(() => {});
+    if (!signal.aborted) await once(signal, 'abort');
+    close();
+    presentResult(await desk.result(), project.settings, desk.columns ?? [], flags);
+  } finally {
+    await desk.close();
+  }
+}

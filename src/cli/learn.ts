@@ -1,110 +1,127 @@
 import type { Command } from 'commander';
-import { LEARN_OPTIONS, type LearnOptions } from '../learn.js';
+import { LEARN_OPTIONS, type LearnOptions, learn } from '../learn.js';
 import type { LearnResult } from '../learner.js';
-import { readTable } from '../node/read-table.js';
 import { parseOptions } from '../options.js';
+import { type ColumnOracle, resolveOracle } from '../oracle/conduct.js';
 import type { Oracle } from '../oracle/oracle.js';
+import { askOracle } from '../project/ask-oracle.js';
+import { unusedFolder } from '../project/folders.js';
+import { type Project, readingOf } from '../project/project.js';
+import { stamped } from '../project/provenance.js';
 import type { LearnerOptions } from '../run/settings.js';
+import type { Source } from '../source.js';
+import type { ColumnReport } from '../table/features.js';
 import { count } from '../text.js';
-import { AnswersFile } from './answers-file.js';
-import {
-  addOutputFlags,
-  addTableFlags,
-  addTreeFlags,
-  numberFlag,
-  type OutputFlags,
-  type TableFlags,
-  tableOptions,
-  treeOptions,
-} from './flags.js';
-import { type KnownFlags, knownLabels } from './known-labels.js';
-import { addMethodFlags, methodOptions } from './method-flags.js';
-import { addOracleFlags, type OracleFlags, oracleFrom } from './oracle-flags.js';
+import { askInTerminal, checkTerminal } from './ask.js';
+import { describeRun } from './describe-run.js';
+import { addOutputFlags, type OutputFlags, tableOptions } from './flags.js';
+import { knownLabels } from './known-labels.js';
+import { addOracleFlags, driveOptions, type OracleFlags, oracleFrom } from './oracle-flags.js';
 import { checkWritable, EXIT, note, saveModel, say } from './output.js';
-import { watchLearning } from './watch.js';
+import { addProjectFlags, ownName, type ProjectFlags, stemOf, withProject } from './project-flags.js';
+import { addRunFlags, runOptions } from './run-flags.js';
+import { SOURCE_ARGUMENT, withSource } from './source.js';
+import { Watcher } from './watch.js';
 
-interface LearnFlags extends Omit<LearnerOptions, 'known'>, OracleFlags, KnownFlags, TableFlags, OutputFlags {
-  answers?: string;
-}
+export interface LearnFlags extends ProjectFlags, OracleFlags, OutputFlags {}
 
 export function addLearnCommand(program: Command): void {
-  const command = program
-    .command('learn')
-    .description('ask about few rows, and return a tree with a certificate')
-    .argument('<table>', 'a CSV file with a header');
-  addOracleFlags(command)
-    .addOption(numberFlag('--lookahead <n>', 'rows planned ahead; raise it with --concurrency (default: 8)'))
-    .option('--answers <file>', 'save each answer here, and go on from those that it holds')
-    .option('--known <file>', 'labels that you have already, as CSV with the columns id and label')
-    .option('--known-column <column>', 'the same in a column of the table, blank where unknown')
-    .optionsGroup('When to stop:')
-    .addOption(numberFlag('--epsilon <e>', "prove at most 1 + e times the best tree's mistakes (default: 0.1)"))
-    .addOption(numberFlag('--delta <d>', 'the chance that the certificate is false (default: 0.05)'))
-    .addOption(
-      numberFlag('--tolerance <rate>', 'also accept an error rate (with costs: a cost per row) this near the best'),
-    )
-    .addOption(numberFlag('--budget <n>', 'never ask about more rows than this'))
-    .addOption(numberFlag('--seed <n>', 'repeat a run (default: random)'));
-  addOutputFlags(addTableFlags(addMethodFlags(addTreeFlags(command)))).action(runLearn);
+  const command = program.command('learn').description('ask about few rows, and return a tree with a certificate');
+  addLearnFlags(command).action(runLearn);
 }
 
-async function runLearn(path: string, flags: LearnFlags): Promise<void> {
-  const { epsilon, delta, tolerance, budget, lookahead, concurrency, retries, timeout: timeoutSeconds, out } = flags;
-  const options: LearnOptions = {
-    ...treeOptions(flags),
-    ...methodOptions(flags),
-    epsilon,
-    delta,
-    tolerance,
-    budget,
-    lookahead,
-    concurrency,
-    retries,
-    timeoutSeconds,
-  };
-  // Slips show before a large table is read.
-  const checked = parseOptions(LEARN_OPTIONS, { ...options, seed: flags.seed });
-  const { oracle, close } = oracleFrom(flags);
-  checkWritable(out, [path, flags.answers, flags.known]);
-  const table = await readTable(path, tableOptions(flags));
-  const known = await knownLabels(table, flags);
+export function addLearnFlags(command: Command): Command {
+  addProjectFlags(addOracleFlags(command.argument('<table>', SOURCE_ARGUMENT)), 'TABLE.asktree');
+  return addOutputFlags(addRunFlags(command));
+}
 
-  const isPaid = typeof oracle === 'function';
-  const stem = out?.replace(/\.json$/, '') ?? `asktree-${checked.seed}`;
-  const answersPath = flags.answers ?? (isPaid ? AnswersFile.unusedPath(stem) : undefined);
-  const file = answersPath === undefined ? undefined : await AnswersFile.open(answersPath, table);
-  const seed = flags.seed ?? file?.seed ?? checked.seed;
-  if (file?.labels.size) note(`Going on from ${count(file.labels.size, 'stored answer')}, with seed ${seed}.`);
+export async function runLearn(location: string, flags: LearnFlags): Promise<void> {
+  const options = { ...runOptions(flags), ...driveOptions(flags) };
+  // Slips show before a large table is read.
+  parseOptions(LEARN_OPTIONS, options);
+  const answerer = flags.ask ? undefined : oracleFrom(flags);
+  if (flags.ask) checkTerminal(location);
+  checkWritable(flags.out, [location, flags.known]);
   try {
-    const { result, description } = await watchLearning(table, isPaid && file ? storedFirst(file, oracle) : oracle, {
-      ...options,
-      ...known,
-      seed,
-      earlierBudgets: file?.budgetsOf(seed),
-      onAnswer: (answer) => file?.add({ ...answer, seed, budget }),
+    await withSource(location, flags, (source) => {
+      if (!answerer) return askPerson(source, flags);
+      const { oracle, name } = answerer;
+      const isFree = typeof oracle !== 'function' && flags.project === undefined;
+      return isFree
+        ? rehearse(source, oracle, options, flags)
+        : askAndKeep(source, oracle, options, { by: name, ...flags });
     });
-    const { model, ...fields } = result;
-    say(flags.json ? JSON.stringify(fields) : description);
-    if (result.failure) note(`asktree: ${result.failure}`);
-    if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
-    if (file?.labels.size) note(whereAnswersAre(file, result));
-    saveModel(out, model);
   } finally {
-    file?.close();
-    await close?.();
+    await answerer?.close?.();
   }
 }
 
-/** A stored answer stays unknown to the learner until its row comes up, so reusing it is as good as asking. */
-function storedFirst({ labels }: AnswersFile, oracle: Oracle): Oracle {
-  return (row, context) => {
-    const label = labels.get(context.id);
-    return label === undefined ? oracle(row, context) : label;
+/** A hidden column costs nothing to ask again, so no project is made. */
+async function rehearse(source: Source, oracle: ColumnOracle, given: LearnOptions, flags: LearnFlags): Promise<void> {
+  const options = { ...given, ...(await knownLabels(source, flags)) };
+  const watcher = new Watcher(source, options);
+  const result = await watcher.watch((watched) => learn(source, oracle, watched));
+  const table = flags.out === undefined ? '' : await source.fingerprint();
+  const origin = {
+    table,
+    reading: readingOf(tableOptions(flags)),
+    ...oracle,
+    run: 1,
+    runs: 1,
+    stage: 0,
+    corrections: 0,
   };
+  presentResult(stamped(result, origin), options, watcher.columns, flags);
 }
 
-function whereAnswersAre({ path, labels }: AnswersFile, result: LearnResult): string {
-  const saved = `${path} holds ${count(labels.size, 'answer')}.`;
-  if (result.stopped === 'certified') return saved;
-  return `${saved} To go on from them, repeat the command with --answers ${path}${result.stopped === 'budget' ? ' and a larger --budget' : ''}.`;
+async function askAndKeep(
+  source: Source,
+  oracle: Oracle | ColumnOracle,
+  options: LearnOptions,
+  flags: LearnFlags,
+): Promise<void> {
+  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle);
+  const folder = flags.project ?? unusedFolder(flags.out?.replace(/\.json$/, '') ?? stemOf(source, flags));
+  await withProject(folder, source, flags, { labelColumn, wording: { labelNames } }, async (project) => {
+    const { size } = project.state.entries;
+    if (size > 0) note(`Going on from ${count(size, 'stored answer')}.`);
+    const watcher = new Watcher(source, options);
+    try {
+      const result = await watcher.watch((watched) =>
+        askOracle(project, ask, { ...parseOptions(LEARN_OPTIONS, watched), by: flags.by as string }),
+      );
+      presentResult(result, project.settings, watcher.columns, flags);
+    } finally {
+      if (project.state.entries.size > 0) note(whereAnswersAre(project));
+      else if (flags.project === undefined) project.log.discard();
+    }
+  });
+}
+
+function askPerson(source: Source, flags: LearnFlags): Promise<void> {
+  return withProject(flags.project ?? `${stemOf(source, flags)}.asktree`, source, flags, {}, async (project) => {
+    const { result, columns } = await askInTerminal(project, flags.by ?? ownName());
+    presentResult(result, project.settings, columns, flags);
+    note(whereAnswersAre(project));
+  });
+}
+
+export function presentResult(
+  result: LearnResult,
+  options: LearnerOptions,
+  columns: readonly ColumnReport[],
+  flags: OutputFlags,
+): void {
+  const { model, ...fields } = result;
+  const { run, runs } = model.origin.project as { run: number; runs: number };
+  say(
+    flags.json ? JSON.stringify({ ...fields, ...(runs > 1 && { run, runs }) }) : describeRun(result, options, columns),
+  );
+  if (result.failure) note(`asktree: ${result.failure}`);
+  if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
+  saveModel(flags.out, model);
+}
+
+export function whereAnswersAre({ folder, state }: Project): string {
+  return `The project ${folder} holds ${count(state.entries.size, 'answer')}. To go on from them, repeat the command with --project ${folder}.`;
 }

@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Constants } from '../published/bounds/sample-sizes.js';
-import type { LearnerOptions } from '../run/settings.js';
 
 function parseConstants(text: string): Constants {
   if (text === 'proof' || text === 'hoeffding') return text;
@@ -23,13 +22,4 @@ export function addMethodFlags(command: Command): Command {
       parseConstants,
     )
     .option('--halving <measure>', 'what algorithm2 must halve: region (the default) or radius');
-}
-
-export function methodOptions({
-  method,
-  class: ruleClass,
-  constants,
-  halving,
-}: Omit<LearnerOptions, 'known'>): LearnerOptions {
-  return { method, class: ruleClass, constants, halving };
 }

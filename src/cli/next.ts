@@ -1,3 +1,74 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { InputError } from '../errors.js';
+import { parseOptions, wholeNumber } from '../options.js';
+import { readAnswerSheet } from '../project/answer-sheet.js';
+import { eventsOfBatch, sendBatch } from '../project/batch.js';
+import type { Project } from '../project/project.js';
+import { Session } from '../project/session.js';
+import { wordsOf } from '../project/state.js';
+import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
+import { count, printable } from '../text.js';
+import { numberFlag } from './flags.js';
+import { checkWritable, note, writeOutput } from './output.js';
+import { describeProgress } from './progress.js';
+import { addProjectFlags, ownName, type ProjectFlags, withKeptProject } from './project-flags.js';
+import { addRunFlags } from './run-flags.js';
+import { SOURCE_ARGUMENT } from './source.js';
 
-export function addNextCommand(_program: Command): void {}
+interface NextFlags extends ProjectFlags {
+  count: number;
+  out?: string;
+}
+
+const COUNT = { count: wholeNumber(1, 100_000) };
+
+export function addNextCommand(program: Command): void {
+  const command = program
+    .command('next')
+    .description('write the next rows to label as CSV, for a spreadsheet')
+    .argument('[table]', `${SOURCE_ARGUMENT} (default: the project's)`)
+    .addOption(numberFlag('--count <n>', 'how many rows').default(50))
+    .option('--out <file>', 'write them here instead of printing them');
+  addRunFlags(addProjectFlags(command, 'TABLE.asktree')).action(runNext);
+}
+
+function runNext(location: string | undefined, flags: NextFlags): Promise<void> {
+  const { count: size } = parseOptions(COUNT, { count: flags.count });
+  const { out, by = ownName() } = flags;
+  checkWritable(out, [location, flags.known]);
+  return withKeptProject(location, flags, async (project) => {
+    await checkHandedIn(out, project);
+    const session = new Session(project, { lookahead: Math.max(size, project.run.lookahead), inBackground: false });
+    try {
+      await session.idle();
+      const status = session.status as NonNullable<Session['status']>;
+      note(describeProgress(status));
+      const questions = status.settled ? [] : session.questions().slice(0, size);
+      if (questions.length === 0)
+        return note(`No more answers are needed. asktree status --project ${project.folder} has the result.`);
+      const csv = sendBatch(project, questions, by);
+      writeOutput(out, out === undefined ? csv : BYTE_ORDER_MARK + csv);
+      const { question, labelNames } = wordsOf(project.wording);
+      note(
+        `${count(questions.length, 'row')}. ${printable(question)} Put ${labelNames.map(printable).toReversed().join(', ')} or skip in the column "label".`,
+      );
+      note(`Then: asktree answer ${out ?? 'FILE'} --project ${project.folder}`);
+    } finally {
+      await session.close();
+    }
+  });
+}
+
+/** A new batch may replace an old one only when the project has all of its answers. */
+async function checkHandedIn(path: string | undefined, { state, wording, folder }: Project): Promise<void> {
+  if (path === undefined || !existsSync(path)) return;
+  const isHandedIn = await readAnswerSheet(path, wordsOf(wording).labelNames)
+    .then((lines) => eventsOfBatch(state, lines, {}, '').length === 0)
+    .catch(() => false);
+  if (isHandedIn) return;
+  throw new InputError(
+    `${JSON.stringify(path)} holds something that the project does not have. ` +
+      `Hand it in with asktree answer ${path} --project ${folder}, or name another file.`,
+  );
+}

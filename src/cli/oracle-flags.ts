@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { InputError } from '../errors.js';
 import { eachOracle } from '../node/each-oracle.js';
 import { LinesOracle } from '../node/lines-oracle.js';
-import type { ColumnOracle } from '../oracle/conduct.js';
+import type { ColumnOracle, DriveOptions } from '../oracle/conduct.js';
 import { httpOracle } from '../oracle/http.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { numberFlag } from './flags.js';
@@ -12,6 +12,7 @@ const HEADERS_VARIABLE = 'ASKTREE_ORACLE_HEADERS';
 export interface OracleFlags {
   labelColumn?: string;
   positive?: string;
+  ask?: boolean;
   oracle?: string;
   oracleEach?: string;
   oracleUrl?: string;
@@ -20,37 +21,62 @@ export interface OracleFlags {
   retries?: number;
 }
 
-export function addOracleFlags(command: Command): Command {
-  const sources = [
+export interface Answerer<T = Oracle> {
+  oracle: T;
+  /** For a project's log. A command or URL may hold a secret, so only its kind is named. */
+  name: string;
+  close?(): Promise<void>;
+}
+
+export function addOracleFlags(
+  command: Command,
+  own = [
     new Option('--label-column <column>', 'a rehearsal: hide this column and read it one answer at a time'),
+    new Option('--ask', 'you, in this terminal'),
+  ],
+  timeoutSeconds = 120,
+): Command {
+  const sources = [
+    ...own,
     new Option('--oracle <command>', 'one command that speaks JSON Lines: {"id","row"} in, {"id","label"} out'),
     new Option('--oracle-each <command>', 'a command run for each row: the row as JSON in, the label out'),
     new Option('--oracle-url <url>', `POST {"id","row"} here; headers come from ${HEADERS_VARIABLE}`),
   ];
   command.optionsGroup('Where answers come from (choose one):');
-  for (const source of sources) {
+  for (const source of sources)
     command.addOption(
       source.conflicts(sources.filter((other) => other !== source).map((other) => other.attributeName())),
     );
-  }
   return command
     .optionsGroup('Asking:')
-    .option('--positive <value>', 'the value of a label column that means 1')
     .addOption(numberFlag('--concurrency <n>', 'the most questions at a time (default: 4)'))
-    .addOption(numberFlag('--timeout <seconds>', 'for one answer (default: 120)'))
+    .addOption(numberFlag('--timeout <seconds>', `for one answer (default: ${timeoutSeconds})`))
     .addOption(numberFlag('--retries <n>', 'for a failed --oracle-each or --oracle-url call (default: 4)'));
 }
 
+export function driveOptions({
+  concurrency,
+  retries,
+  timeout,
+}: OracleFlags): Pick<DriveOptions, 'concurrency' | 'retries' | 'timeoutSeconds'> {
+  return { concurrency, retries, timeoutSeconds: timeout };
+}
+
+export function oracleFrom(flags: OracleFlags): Answerer<Oracle | ColumnOracle> {
+  const { labelColumn, positive } = flags;
+  const answerer =
+    labelColumn === undefined ? programFrom(flags) : { oracle: { labelColumn, positive }, name: 'label column' };
+  if (answerer) return answerer;
+  throw new InputError('Say where answers come from: --ask, --label-column, --oracle, --oracle-each or --oracle-url.');
+}
+
 /** Nothing is started or contacted before the first question. */
-export function oracleFrom(flags: OracleFlags): { oracle: Oracle | ColumnOracle; close?: () => Promise<void> } {
-  const { labelColumn, positive, oracle, oracleEach, oracleUrl } = flags;
-  if (labelColumn !== undefined) return { oracle: { labelColumn, positive } };
-  if (oracleUrl) return { oracle: httpOracle(oracleUrl, { headers: headersFromEnvironment() }) };
-  if (oracleEach) return { oracle: eachOracle(oracleEach) };
-  if (!oracle)
-    throw new InputError('Say where answers come from: --label-column, --oracle, --oracle-each or --oracle-url.');
+export function programFrom({ oracle, oracleEach, oracleUrl }: OracleFlags): Answerer | undefined {
+  if (oracleUrl) return { oracle: httpOracle(oracleUrl, { headers: headersFromEnvironment() }), name: 'URL oracle' };
+  if (oracleEach) return { oracle: eachOracle(oracleEach), name: 'command oracle' };
+  if (!oracle) return undefined;
   const lines = new LinesOracle(oracle);
-  return { oracle: lines.ask, close: () => lines.close() };
+  return { oracle: lines.ask, name: 'command oracle', close: () => lines.close() };
 }
 
 /** Secrets on a command line would show in process lists and shell history. */

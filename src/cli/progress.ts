@@ -12,12 +12,11 @@ const LARGEST_TELLING_FACTOR = 100;
 export class Progress {
   private shownAt = -Infinity;
 
-  update({ labels, openRows, certificate, forecast }: Status): void {
+  update(describe: () => string): void {
     const { isTTY, columns } = process.stderr;
     if (performance.now() - this.shownAt < MILLISECONDS_BETWEEN[isTTY ? 'terminal' : 'log']) return;
     this.shownAt = performance.now();
-    const guess = forecast ? ` · perhaps ${describeForecast(forecast)} to go` : '';
-    const line = `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}${guess}`;
+    const line = describe();
     if (isTTY) process.stderr.write(`\r${line.slice(0, (columns || Infinity) - 1)}\x1b[K`);
     else note(line);
   }
@@ -26,6 +25,11 @@ export class Progress {
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   }
+}
+
+export function describeProgress({ labels, openRows, certificate, forecast }: Status): string {
+  const guess = forecast ? ` · perhaps ${describeForecast(forecast)} to go` : '';
+  return `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}${guess}`;
 }
 
 function proven(certificate: Certificate | null): string {

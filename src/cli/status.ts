@@ -1,3 +1,124 @@
 import type { Command } from 'commander';
+import { InputError } from '../errors.js';
+import { agreementOf, tallyOf } from '../project/agreement.js';
+import { answersCsv } from '../project/answers-csv.js';
+import { LEARN_LOG } from '../project/events.js';
+import { EventLog } from '../project/log.js';
+import { Session } from '../project/session.js';
+import { loadSnapshot, type Snapshot } from '../project/snapshot.js';
+import { budgetOf, lookaheadOf, ProjectState, type StoredRun } from '../project/state.js';
+import { meetsTarget } from '../run/certificate.js';
+import type { LearnerOptions } from '../run/settings.js';
+import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
+import { count, printable } from '../text.js';
+import { formatTree } from '../tree/format.js';
+import { adviceFor } from '../words/advice.js';
+import { runsCaveat } from '../words/caveats.js';
+import { describeClass } from '../words/describe-class.js';
+import { amount } from '../words/figures.js';
+import { coverageOf, findingsOf, verdictOf } from '../words/proof.js';
+import { describeStanding, listClaims } from './describe-run.js';
+import { checkWritable, saveModel, say, writeOutput } from './output.js';
+import { withKeptProject } from './project-flags.js';
 
-export function addStatusCommand(_program: Command): void {}
+interface StatusFlags {
+  project?: string;
+  answers?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export function addStatusCommand(program: Command): void {
+  program
+    .command('status')
+    .description('show where a project stands, and export its answers or its model')
+    .argument('[project]', 'the same as --project')
+    .option('--project <folder>', "the project's folder")
+    .option('--answers <file>', 'write every answer as CSV; - prints them')
+    .option('--out <model>', 'save the model as it is now; this reads the table')
+    .option('--json', 'print the result as one JSON object')
+    .action(runStatus);
+}
+
+async function runStatus(given: string | undefined, flags: StatusFlags): Promise<void> {
+  const folder = flags.project ?? given;
+  if (folder === undefined) throw new InputError('Name the project: asktree status FOLDER');
+  const log = await EventLog.read(folder, LEARN_LOG);
+  const state = new ProjectState(log.events);
+  const snapshot = state.run && loadSnapshot(log, state);
+  log.close();
+  if (!state.run) throw new InputError(`The project ${JSON.stringify(folder)} is empty.`);
+  if (flags.answers === '-') return writeOutput(undefined, answersCsv(state));
+  for (const path of [flags.answers, flags.out]) checkWritable(path, [state.place?.location]);
+  if (flags.answers !== undefined) writeOutput(flags.answers, BYTE_ORDER_MARK + answersCsv(state));
+  const summary = summaryOf(state, snapshot);
+  say(flags.json ? JSON.stringify(summary) : describeStatus(summary, state, snapshot));
+  if (flags.out === undefined) return;
+  await withKeptProject(undefined, { project: folder }, async (project) => {
+    const session = new Session(project, { lookahead: lookaheadOf(project.run), inBackground: false });
+    saveModel(flags.out, (await session.result().finally(() => session.close())).model);
+  });
+}
+
+function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
+  const run = state.run as StoredRun;
+  const entries = [...state.entries.values()];
+  const { tree = null, certificate = null, forecast, audit, settled = false } = snapshot?.status ?? {};
+  return {
+    table: state.place?.location ?? null,
+    rows: state.table?.rows ?? 0,
+    answers: entries.length,
+    skips: entries.filter(({ final }) => final.label === null).length,
+    corrections: state.corrections,
+    labellers: Object.fromEntries(tallyOf(entries)),
+    agreement: agreementOf(entries),
+    run: run.number,
+    runs: state.runs.length,
+    labels: run.answers - run.undone,
+    seed: run.seed,
+    budget: budgetOf(run),
+    engine: run.engine,
+    settings: run.settings as LearnerOptions,
+    done: settled,
+    certified: certificate !== null && meetsTarget(certificate, run.settings),
+    ...{ tree, certificate, forecast, audit },
+  };
+}
+
+function describeStatus(
+  summary: ReturnType<typeof summaryOf>,
+  state: ProjectState,
+  snapshot: Snapshot | undefined,
+): string {
+  const { table, rows, answers, skips, corrections, labellers, agreement, labels, seed, budget, settings, certified } =
+    summary;
+  const people = Object.entries(labellers).map(([name, given]) => `${printable(name)} ${amount(given)}`);
+  const head = [
+    `Table: ${printable(table ?? 'not a file')}, ${count(rows, 'row')}.`,
+    `${count(answers, 'answer')}, with ${count(skips, 'skip')} and ${count(corrections, 'correction')}${answers > 0 ? `: ${people.join(', ')}` : ''}.`,
+    ...(agreement
+      ? [`Two people agree on ${amount(agreement.agreed)} of ${count(agreement.pairs, 'row')} asked twice.`]
+      : []),
+    `Run ${summary.run}, seed ${seed}: ${count(labels, 'label')}${budget === null ? '' : ` of a budget of ${amount(budget)}`}.`,
+    '',
+  ];
+  if (!snapshot)
+    return [...head, 'What is proven is not worked out yet. Resume the run, or add --out MODEL.'].join('\n');
+  const { tree, certificate, audit, forecast, settled } = snapshot.status;
+  return [
+    ...head,
+    formatTree({ tree, labelNames: state.wording.labelNames }),
+    '',
+    ...(certificate
+      ? [
+          ...describeStanding(certified, certificate, settings),
+          ...describeClass(settings, snapshot.columns),
+          coverageOf(skips > 0, certificate),
+        ]
+      : ['No certificate.']),
+    ...(audit ? listClaims(`${verdictOf(audit)} With the same probability, your rule`, findingsOf(audit)) : []),
+    ...runsCaveat(summary),
+    ...(forecast ? [adviceFor(snapshot.status, settings)] : []),
+    ...(settled ? ['The run needs no more answers. Save its model with --out MODEL.'] : []),
+  ].join('\n');
+}

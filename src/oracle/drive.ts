@@ -6,6 +6,8 @@ import type { Label } from '../tree/rule.js';
 import { Caller, type CallPolicy } from './caller.js';
 import type { Oracle } from './oracle.js';
 
+export type Questioner = Pick<Run<RunStatus, RunResult>, 'ask' | 'tell' | 'status'>;
+
 export interface DriveSettings extends CallPolicy {
   concurrency: number;
   /** How long a stopping run waits for the answers that are on their way. */
@@ -16,11 +18,7 @@ export interface DriveSettings extends CallPolicy {
 }
 
 /** Puts a learner's questions to an oracle until it is done or stopped. Returns why the oracle failed, if it did. */
-export async function drive(
-  learner: Run<RunStatus, RunResult>,
-  oracle: Oracle,
-  settings: DriveSettings,
-): Promise<string | undefined> {
+export async function drive(learner: Questioner, oracle: Oracle, settings: DriveSettings): Promise<string | undefined> {
   const { concurrency, signal, onAnswer, onProgress } = settings;
   const answered = new Set<RowId>();
   const calls = new Set<Promise<void>>();

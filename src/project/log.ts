@@ -52,9 +52,14 @@ export class EventLog<E extends object> {
   static async read<E extends object>(folder: string, kind: LogKind<E>): Promise<EventLog<E>> {
     if (!EventLog.exists(folder)) throw new InputError(`There is no project in ${JSON.stringify(folder)}.`);
     return EventLog.connect(folder, undefined, (log) => {
-      if (log.version() === 0) throw new InputError(`The project ${JSON.stringify(folder)} is empty.`);
-      log.load(kind);
+      if (log.version() > 0) log.load(kind);
     });
+  }
+
+  static async eventsIn<E extends object>(folder: string, kind: LogKind<E>): Promise<readonly Logged<E>[]> {
+    const log = await EventLog.read(folder, kind);
+    log.close();
+    return log.events;
   }
 
   private static async connect<E extends object>(

@@ -45,3 +45,11 @@ export function certificateOf(
     ...(costs.some((cost) => cost !== 1) && { costRate: [low, high] }),
   };
 }
+
+/** `1 + epsilon` is how a run that meets its target by the direct form writes its factor. */
+export function meetsTarget(
+  { factor, excessRate }: Certificate,
+  goal: { epsilon?: unknown; tolerance?: unknown },
+): boolean {
+  return (factor !== null && factor <= 1 + Number(goal.epsilon)) || excessRate <= Number(goal.tolerance);
+}

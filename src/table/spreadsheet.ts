@@ -7,3 +7,6 @@ const FORMULA = /^(?![+-][\d.,]+(?:e[+-]?\d+)?$)[=+\-@\t\r]/i;
 export function writeCsv(rows: unknown[][], escapesFormulas = true): string {
   return `${Papa.unparse(rows, { newline: '\n', escapeFormulae: escapesFormulas && FORMULA })}\n`;
 }
+
+/** Excel takes a CSV file for UTF-8 only after this mark. */
+export const BYTE_ORDER_MARK = '\uFEFF';

@@ -1,0 +1,115 @@
+import { userInfo } from 'node:os';
+import { basename } from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import { InputError } from '../errors.js';
+import { READ_OPTIONS } from '../node/read-table.js';
+import { LEARN_LOG } from '../project/events.js';
+import { EventLog } from '../project/log.js';
+import { Project, type ProjectRequest } from '../project/project.js';
+import { ProjectState } from '../project/state.js';
+import type { Source } from '../source.js';
+import { addNames, flagsAmong, tableOptions } from './flags.js';
+import { knownLabels } from './known-labels.js';
+import { note } from './output.js';
+import { type RunFlags, runOptions, statesSettings } from './run-flags.js';
+import { type SourceFlags, withSource } from './source.js';
+
+export interface ProjectFlags extends RunFlags {
+  project?: string;
+  tableChanged?: boolean;
+  question?: string;
+  labelNames?: [string, string];
+  hide?: string[];
+  by?: string;
+}
+
+export function addProjectFlags(command: Command, usualFolder: string): Command {
+  return command
+    .optionsGroup('The project:')
+    .option('--project <folder>', `save each answer here, and go on from those that it holds (default: ${usualFolder})`)
+    .option('--table-changed', "accept a table other than the project's, and keep the answers whose rows it has")
+    .option('--by <name>', 'who answers, for the log')
+    .option('--question <text>', 'what a person is asked about each row')
+    .option('--label-names <no,yes>', 'what the two answers are called, such as ham,spam', parseLabelNames)
+    .option('--hide <a,b>', 'columns that a person does not see', addNames);
+}
+
+function parseLabelNames(text: string): string[] {
+  const names = addNames(text);
+  if (names.length === 2 && names[0].toLowerCase() !== names[1].toLowerCase()) return names;
+  throw new InvalidArgumentError('It must be two different names, the one for no first, such as ham,spam.');
+}
+
+export function ownName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a number that has no name.
+    return 'someone';
+  }
+}
+
+/** What a project is named after: the table, without its folders, its extensions or any secret. */
+export function stemOf({ location }: Pick<Source, 'location'>, { table }: SourceFlags): string {
+  const name = table ?? basename(location ?? 'table').replace(/(?:\.\w+)?(?:\.gz)?$/, '');
+  return name.replace(/[^\p{L}\p{N}._-]+/gu, '_') || 'table';
+}
+
+/** Opens or makes the project that the flags ask for, for as long as `use` runs. */
+export async function withProject<T>(
+  folder: string,
+  source: Source,
+  flags: ProjectFlags,
+  request: Pick<ProjectRequest, 'labelColumn' | 'keepsSettings' | 'wording'>,
+  use: (project: Project) => Promise<T>,
+): Promise<T> {
+  const { question, labelNames = request.wording?.labelNames, hide, tableChanged, positive } = flags;
+  const project = await Project.open(folder, source, {
+    ...request,
+    options: { ...runOptions(flags), ...(await knownLabels(source, flags)) },
+    wording: {
+      question,
+      labelNames,
+      hidden: flags.knownColumn === undefined ? hide : [...(hide ?? []), flags.knownColumn],
+    },
+    reading: tableOptions(flags),
+    flags: flagsAmong(flags, { ...READ_OPTIONS, type: 0, table: 0, query: 0, idColumn: 0 }),
+    positive,
+    tableChanged,
+  });
+  try {
+    for (const text of project.notes) note(text);
+    return await use(project);
+  } finally {
+    project.close();
+  }
+}
+
+/**
+ * For the commands that people label with. Settings that are not given stay as the project has them, and so does the
+ * table, which is then read as it was.
+ */
+export async function withKeptProject<T>(
+  location: string | undefined,
+  given: ProjectFlags,
+  use: (project: Project) => Promise<T>,
+): Promise<T> {
+  const place = await placeOf(given.project ?? `${stemOf({ location }, given)}.asktree`);
+  const flags: ProjectFlags = { ...place?.flags, ...given };
+  const table = location ?? place?.location;
+  if (table === undefined)
+    throw new InputError('Name the table, or with --project a project that knows where its table is.');
+  return withSource(table, flags, (source) =>
+    withProject(
+      flags.project ?? `${stemOf(source, flags)}.asktree`,
+      source,
+      flags,
+      { keepsSettings: !statesSettings(flags) },
+      use,
+    ),
+  );
+}
+
+async function placeOf(folder: string): Promise<ProjectState['place']> {
+  return EventLog.exists(folder) ? new ProjectState(await EventLog.eventsIn(folder, LEARN_LOG)).place : undefined;
+}

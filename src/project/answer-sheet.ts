@@ -1,0 +1,61 @@
+import { InputError, messageOf } from '../errors.js';
+import { nameOfFile } from '../node/files.js';
+import { readTable } from '../node/read-table.js';
+import { looseName } from '../table/table.js';
+import { parseYesNo } from '../table/words.js';
+import { count, quote } from '../text.js';
+import type { Label } from '../tree/rule.js';
+import { SKIP } from './answers-csv.js';
+
+/** A line of a file of answers whose label is not blank. */
+export interface SheetLine {
+  /** As it was written. */
+  id: string;
+  label: Label | null;
+  /** The row's fingerprint, if the file has one. */
+  check: string | undefined;
+  place: string;
+}
+
+const SKIPS = [SKIP, 's', '?'];
+const MOST_PROBLEMS = 10;
+
+/** Reads the columns `id`, `label` and perhaps `fingerprint`, as people fill them in. */
+export async function readAnswerSheet(path: string, labelNames: readonly string[] = []): Promise<SheetLine[]> {
+  try {
+    const sheet = await readTable(path, { totals: 'keep', shortRows: 'pad', numberDuplicates: true });
+    const hasChecks = sheet.columnNames.some((name) => looseName(name) === 'fingerprint');
+    const problems: string[] = [];
+    const lines: SheetLine[] = [];
+    for (let row = 0; row < sheet.rowCount; row++) {
+      const [id, text] = ['id', 'label'].map((name) => sheet.text(row, name).trim());
+      if (text === '') continue;
+      const label = labelFrom(text, labelNames);
+      const place = sheet.source('id').locate(row);
+      const check = (hasChecks && sheet.text(row, 'fingerprint').trim()) || undefined;
+      if (label === undefined)
+        problems.push(`${place} has the label ${quote(text)}, but a label is yes, no, 1, 0 or ${SKIP}.`);
+      else lines.push({ id, label, check, place });
+    }
+    refuseAny(problems);
+    return lines;
+  } catch (error) {
+    throw new InputError(`In ${nameOfFile(path)}: ${messageOf(error)}`);
+  }
+}
+
+function labelFrom(text: string, labelNames: readonly string[]): Label | null | undefined {
+  const named = labelNames.findIndex((name) => looseName(name) === looseName(text));
+  if (named >= 0) return named as Label;
+  return SKIPS.includes(text.toLowerCase()) ? null : parseYesNo(text);
+}
+
+/** Reports the problems together, so that one round of corrections does. */
+export function refuseAny(problems: readonly string[]): void {
+  if (problems.length === 0) return;
+  const more =
+    problems.length > MOST_PROBLEMS ? [`There are ${count(problems.length - MOST_PROBLEMS, 'more problem')}.`] : [];
+  throw new InputError(
+    [...problems.slice(0, MOST_PROBLEMS), ...more, 'No answer of this file was taken.'].join('\n  '),
+  );
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import type { LogKind } from './log.js';
+
+const id = z.union([z.int(), z.string()]);
+const label = z.literal([0, 1, null]);
+const by = z.string();
+/** The row's fingerprint. */
+const check = z.string();
+const budget = z.int().nullable();
+/** Left unchecked, so that a project still opens when its settings have gone out of use. */
+const settings = z.record(z.string(), z.unknown());
+
+const EVENT = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('table'),
+    fingerprint: z.string(),
+    rows: z.int(),
+    columns: z.array(z.string()),
+    /** The answers that still hold in a changed table, with their old and new ids. */
+    carried: z.array(z.object({ from: id, id, check })),
+  }),
+  z.object({ type: z.literal('place'), location: z.string().optional(), flags: settings }),
+  z.object({
+    type: z.literal('wording'),
+    question: z.string().optional(),
+    labelNames: z.tuple([z.string(), z.string()]),
+    hidden: z.array(z.string()),
+  }),
+  z.object({
+    type: z.literal('run'),
+    engine: z.int(),
+    seed: z.int(),
+    /** The seed that the user gave, or that was drawn for them. A later run derives its own from it. */
+    baseSeed: z.int(),
+    settings,
+    /** How the cells are read. */
+    reading: settings,
+    labelColumn: z.string().optional(),
+    positive: z.string().optional(),
+    imported: z.array(z.object({ id, label })),
+    budget,
+    lookahead: z.int(),
+  }),
+  z.object({ type: z.literal('return'), run: z.int() }),
+  z.object({ type: z.literal('budget'), budget }),
+  z.object({ type: z.literal('lookahead'), from: z.int(), lookahead: z.int() }),
+  z.object({ type: z.literal('batch'), by, rows: z.array(z.object({ id, check })) }),
+  z.object({ type: z.literal('answer'), id, label, by, check, twice: z.literal(true).optional() }),
+  z.object({ type: z.literal('second'), id, label, by }),
+  z.object({ type: z.literal('correction'), id, label, by }),
+  z.object({ type: z.literal('undo'), id, by }),
+]);
+
+/** A stored format: docs/projects.md describes it, and test/fixtures holds a project in it. */
+export type ProjectEvent = z.output<typeof EVENT>;
+export type EventOf<T extends ProjectEvent['type']> = Extract<ProjectEvent, { type: T }>;
+
+export const LEARN_LOG: LogKind<ProjectEvent> = { name: 'learn', event: EVENT };

@@ -1,0 +1,171 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../errors.js';
+import { parseOptions } from '../options.js';
+import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../run/settings.js';
+import { MemorySource, type Source } from '../source.js';
+import type { TableOptions } from '../table/table.js';
+import { count, quote, quoteList } from '../text.js';
+import { LEARN_LOG, type ProjectEvent } from './events.js';
+import { EventLog } from './log.js';
+import { asStored, chooseRun } from './runs.js';
+import { budgetOf, ProjectState, type StoredRun, type Wording } from './state.js';
+import { tableChange } from './table-change.js';
+
+export interface ProjectRequest {
+  options: LearnerOptions;
+  /** Takes the settings of the project's current run, if it has one. A budget or seed in `options` still counts. */
+  keepsSettings?: boolean;
+  labelColumn?: string;
+  positive?: string;
+  /** What is left out stays as it was. */
+  wording?: Partial<Wording>;
+  /** How the source reads its cells. */
+  reading?: TableOptions;
+  /** What opens the source again, beside its location. */
+  flags?: Record<string, unknown>;
+  /** Accepts a table other than the project's, and keeps the answers whose rows it still has. */
+  tableChanged?: boolean;
+}
+
+/** The part of a table's options that changes what a cell means. */
+export function readingOf({ types, missing, decimal, dateOrder }: TableOptions): Record<string, unknown> {
+  return { types, missing, decimal, dateOrder };
+}
+
+/** A table, and the durable log of the runs on it. */
+export class Project {
+  /** What opening it found or changed, for the user. */
+  readonly notes: string[] = [];
+  readonly state: ProjectState;
+
+  private constructor(
+    readonly log: EventLog<ProjectEvent>,
+    readonly source: Source,
+  ) {
+    this.state = new ProjectState(log.events);
+  }
+
+  /** Makes the project, or brings it in line with the request. With no folder it lives in memory. */
+  static async open(folder: string | undefined, source: Source, request: ProjectRequest): Promise<Project> {
+    const log = await EventLog.open(folder, LEARN_LOG);
+    try {
+      const project = new Project(log, source);
+      await project.reconcile(request);
+      return project;
+    } catch (error) {
+      if (log.events.length === 0) log.discard();
+      log.close();
+      throw error;
+    }
+  }
+
+  get folder(): string | undefined {
+    return this.log.folder;
+  }
+
+  get run(): StoredRun {
+    return this.state.run as StoredRun;
+  }
+
+  get settings(): LearnerSettings {
+    return this.state.settingsOf(this.run);
+  }
+
+  get wording(): Wording {
+    return this.state.wording;
+  }
+
+  /** What a labeller may see: not the hidden columns, nor one that holds answers or the guesses of a rule. */
+  get visibleColumns(): string[] {
+    const { labelColumn, settings } = this.run;
+    const secret = [labelColumn, (settings.audit as { column?: string } | undefined)?.column];
+    // Such columns may have been named in another case.
+    const isSecret = (name: string): boolean => secret.some((other) => other?.toLowerCase() === name.toLowerCase());
+    return this.source.columnNames.filter((name) => !this.wording.hidden.includes(name) && !isSecret(name));
+  }
+
+  /** When this returns, all of the events are on disk. If it throws, none is. */
+  record(events: readonly ProjectEvent[]): void {
+    if (events.length > 0) for (const event of this.log.append(events)) this.state.apply(event);
+  }
+
+  close(): void {
+    this.log.close();
+  }
+
+  /** Logs nothing unless all of the request is accepted. */
+  private async reconcile(request: ProjectRequest): Promise<void> {
+    const { source, log } = this;
+    const events = await this.tableEvents(await source.fingerprint(), request);
+    const draft = new ProjectState([...log.events, ...events.map((event) => ({ ...event, seq: 0, at: '' }))]);
+    const options = request.keepsSettings ? this.keptOptions(draft, request.options) : request.options;
+    const reading = readingOf(request.reading ?? {});
+    const choice = await chooseRun(draft, { ...request, options, reading });
+    const start = choice.events.find((event) => event.type === 'run');
+    // A misspelt column should not become the project's setting. In a database this check would cost a scan.
+    if (start && source instanceof MemorySource) await source.dataset(parseOptions(LEARNER_OPTIONS, options), start);
+    this.notes.push(...choice.notes);
+    this.record([...events, ...this.placeEvents(request), ...this.wordingEvents(request), ...choice.events]);
+  }
+
+  private async tableEvents(fingerprint: string, { tableChanged }: ProjectRequest): Promise<ProjectEvent[]> {
+    const { source } = this;
+    const { table, entries, sent } = this.state;
+    if (table?.fingerprint === fingerprint) return [];
+    const event = { type: 'table' as const, fingerprint, rows: source.rowCount, columns: [...source.columnNames] };
+    if (!table || entries.size + sent.size === 0) return [{ ...event, carried: [] }];
+    const { explanation, carried } = await tableChange(source, table, entries);
+    const kept = `${carried.length.toLocaleString('en-US')} of the ${count(entries.size, 'answer')}`;
+    if (!tableChanged) {
+      throw new InputError(
+        `The table is not the one that the project ${JSON.stringify(this.folder)} was made for: ${explanation} ` +
+          `Put the old table back, or add --table-changed to start a new run on this one that keeps ${kept}.`,
+      );
+    }
+    this.notes.push(`The table has changed: ${explanation} Keeping ${kept}; the log still holds them all.`);
+    return [{ ...event, carried }];
+  }
+
+  private keptOptions({ run }: ProjectState, given: LearnerOptions): LearnerOptions {
+    if (!run) return given;
+    if (!run.isOnThisTable && run.imported.length > 0)
+      this.notes.push('The known labels that were imported name rows of the old table. Give them again to use them.');
+    const settings = Object.entries(run.settings).filter(([name]) => name in LEARNER_OPTIONS);
+    return {
+      ...Object.fromEntries(settings),
+      known: run.isOnThisTable ? run.imported : [],
+      seed: given.seed,
+      budget: given.budget ?? budgetOf(run) ?? undefined,
+      lookahead: given.lookahead ?? run.lookahead,
+    };
+  }
+
+  private placeEvents({ flags }: ProjectRequest): ProjectEvent[] {
+    const { location } = this.source;
+    const { place } = this.state;
+    if (location === undefined && flags === undefined) return [];
+    const stored = asStored(flags ?? {});
+    const isSame = place && place.location === location && isDeepStrictEqual(place.flags, stored);
+    return isSame ? [] : [{ type: 'place', location, flags: stored }];
+  }
+
+  private wordingEvents({ wording = {} }: ProjectRequest): ProjectEvent[] {
+    const { columnNames } = this.source;
+    const before = this.wording;
+    const unknown = wording.hidden?.find((name) => !columnNames.includes(name));
+    if (unknown !== undefined)
+      throw new InputError(
+        `There is no column ${quote(unknown)} to hide. The columns are ${quoteList(columnNames, 30)}.`,
+      );
+    const after = { ...before, ...asStored(wording) };
+    if (isDeepStrictEqual(asStored(after), asStored(before))) return [];
+    const isReworded =
+      (before.question !== undefined && after.question !== before.question) ||
+      before.labelNames.some((name, label) => name !== String(label) && name !== after.labelNames[label]);
+    if (isReworded && this.state.entries.size > 0)
+      this.notes.push(
+        'The wording has changed, and the stored answers still count. A new question needs a new project.',
+      );
+    return [{ type: 'wording', ...after }];
+  }
+}

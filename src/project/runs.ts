@@ -1,0 +1,151 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../errors.js';
+import { ENGINE_VERSION } from '../learn/version.js';
+import { parseOptions } from '../options.js';
+import { knownLabels } from '../run/known.js';
+import { LEARNER_OPTIONS, type LearnerOptions } from '../run/settings.js';
+import { fingerprintOf } from '../table/fingerprint.js';
+import { count, quote } from '../text.js';
+import type { EventOf, ProjectEvent } from './events.js';
+import { budgetOf, type ProjectState, type StoredRun } from './state.js';
+
+/** The run that a caller wants. */
+export interface RunRequest {
+  options: LearnerOptions;
+  reading: Record<string, unknown>;
+  labelColumn?: string;
+  positive?: string;
+}
+
+export interface RunChoice {
+  events: ProjectEvent[];
+  notes: string[];
+}
+
+type Identity = Pick<StoredRun, 'engine' | 'isOnThisTable' | 'settings' | 'reading' | 'labelColumn' | 'imported'>;
+
+/** What a log would give back: JSON drops undefined. */
+export function asStored<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}
+
+/** Goes on with the run that matches the request, or starts one in which every answer so far is a known row. */
+export async function chooseRun(state: ProjectState, request: RunRequest): Promise<RunChoice> {
+  const parsed = parseOptions(LEARNER_OPTIONS, request.options);
+  const { seed, known: _, budget = null, earlierBudgets, lookahead, laterLookaheads, ...settings } = parsed;
+  if (earlierBudgets.length + laterLookaheads.length > 0)
+    throw new InputError('A project keeps earlierBudgets and laterLookaheads itself. Leave them out.');
+  const { labelColumn, positive } = labelColumnOf(state, request);
+  const imported = Array.from(knownLabels(parsed), ([id, label]) => ({ id, label }));
+  const { reading } = request;
+  const wanted: Identity = asStored({
+    engine: ENGINE_VERSION,
+    isOnThisTable: true,
+    settings,
+    reading,
+    labelColumn,
+    imported,
+  });
+  const givenSeed = request.options.seed;
+  const differences = (run: StoredRun): string[] => [
+    ...differencesOf(run, wanted),
+    ...(givenSeed === undefined || [run.seed, run.baseSeed].includes(givenSeed) ? [] : ['the seed']),
+  ];
+
+  const current = state.run;
+  const match = [...state.runs, ...(current ? [current] : [])].findLast((run) => differences(run).length === 0);
+  if (match) return goOn(match, match !== current, budget);
+
+  for (const { id, label } of imported) {
+    const stored = state.labelOf(id);
+    if (stored !== undefined && stored !== label)
+      throw new InputError(`Row ${id} has the known label ${label}, but the project's answer is ${stored}.`);
+  }
+  const baseSeed = givenSeed ?? current?.baseSeed ?? seed;
+  const start: EventOf<'run'> = {
+    type: 'run',
+    engine: ENGINE_VERSION,
+    seed: await freshSeed(baseSeed, state.spentRuns),
+    baseSeed,
+    settings: wanted.settings,
+    reading: wanted.reading,
+    labelColumn,
+    positive,
+    imported,
+    budget,
+    lookahead,
+  };
+  if (!current || state.spentRuns.length === 0) return { events: [start], notes: [] };
+  const isReversible = current.engine === ENGINE_VERSION && current.isOnThisTable && current.answers > 0;
+  const notes = [
+    `This differs from the project's last run in ${differences(current).join(', ')}. So a new run starts, with a ` +
+      `fresh seed and ${count(state.entries.size, 'earlier answer')} as known rows; its proof needs new ones.` +
+      (isReversible ? ' The earlier settings would take up the earlier run again.' : ''),
+  ];
+  return { events: [start], notes };
+}
+
+function goOn(run: StoredRun, isReturn: boolean, budget: number | null): RunChoice {
+  const choice: RunChoice = isReturn
+    ? { events: [{ type: 'return', run: run.number }], notes: [`Back to run ${run.number}, which had these settings.`] }
+    : { events: [], notes: [] };
+  const before = budgetOf(run);
+  if (budget === before) return choice;
+  if (budget !== null && budget < Math.min(run.answers - run.undone, before ?? Infinity))
+    throw new InputError(
+      `budget must be at least the ${count(run.answers - run.undone, 'answer')} that this run has, got ${budget}`,
+    );
+  const shown = (labels: number | null): string => labels?.toLocaleString('en-US') ?? 'none';
+  choice.events.push({ type: 'budget', budget });
+  choice.notes.push(`The budget changes from ${shown(before)} to ${shown(budget)}, and the run goes on.`);
+  return choice;
+}
+
+/** A column that has held the answers stays hidden from the learner, and keeps its meaning. */
+function labelColumnOf(
+  { run, entries }: ProjectState,
+  request: RunRequest,
+): Pick<RunRequest, 'labelColumn' | 'positive'> {
+  if (run?.labelColumn === undefined) return request;
+  if (request.labelColumn === undefined) return run;
+  if (entries.size === 0 || (request.labelColumn === run.labelColumn && request.positive === run.positive))
+    return request;
+  const meaning = run.positive === undefined ? 'with no positive value named' : `with ${quote(run.positive)} as 1`;
+  throw new InputError(
+    `The project's answers came from the column ${quote(run.labelColumn)}, ${meaning}. ` +
+      'Answers to another question need another project.',
+  );
+}
+
+function differencesOf(run: Identity, wanted: Identity): string[] {
+  if (run.engine !== wanted.engine) return [`the learner's version (${run.engine}, now ${wanted.engine})`];
+  // A setting that was added since the run began has its default.
+  const defaults = asStored<Record<string, unknown>>(parseOptions(LEARNER_OPTIONS, {}));
+  const shown = (value: unknown): string => (value === undefined ? 'none' : JSON.stringify(value));
+  const settings = Object.keys({ ...run.settings, ...wanted.settings }).flatMap((name) => {
+    const [was, now] = [run.settings[name] ?? defaults[name], wanted.settings[name]];
+    if (isDeepStrictEqual(was, now)) return [];
+    return [typeof (was ?? now) === 'object' ? name : `${name} (${shown(was)}, now ${shown(now)})`];
+  });
+  const others = {
+    isOnThisTable: 'the table',
+    reading: 'how cells are read',
+    labelColumn: 'the label column',
+    imported: 'the known labels',
+  };
+  return [
+    ...settings,
+    ...Object.entries(others).flatMap(([part, name]) =>
+      isDeepStrictEqual(run[part as keyof Identity], wanted[part as keyof Identity]) ? [] : [name],
+    ),
+  ];
+}
+
+/** The earlier runs' keys chose the known rows, so their seeds must not come back. */
+async function freshSeed(baseSeed: number, earlier: readonly StoredRun[]): Promise<number> {
+  if (earlier.length === 0) return baseSeed;
+  const used = earlier.map(({ seed }) => seed);
+  let seed = used[0];
+  while (used.includes(seed)) seed = Number.parseInt((await fingerprintOf([baseSeed, used, seed])).slice(0, 12), 16);
+  return seed;
+}

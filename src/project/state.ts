@@ -1,0 +1,201 @@
+import { parseOptions } from '../options.js';
+import type { RowId } from '../pool/pool.js';
+import { LEARNER_OPTIONS, type LearnerSettings } from '../run/settings.js';
+import type { Label } from '../tree/rule.js';
+import type { EventOf, ProjectEvent } from './events.js';
+import type { Logged } from './log.js';
+
+export interface Opinion {
+  label: Label | null;
+  by: string;
+  at: string;
+  seq: number;
+}
+
+/** All that was said about one row. */
+export interface Entry {
+  id: RowId;
+  check: string;
+  first: Opinion;
+  /** The answer that counts: the first, or its latest correction. */
+  final: Opinion;
+  /** Other people's answers. They measure agreement, and never reach the learner. */
+  seconds: Opinion[];
+  isForTwo: boolean;
+}
+
+export interface StoredRun extends EventOf<'run'> {
+  /** From 1. */
+  number: number;
+  /** False once the table has changed, even if it has changed back: the answers' ids have moved on. */
+  isOnThisTable: boolean;
+  /** The rows that had an answer when it began. */
+  inherited: RowId[];
+  changes: EventOf<'budget' | 'lookahead'>[];
+  /** How many were given while it was the current run. */
+  answers: number;
+  /** How many of those were taken back. */
+  undone: number;
+}
+
+export type Wording = Omit<EventOf<'wording'>, 'type'>;
+
+/** What a project's events add up to. */
+export class ProjectState {
+  table: EventOf<'table'> | undefined;
+  place: EventOf<'place'> | undefined;
+  wording: Wording = { labelNames: ['0', '1'], hidden: [] };
+  readonly runs: StoredRun[] = [];
+  /** The current run. */
+  run: StoredRun | undefined;
+  /** In the order of their first answers. */
+  entries = new Map<RowId, Entry>();
+  /** The rows that went out in a batch. */
+  readonly sent = new Map<RowId, { by: string; check: string }>();
+  corrections = 0;
+  /** The last event after which the run may ask about other rows than before. */
+  basis = 0;
+  /** Answers before this event are known rows of some run, so they can be corrected but not undone. */
+  lastStart = 0;
+  /** Second opinions on rows whose first answer was undone. */
+  private readonly orphans = new Map<RowId, Opinion[]>();
+
+  constructor(events: readonly Logged<ProjectEvent>[]) {
+    for (const event of events) this.apply(event);
+  }
+
+  labelOf(id: RowId): Label | null | undefined {
+    return this.entries.get(id)?.final.label;
+  }
+
+  /** A run that got no answer made no draw, so it spent no δ, and is forgotten when another takes over. */
+  get spentRuns(): StoredRun[] {
+    return this.runs.filter((run) => run.answers > 0);
+  }
+
+  /** What replays a run as it stood after `stage` of its changes. */
+  settingsOf(run: StoredRun, stage: number = run.changes.length): LearnerSettings {
+    const changes = run.changes.slice(0, stage);
+    const budgets = [run, ...changes].flatMap((event) => ('budget' in event ? [event.budget] : []));
+    const known = new Map(run.imported.map(({ id, label }) => [id, label]));
+    for (const id of run.inherited) known.set(id, this.labelOf(id) as Label | null);
+    const laterLookaheads = changes.flatMap((event) =>
+      event.type === 'lookahead' ? [{ from: event.from, lookahead: event.lookahead }] : [],
+    );
+    return parseOptions(LEARNER_OPTIONS, {
+      ...run.settings,
+      seed: run.seed,
+      known: Array.from(known, ([id, label]) => ({ id, label })),
+      budget: budgets.at(-1) ?? undefined,
+      earlierBudgets: budgets.slice(0, -1).map((budget) => budget ?? Number.MAX_SAFE_INTEGER),
+      lookahead: run.lookahead,
+      laterLookaheads,
+    });
+  }
+
+  apply(event: Logged<ProjectEvent>): void {
+    if (!['answer', 'second', 'batch', 'place', 'wording'].includes(event.type)) this.basis = event.seq;
+    switch (event.type) {
+      case 'table':
+        this.changeTable(event);
+        break;
+      case 'place':
+        this.place = event;
+        break;
+      case 'wording':
+        this.wording = { question: event.question, labelNames: event.labelNames, hidden: event.hidden };
+        break;
+      case 'run':
+        this.startRun(event);
+        break;
+      case 'return':
+        this.forgetUnspentRun();
+        this.run = this.runs[event.run - 1];
+        break;
+      case 'budget':
+      case 'lookahead':
+        this.run?.changes.push(event);
+        break;
+      case 'batch':
+        for (const { id, check } of event.rows) this.sent.set(id, { by: event.by, check });
+        break;
+      case 'undo':
+        this.undo(event);
+        break;
+      default:
+        this.takeOpinion(event);
+    }
+  }
+
+  private changeTable(event: EventOf<'table'>): void {
+    const before = this.entries;
+    this.table = event;
+    this.entries = new Map(
+      event.carried.map(({ from, id, check }) => [id, { ...(before.get(from) as Entry), id, check }]),
+    );
+    for (const run of this.runs) run.isOnThisTable = false;
+    this.sent.clear();
+    this.orphans.clear();
+  }
+
+  private startRun(event: Logged<EventOf<'run'>>): void {
+    this.forgetUnspentRun();
+    this.lastStart = event.seq;
+    this.run = {
+      ...event,
+      number: this.runs.length + 1,
+      isOnThisTable: true,
+      inherited: [...this.entries.keys()],
+      changes: [],
+      answers: 0,
+      undone: 0,
+    };
+    this.runs.push(this.run);
+  }
+
+  private forgetUnspentRun(): void {
+    if (this.run?.answers === 0) this.runs.pop();
+  }
+
+  private takeOpinion(event: Logged<EventOf<'answer' | 'second' | 'correction'>>): void {
+    const { id, label, by, at, seq } = event;
+    const opinion = { label, by, at, seq };
+    if (event.type === 'answer') {
+      const seconds = (this.orphans.get(id) ?? []).filter((second) => second.by !== by);
+      const isForTwo = event.twice === true;
+      this.entries.set(id, { id, check: event.check, first: opinion, final: opinion, seconds, isForTwo });
+      if (this.run) this.run.answers++;
+      return;
+    }
+    const entry = this.entries.get(id) as Entry;
+    if (event.type === 'second') {
+      entry.seconds = [...entry.seconds.filter((second) => second.by !== by), opinion];
+    } else {
+      entry.final = opinion;
+      this.corrections++;
+    }
+  }
+
+  private undo({ id, by }: EventOf<'undo'>): void {
+    const entry = this.entries.get(id) as Entry;
+    entry.seconds = entry.seconds.filter((second) => second.by !== by);
+    if (entry.first.by !== by) return;
+    if (this.run) this.run.undone++;
+    this.orphans.set(id, entry.seconds);
+    this.entries.delete(id);
+  }
+}
+
+export function budgetOf(run: StoredRun): number | null {
+  return (run.changes.findLast((event) => event.type === 'budget') ?? run).budget;
+}
+
+export function lookaheadOf(run: StoredRun): number {
+  return (run.changes.findLast((event) => event.type === 'lookahead') ?? run).lookahead;
+}
+
+/** The wording for a person, who should not be asked "0 or 1?". */
+export function wordsOf({ question, labelNames }: Wording): { question: string; labelNames: [string, string] } {
+  const [no, yes] = labelNames.map((name, label) => (name === String(label) ? ['No', 'Yes'][label] : name));
+  return { question: question ?? `${yes} or ${no === 'No' ? 'no' : no}?`, labelNames: [no, yes] };
+}

@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { ENGINE_VERSION } from '../learn/version.js';
+import { type LearnResult, startLearner } from '../learner.js';
+import type { RowId } from '../pool/pool.js';
+import { PROVENANCE, type Provenance } from '../run/provenance.js';
+import { ANSWER, type LearnerSettings } from '../run/settings.js';
+import type { Source } from '../source.js';
+import { count } from '../text.js';
+import type { Model } from '../tree/model.js';
+import type { Label } from '../tree/rule.js';
+import type { ProjectEvent } from './events.js';
+import type { Logged } from './log.js';
+import { asStored } from './runs.js';
+import { ProjectState, type StoredRun } from './state.js';
+
+const ORIGIN = z.object({ project: PROVENANCE, answers: z.array(ANSWER), stopped: z.string() });
+
+/** The model, the table and the answers do not belong together. */
+export class Mismatch extends Error {}
+
+/** Replays a model's run on the project's answers, and returns its result if that is the model in every part. */
+export async function verify(
+  model: Model,
+  source: Source,
+  events: readonly Logged<ProjectEvent>[],
+): Promise<LearnResult> {
+  const { data: origin } = ORIGIN.safeParse(model.origin);
+  if (!origin) throw new Mismatch('The model does not come from a project, or its origin is damaged.');
+  const { project } = origin;
+  const state = new ProjectState(events);
+  const run = runOf(state, project);
+  if ((await source.fingerprint()) !== project.table)
+    throw new Mismatch('The table is not the one that the model was learned on.');
+  const differing = origin.answers.filter(({ id, label }) => state.labelOf(id) !== label);
+  if (differing.length > 0) {
+    throw new Mismatch(
+      `The project lacks or contradicts ${count(differing.length, 'answer')} of the model, such as that for row ${JSON.stringify(differing[0].id)}.`,
+    );
+  }
+  const answers = new Map(origin.answers.map(({ id, label }) => [id, label]));
+  const result = await replay(source, state.settingsOf(run, project.stage), run, answers, origin.stopped === 'failed');
+  const names = [['0', '1'], ...events.flatMap((event) => (event.type === 'wording' ? [event.labelNames] : []))];
+  const parts = [
+    ...differencesOf(model, result.model, ['origin', 'labelNames']),
+    ...differencesOf(model.origin, result.model.origin, ['project']),
+    ...(names.some((pair) => isDeepStrictEqual(pair, model.labelNames)) ? [] : ['labelNames']),
+  ];
+  if (parts.length === 0) return result;
+  const excuse = project.cutShort
+    ? ' Its run was cut short in the middle of a solve, which no replay repeats. Resume it, and save it again.'
+    : '';
+  throw new Mismatch(`The answers lead to another result: the model differs in ${parts.join(', ')}.${excuse}`);
+}
+
+function runOf(state: ProjectState, project: Provenance): StoredRun {
+  const run = state.runs[project.run - 1];
+  if (state.table?.fingerprint !== project.table || !run?.isOnThisTable)
+    throw new Mismatch(`The project has no run ${project.run} on the model's table.`);
+  if (run.engine !== ENGINE_VERSION)
+    throw new Mismatch(
+      `The run used version ${run.engine} of the learner, and this asktree has ${ENGINE_VERSION}. Verify it with the release that made it.`,
+    );
+  return run;
+}
+
+async function replay(
+  source: Source,
+  settings: LearnerSettings,
+  { labelColumn }: StoredRun,
+  answers: ReadonlyMap<RowId, Label | null>,
+  hasFailed: boolean,
+): Promise<LearnResult> {
+  const learner = await startLearner(source, settings, { labelColumn, inBackground: false });
+  for (;;) {
+    const questions = (await learner.ask(Number.MAX_SAFE_INTEGER)).filter(({ id }) => answers.has(id));
+    if (questions.length === 0) return learner.finish(hasFailed ? 'The oracle failed.' : undefined);
+    await learner.tell(questions.map(({ id }) => ({ id, label: answers.get(id) as Label | null })));
+  }
+}
+
+function differencesOf(one: object, other: object, except: readonly string[]): string[] {
+  const [a, b] = [one, other].map((value) => asStored(value) as Record<string, unknown>);
+  return Object.keys({ ...a, ...b }).filter((key) => !except.includes(key) && !isDeepStrictEqual(a[key], b[key]));
+}

@@ -1,0 +1,44 @@
+import { type ExportOptions, exportModel } from '../export/export-model.js';
+import { reportOf } from '../export/report/report.js';
+import { answersCsv } from '../project/answers-csv.js';
+import type { Desk } from '../project/desk.js';
+import type { Project } from '../project/project.js';
+import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
+import { type Model, modelText } from '../tree/model.js';
+
+interface Download {
+  name: string;
+  title: string;
+  make(desk: Desk, project: Project): Promise<string | Uint8Array>;
+}
+
+function ofModel(name: string, title: string, write: (model: Model) => string | Uint8Array): Download {
+  return { name, title, make: async (desk) => write((await desk.result()).model) };
+}
+
+function exported(name: string, title: string, options: ExportOptions): Download {
+  return ofModel(name, title, (model) => exportModel(model, options));
+}
+
+const ENGINES = {
+  postgresql: 'PostgreSQL',
+  sqlite: 'SQLite',
+  duckdb: 'DuckDB',
+  trino: 'Trino',
+  mysql: 'MySQL',
+} as const;
+
+/** The most wanted first. */
+export const DOWNLOADS: Download[] = [
+  ofModel('model.json', 'Model', modelText),
+  ofModel('report.html', 'Report', reportOf),
+  { name: 'answers.csv', title: 'Answers', make: async (_, { state }) => BYTE_ORDER_MARK + answersCsv(state) },
+  exported('rule.txt', 'Rules', { format: 'rules' }),
+  ...Object.entries(ENGINES).map(([dialect, title]) =>
+    exported(`rule.${dialect}.sql`, title, { format: 'sql', dialect: dialect as keyof typeof ENGINES }),
+  ),
+  exported('rule.py', 'Python', { format: 'python' }),
+  exported('rule.ts', 'TypeScript', { format: 'typescript' }),
+  exported('rule.onnx', 'ONNX', { format: 'onnx' }),
+  exported('rule.svg', 'SVG', { format: 'svg' }),
+];

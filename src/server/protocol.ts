@@ -1,0 +1,105 @@
+import type { RowId } from '../pool/pool.js';
+import type { Certificate } from '../run/certificate.js';
+import type { ColumnType } from '../table/column.js';
+import type { Row } from '../table/table.js';
+import type { Label } from '../tree/rule.js';
+import type { Tree } from '../tree/tree.js';
+
+// The replies of the HTTP API, as docs/http-api.md describes them.
+
+export const LONGEST_NAME = 60;
+
+/** What stays the same while the server runs. */
+export interface Task {
+  question: string;
+  labelNames: [no: string, yes: string];
+  table: string;
+  rows: number;
+  /** The columns that labellers see, in the table's order. */
+  columns: string[];
+  target: { epsilon: number; tolerance: number; budget: number | null };
+  /** The name to label under, if the caller can only be the person who started the server. */
+  suggestedName: string | null;
+  correctionCaveat: string;
+  downloads: { name: string; title: string }[];
+  /** Whether there are stored answers to play, as in the demo. */
+  canPlay: boolean;
+}
+
+export interface Card {
+  id: RowId;
+  row: Row;
+  /** Whether it was put off, and has come back. */
+  isBack: boolean;
+}
+
+export interface Turn {
+  /** Null while no row is free, and when none is needed. */
+  card: Card | null;
+  done: boolean;
+}
+
+export interface HistoryEntry {
+  id: RowId;
+  row: Row;
+  label: Label | null;
+  by: string;
+  at: string;
+  isChanged: boolean;
+  second?: { label: Label | null; by: string };
+}
+
+export interface History {
+  total: number;
+  entries: HistoryEntry[];
+}
+
+/** A certificate in plain words. */
+export interface Proof {
+  /** Such as "1.1× the best tree's mistakes". */
+  target: string;
+  /** Such as "95%". */
+  chance: string;
+  /** Empty while nothing is proven. */
+  claims: string[];
+  /** What the claims compare with, and what they do not cover. */
+  scope: string[];
+}
+
+export interface Standing {
+  tree: Tree;
+  certificate: Certificate | null;
+  proof: Proof;
+  labels: number;
+  openRows: number;
+  forecast: [low: number, high: number] | null;
+  /** Why no more answers are needed. */
+  stopped: string | null;
+}
+
+export interface Progress {
+  /** Changes when the server restarts, and then the task may have changed too. */
+  startedAt: string;
+  answers: number;
+  corrections: number;
+  /** Null while the learner goes through the stored answers. */
+  standing: Standing | null;
+  course: { labels: number; factor: number | null; excessRate: number }[];
+  labellers: { name: string; answers: number; isActive: boolean }[];
+  agreement: { pairs: number; agreed: number; kappa: number | null } | null;
+  failure: string | null;
+}
+
+export interface Axis extends Pick<ColumnType, 'name' | 'kind' | 'categories'> {
+  /** Numbers, milliseconds since 1970, or positions in `categories`. */
+  values: (number | null)[];
+}
+
+/** A random sample of the table's rows. */
+export interface Scatter {
+  /** The columns to choose from. */
+  columns: string[];
+  x: Axis | null;
+  y: Axis | null;
+  open: boolean[];
+}

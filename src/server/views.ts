@@ -1,0 +1,106 @@
+import { basename } from 'node:path';
+import type { Status } from '../learner.js';
+import type { Desk } from '../project/desk.js';
+import type { Project } from '../project/project.js';
+import { budgetOf, wordsOf } from '../project/state.js';
+import { meetsTarget } from '../run/certificate.js';
+import type { Scatter as Sample } from '../run/scatter.js';
+import type { LearnerOptions } from '../run/settings.js';
+import { testsOf } from '../tree/graph.js';
+import { CORRECTION_CAVEAT, runsCaveat } from '../words/caveats.js';
+import { describeClass } from '../words/describe-class.js';
+import { chance } from '../words/figures.js';
+import { claimsOf, coverageOf, targetOf, verdictOf } from '../words/proof.js';
+import { DOWNLOADS } from './downloads.js';
+import type { Axis, Progress, Scatter, Standing, Task } from './protocol.js';
+
+const SCATTER_ROWS = 2500;
+/** A bound above this says less than a coin does. */
+const LARGEST_TELLING_EXCESS = 0.5;
+
+/** What the page shows of a project. */
+export class Views {
+  private readonly startedAt = new Date().toISOString();
+  /** The last one serves while the learner replays. */
+  private sample: Sample | undefined;
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly project: Project,
+  ) {}
+
+  task(): Omit<Task, 'suggestedName' | 'canPlay'> {
+    const { source, wording, visibleColumns, run } = this.project;
+    const { epsilon = 0.1, tolerance = 0 } = run.settings as LearnerOptions;
+    return {
+      ...wordsOf(wording),
+      table: basename(source.description),
+      rows: source.rowCount,
+      columns: visibleColumns,
+      target: { epsilon, tolerance, budget: budgetOf(run) },
+      correctionCaveat: CORRECTION_CAVEAT,
+      downloads: DOWNLOADS.map(({ name, title }) => ({ name, title })),
+    };
+  }
+
+  progress(): Progress {
+    const { learner, course, answers, corrections, labellers, agreement = null, failure = null } = this.desk.status();
+    const standing = learner ? this.standingOf(learner) : null;
+    return {
+      startedAt: this.startedAt,
+      answers,
+      corrections,
+      standing,
+      course: [...course],
+      labellers,
+      agreement,
+      failure,
+    };
+  }
+
+  /** By default the axes are the columns that the tree asks about first. */
+  async scatter(x: string | undefined, y: string | undefined): Promise<Scatter> {
+    this.sample = (await this.desk.scatter(SCATTER_ROWS)) ?? this.sample;
+    const { columns: types = [], values = [], open = [] } = this.sample ?? {};
+    const { visibleColumns } = this.project;
+    const columns = types.map(({ name }) => name).filter((name) => visibleColumns.includes(name));
+    const tree = this.desk.status().learner?.tree;
+    const asked = tree ? testsOf({ form: 'tree', tree, exact: true }).map(({ column }) => column) : [];
+    const usual = [...new Set([...asked, ...columns])].filter((name) => columns.includes(name)).slice(0, 2);
+    const [across, upwards] = columns.filter((name) => usual.includes(name));
+    const axisOf = (wanted: string | undefined): Axis | null => {
+      const position =
+        wanted !== undefined && columns.includes(wanted) ? types.findIndex(({ name }) => name === wanted) : -1;
+      if (position < 0) return null;
+      const { name, kind, categories } = types[position];
+      return {
+        name,
+        kind,
+        categories,
+        values: Array.from(values[position], (value) => (Number.isNaN(value) ? null : value)),
+      };
+    };
+    return { columns, x: axisOf(x ?? across), y: axisOf(y ?? upwards), open };
+  }
+
+  private standingOf({ tree, certificate, labels, openRows, forecast, settled, audit }: Status): Standing {
+    const { run, state } = this.project;
+    const settings = run.settings as LearnerOptions;
+    const isTelling = certificate && (certificate.costRate || certificate.excessRate <= LARGEST_TELLING_EXCESS);
+    const isCertified = certificate !== null && meetsTarget(certificate, settings);
+    const end = isCertified ? 'certified' : labels >= (budgetOf(run) ?? Infinity) ? 'budget' : 'finished';
+    const scope = [
+      ...describeClass(settings, this.desk.columns ?? []),
+      coverageOf(true, certificate ?? {}),
+      ...runsCaveat({ run: run.number, runs: state.runs.length }),
+      ...(audit ? [verdictOf(audit)] : []),
+    ];
+    const proof = {
+      target: targetOf(settings),
+      chance: chance(settings.delta ?? 0.05),
+      claims: isTelling ? claimsOf(certificate) : [],
+      scope,
+    };
+    return { tree, certificate, proof, labels, openRows, forecast: forecast ?? null, stopped: settled ? end : null };
+  }
+}

@@ -1,0 +1,112 @@
+import { useState } from 'preact/hooks';
+import { messageOf } from '../../errors.js';
+import type { History, HistoryEntry, Task } from '../../server/protocol.js';
+import type { Label } from '../../tree/rule.js';
+import { get, post } from '../api.js';
+import { Problem } from '../parts/problem.js';
+import { useFetched } from '../use-fetched.js';
+import { labelName, tone, whole } from '../words.js';
+import { Fields, Summary } from './fields.js';
+
+const PAGE = 20;
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+interface Props {
+  task: Task;
+  name: string;
+  onChange(): void;
+}
+
+/** It loads only when asked to, as colleagues' answers would move the rows under the pointer. */
+export function HistoryList({ task, name, onChange }: Props) {
+  const [view, setView] = useState({ isOwn: true, offset: 0 });
+  const { isOwn, offset } = view;
+  const load = () => get<History>('history', { by: isOwn ? name : undefined, offset, limit: PAGE });
+  const { value: { total, entries } = { total: 0 }, problem } = useFetched(load, [view]);
+  const turner = (text: string, to: number, isPossible: boolean) => (
+    <button type="button" aria-disabled={!isPossible} onClick={() => isPossible && setView({ isOwn, offset: to })}>
+      {text}
+    </button>
+  );
+  return (
+    <div class="history">
+      <p class="notice">{task.correctionCaveat}</p>
+      <div class="history-tools">
+        <fieldset class="segments" aria-label="Whose answers">
+          {[true, false].map((own) => (
+            <button
+              key={own}
+              type="button"
+              aria-pressed={own === isOwn}
+              onClick={() => setView({ isOwn: own, offset: 0 })}
+            >
+              {own ? 'Mine' : 'Everyone’s'}
+            </button>
+          ))}
+        </fieldset>
+        <span class="hint" role="status">
+          {total > 0 && `${whole(offset + 1)}–${whole(Math.min(total, offset + PAGE))} of ${whole(total)}`}
+        </span>
+        {turner('Newer', offset - PAGE, offset > 0)}
+        {turner('Older', offset + PAGE, offset + PAGE < total)}
+      </div>
+      <Problem text={problem} />
+      {entries?.length === 0 && <p class="empty">No answers yet.</p>}
+      <ol>
+        {entries?.map((entry) => (
+          <Entry key={`${entry.id} ${entry.label}`} entry={entry} task={task} name={name} onChange={onChange} />
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+function Entry({ entry: loaded, task, name, onChange }: Props & { entry: HistoryEntry }) {
+  const [entry, setEntry] = useState(loaded);
+  const [problem, setProblem] = useState<string>();
+  const { id, row, by, at, isChanged, second } = entry;
+  const change = async (label: Label | null): Promise<void> => {
+    try {
+      await post('change', { by: name, id, label });
+      setEntry({ ...entry, label, by: name, at: new Date().toISOString(), isChanged: true });
+      setProblem(undefined);
+      onChange();
+    } catch (error) {
+      setProblem(`The change was not saved. ${messageOf(error)}`);
+    }
+  };
+  return (
+    <li>
+      <details>
+        <summary>
+          <Summary id={id} row={row} columns={task.columns} />
+          <span class="hint">
+            <bdi>{by}</bdi> · {TIME.format(new Date(at))}
+            {isChanged && ' · changed'}
+            {second && (
+              <span class={second.label === entry.label ? '' : 'disputed'}>
+                {' · '}
+                <bdi>{second.by}</bdi> said <bdi>{labelName(second.label, task)}</bdi>
+              </span>
+            )}
+          </span>
+        </summary>
+        <Fields row={row} columns={task.columns} />
+      </details>
+      <fieldset class="segments" aria-label={`Answer for row ${id}`}>
+        {([1, 0, null] as const).map((label) => (
+          <button
+            key={label}
+            type="button"
+            class={tone(label)}
+            aria-pressed={label === entry.label}
+            onClick={() => label !== entry.label && change(label)}
+          >
+            {labelName(label, task)}
+          </button>
+        ))}
+      </fieldset>
+      <Problem text={problem} />
+    </li>
+  );
+}

@@ -1,0 +1,72 @@
+import { scaleLinear, scaleLog } from 'd3-scale';
+import type { Progress, Standing, Task } from '../../server/protocol.js';
+import { count } from '../../text.js';
+import { compact } from '../words.js';
+import { Chart, PLOT } from './chart.js';
+
+const LEAST_LABELS_SHOWN = 50;
+const LARGEST_TELLING_FACTOR = 11;
+
+interface Props {
+  task: Task;
+  standing: Standing;
+  course: Progress['course'];
+}
+
+/** The proven bound against the labels, on a log scale: as a factor once that says something, else as an excess rate. */
+export function Course({ task, standing: { labels, certificate }, course }: Props) {
+  const { epsilon, tolerance } = task.target;
+  const points = certificate ? [...course.filter((point) => point.labels < labels), { labels, ...certificate }] : [];
+  const isFactor = tolerance === 0 && (certificate?.factor ?? Infinity) < LARGEST_TELLING_FACTOR;
+  const hasCosts = certificate?.costRate !== undefined;
+  const goal = isFactor ? epsilon : tolerance;
+  const gaps = points.flatMap(({ labels, factor, excessRate }) => {
+    const gap = isFactor ? (factor ?? Infinity) - 1 : excessRate;
+    return !isFactor || gap < LARGEST_TELLING_FACTOR ? [{ labels, gap }] : [];
+  });
+  const sizes = [goal, 1, ...gaps.map(({ gap }) => gap)].filter((size) => size > 0);
+  const x = scaleLinear([0, Math.max(LEAST_LABELS_SHOWN, labels * 1.08)], [PLOT.left, PLOT.right]);
+  const y = scaleLog([Math.min(0.1, ...sizes) / 1.6, Math.max(...sizes)], [PLOT.bottom, PLOT.top]).clamp(true);
+  const name = (gap: number): string => (isFactor ? `${compact(1 + gap)}×` : compact(hasCosts ? gap : 100 * gap));
+  const steps = gaps.map(({ labels, gap }, i) => (i ? `H${x(labels)}V${y(gap)}` : `M${x(labels)} ${y(gap)}`)).join('');
+  const last = gaps.at(-1);
+  const measure = isFactor
+    ? 'Mistakes against the best tree’s'
+    : `${hasCosts ? 'Cost per row' : 'Points of error'} above the best tree`;
+  return (
+    <section class="card half" aria-labelledby="course">
+      <h2 id="course">What is proven</h2>
+      <p class="hint">{measure}, at most</p>
+      <Chart
+        description={`A plot of the proven bound over ${count(labels, 'label')}. Its latest value is under “Can I stop?”.`}
+        xTicks={x.ticks(4).map((tick) => ({ at: x(tick), text: compact(tick) }))}
+        yTicks={logTicks(y.domain()).map((tick) => ({ at: y(tick), text: name(tick) }))}
+      >
+        {last && (
+          <>
+            <path class="area" d={`${steps}V${PLOT.bottom}H${x(gaps[0].labels)}Z`} />
+            <path class="line" d={steps} />
+          </>
+        )}
+        {goal > 0 && (
+          <g class="goal">
+            <path d={`M${PLOT.left} ${y(goal)}H${PLOT.right}`} />
+            <text x={PLOT.left + 4} y={y(goal) - 5}>
+              target
+            </text>
+          </g>
+        )}
+        {last && <circle class="now" cx={x(last.labels)} cy={y(last.gap)} r="3.5" />}
+      </Chart>
+      <p class="hint axis-name">labels</p>
+    </section>
+  );
+}
+
+/** Powers of ten, and their doubles and halves while there is room. */
+function logTicks([low, high]: number[]): number[] {
+  const digits = high / low > 300 ? /^1/ : /^[125]/;
+  return scaleLog([low, high], [0, 1])
+    .ticks(20)
+    .filter((tick) => digits.test(tick.toExponential(0)));
+}

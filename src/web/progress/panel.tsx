@@ -1,0 +1,34 @@
+import { useRef } from 'preact/hooks';
+import type { Progress, Task } from '../../server/protocol.js';
+import { Course } from './course.js';
+import { OpenRows } from './open-rows.js';
+import { Team } from './team.js';
+import { TreeView } from './tree.js';
+import { Verdict } from './verdict.js';
+
+interface Props {
+  task: Task;
+  progress: Progress;
+  secondsPerRow: number | undefined;
+}
+
+/** Nothing here is given the row in question, so nothing can hint at the tree's guess for it. */
+export function Panel({ task, progress, secondsPerRow }: Props) {
+  // The pictures stay during a replay, so that the page does not jump. The claims do not, as they may no longer hold.
+  const pictured = useRef(progress);
+  if (progress.standing) pictured.current = progress;
+  const { standing, course } = pictured.current;
+  return (
+    <aside aria-label="Progress" class={progress.standing ? '' : 'stale'}>
+      <Verdict task={task} progress={progress} secondsPerRow={secondsPerRow} />
+      {standing && (
+        <>
+          <TreeView task={task} standing={standing} />
+          <Course task={task} standing={standing} course={course} />
+          <OpenRows task={task} standing={standing} />
+        </>
+      )}
+      <Team progress={progress} />
+    </aside>
+  );
+}

@@ -1,0 +1,63 @@
+import type { Standing, Task } from '../../server/protocol.js';
+import type { Tree, TreeSplit } from '../../tree/tree.js';
+import { tone } from '../words.js';
+
+/** More leaves than this do not fit side by side. */
+const MOST_ABREAST = 4;
+
+export function TreeView({ task, standing: { tree, stopped, labels } }: { task: Task; standing: Standing }) {
+  return (
+    <section class="card" aria-labelledby="tree">
+      <h2 id="tree">{stopped ? 'The tree' : 'The tree so far'}</h2>
+      {'prediction' in tree && !stopped ? (
+        <p class="empty">{labels === 0 ? 'It grows from your answers.' : 'No split yet. It needs more answers.'}</p>
+      ) : (
+        <div class={leavesOf(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
+          <Node tree={tree} task={task} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Node({ tree, task }: { tree: Tree; task: Task }) {
+  if ('prediction' in tree) {
+    return (
+      <span class={`node leaf ${tone(tree.prediction)}`}>
+        <span class="unseen">then </span>
+        <bdi>{task.labelNames[tree.prediction]}</bdi>
+      </span>
+    );
+  }
+  return (
+    <>
+      <span class="node">
+        <bdi>{tree.column}</bdi> <Condition split={tree} />
+      </span>
+      <ul>
+        {(['yes', 'no'] as const).map((side) => (
+          <li key={side} style={{ flexGrow: leavesOf(tree[side]) }}>
+            <span class="edge">if {side === 'yes' ? 'so' : 'not'} </span>
+            <Node tree={tree[side]} task={task} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Condition({ split: { op, value, missing } }: { split: TreeSplit }) {
+  if (op === 'missing') return <b>is empty</b>;
+  return (
+    <>
+      <b>
+        {op === '=' ? 'is' : '≤'}&nbsp;<bdi>{String(value)}</bdi>
+      </b>
+      {missing === 'yes' && ' or empty'}
+    </>
+  );
+}
+
+function leavesOf(tree: Tree): number {
+  return 'prediction' in tree ? 1 : leavesOf(tree.yes) + leavesOf(tree.no);
+}

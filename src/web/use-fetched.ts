@@ -1,0 +1,44 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../errors.js';
+
+export interface Fetched<T> {
+  /** The last that arrived. It stays while the next is on its way, or fails. */
+  value?: T;
+  problem?: string;
+}
+
+interface Pace {
+  /** The least time between two loads, in milliseconds. */
+  rest?: number;
+  /** Load again after this long, even if nothing is known to have changed. */
+  poll?: number;
+}
+
+/** Loads whenever `causes` change, one load at a time. */
+export function useFetched<T>(load: () => Promise<T>, causes: unknown[], { rest = 0, poll }: Pace = {}): Fetched<T> {
+  const [fetched, setFetched] = useState<Fetched<T>>({});
+  const [round, setRound] = useState(0);
+  const queue = useRef(Promise.resolve());
+  useEffect(() => {
+    let isWanted = true;
+    let timer: number | undefined;
+    queue.current = queue.current.then(async () => {
+      if (!isWanted) return;
+      await load().then(
+        (value) => setFetched({ value }),
+        (error) => setFetched(({ value }) => ({ value, problem: messageOf(error) })),
+      );
+      if (poll && isWanted) timer = setTimeout(() => setRound(round + 1), poll);
+      await sleep(rest);
+    });
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [...causes, round]);
+  return fetched;
+}
+
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}

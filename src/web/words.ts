@@ -1,0 +1,34 @@
+import type { Task } from '../server/protocol.js';
+import type { Label } from '../tree/rule.js';
+
+export function labelName(label: Label | null, { labelNames }: Task): string {
+  return label === null ? 'Skipped' : labelNames[label];
+}
+
+/** The class that gives a label its colour. */
+export function tone(label: Label | null): string {
+  return label === null ? 'skip' : label ? 'yes' : 'no';
+}
+
+export function cellText(value: unknown): string {
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
+}
+
+export function whole(amount: number): string {
+  return amount.toLocaleString('en-US');
+}
+
+export function compact(amount: number): string {
+  return amount.toLocaleString('en-US', {
+    notation: Math.abs(amount) < 1e4 ? 'standard' : 'compact',
+    maximumSignificantDigits: 5,
+  });
+}
+
+/** A guess, in two digits. */
+export function roughly(low: number, high: number): string {
+  const [from, to] = [low, high].map((x) =>
+    Math.max(1, Math.round(x)).toLocaleString('en-US', { maximumSignificantDigits: 2 }),
+  );
+  return from === to ? `about ${to}` : `${from} to ${to}`;
+}

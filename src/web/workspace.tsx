@@ -1,0 +1,87 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Progress, Task } from '../server/protocol.js';
+import { get } from './api.js';
+import { Downloads } from './downloads.js';
+import { Finish } from './finish.js';
+import { Header, type Sheet } from './header.js';
+import { Help } from './help.js';
+import { HistoryList } from './labelling/history.js';
+import { Question } from './labelling/question.js';
+import { Recent } from './labelling/recent.js';
+import { useLabeller } from './labelling/use-labeller.js';
+import { NameForm } from './name-form.js';
+import { Dialog } from './parts/dialog.js';
+import { Problem } from './parts/problem.js';
+import { Panel } from './progress/panel.js';
+import { useFetched } from './use-fetched.js';
+import { useKeys } from './use-keys.js';
+import { useStored } from './use-stored.js';
+
+const STATUS_PACE = { rest: 250, poll: 1000 };
+
+interface Props {
+  task: Task;
+  name: string;
+  onRename(name: string): void;
+  onServerStart(at: string | undefined): void;
+}
+
+export function Workspace({ task, name, onRename, onServerStart }: Props) {
+  const labeller = useLabeller(name);
+  const { value: progress, problem } = useFetched(() => get<Progress>('status'), [labeller.steps], STATUS_PACE);
+  const [sheet, setSheet] = useState<Sheet>();
+  const [showsPanel, setShowsPanel] = useStored('panel', true);
+  const [hasKeys, setHasKeys] = useStored('keys', true);
+  const final = progress?.standing?.stopped ? progress.standing : undefined;
+  const togglePanel = (): void => setShowsPanel(!showsPanel);
+
+  useEffect(() => onServerStart(progress?.startedAt), [progress?.startedAt]);
+  useEffect(() => labeller.setFinished(final !== undefined), [progress]);
+  useKeys(
+    {
+      y: () => labeller.answer(1),
+      1: () => labeller.answer(1),
+      n: () => labeller.answer(0),
+      0: () => labeller.answer(0),
+      s: () => labeller.answer(null),
+      l: () => labeller.later(),
+      u: () => labeller.undo(),
+      h: () => setSheet('History'),
+      d: () => setSheet('Downloads'),
+      '?': () => setSheet('Help'),
+      p: togglePanel,
+    },
+    hasKeys,
+  );
+
+  const sheets = {
+    History: <HistoryList task={task} name={name} onChange={() => labeller.noteStep()} />,
+    Downloads: <Downloads task={task} isFinal={final !== undefined} />,
+    Help: <Help task={task} hasKeys={hasKeys} onKeys={setHasKeys} />,
+    'Label as': (
+      <NameForm name={name} action="Save" onName={(next) => (next === name ? setSheet(undefined) : onRename(next))} />
+    ),
+  };
+  return (
+    <>
+      <Header task={task} name={name} showsPanel={showsPanel} onPanel={togglePanel} onSheet={setSheet} />
+      <div class={showsPanel ? 'workspace with-panel' : 'workspace'}>
+        <main>
+          <Problem text={labeller.problem ?? problem ?? progress?.failure} />
+          {final && labeller.isFinished ? (
+            <Finish task={task} standing={final} />
+          ) : (
+            <Question task={task} labeller={labeller} />
+          )}
+          <Recent task={task} name={name} steps={labeller.steps} onHistory={() => setSheet('History')} />
+        </main>
+        {showsPanel && progress && <Panel task={task} progress={progress} secondsPerRow={labeller.secondsPerRow} />}
+      </div>
+      {sheet && (
+        <Dialog title={sheet} isWide={sheet === 'History'} onClose={() => setSheet(undefined)}>
+          {sheets[sheet]}
+        </Dialog>
+      )}
+    </>
+  );
+}
