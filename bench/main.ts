@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
-import { compareBudgets } from './budgets.js';
+import { compareBudgets, timeDepthThree } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
 import { certifyInDatabases } from './databases.js';
 import { checkForecasts } from './forecasts.js';
@@ -13,7 +13,8 @@ import { countProbeQueries } from './probe.js';
 import { timeReading } from './reading.js';
 import { timeResuming } from './resume.js';
 import { raceConTree } from './solver.js';
-import type { Suite } from './suite.js';
+import type { Bench, Suite } from './suite.js';
+import { certifyEightLeaves, compareTargets, plotGrowth } from './targets.js';
 import { matchCoefficients } from './theta.js';
 import { checkValidity } from './validity.js';
 
@@ -24,6 +25,10 @@ const SUITES: Record<string, Suite> = {
   real: certifyRealTables,
   large: certifyLargeTable,
   budgets: compareBudgets,
+  deep: timeDepthThree,
+  targets: compareTargets,
+  leaves: certifyEightLeaves,
+  growth: plotGrowth,
   forecasts: checkForecasts,
   validity: checkValidity,
   solver: raceConTree,
@@ -41,15 +46,16 @@ const program = new Command('npm run bench --')
   .option('--seeds <n>', 'runs for each table', Number, 11)
   .option('--only <pattern>', 'the cases whose names match this', '')
   .option('--contree <path>', "ConTree's binary, to time beside our solver")
+  .option('--plots <folder>', 'draw the plots here, such as docs/plots')
   .parse();
-const { data, seeds, only, contree } = program.opts<{ data?: string; seeds: number; only: string; contree?: string }>();
+const { only, ...options } = program.opts<Omit<Bench, 'only' | 'scratch'> & { only: string }>();
 
 const scratch = mkdtempSync(join(tmpdir(), 'asktree-bench-'));
 try {
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
   for (const name of program.args.length > 0 ? program.args : Object.keys(SUITES)) {
     console.log(`\n## ${name}\n`);
-    await SUITES[name]({ data, seeds, only: new RegExp(only), scratch, contree });
+    await SUITES[name]({ ...options, only: new RegExp(only), scratch });
   }
 } finally {
   rmSync(scratch, { recursive: true });

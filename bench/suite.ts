@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { readTable } from 'asktree/node';
 
 export interface Bench {
@@ -10,6 +12,8 @@ export interface Bench {
   scratch: string;
   /** The path of ConTree's binary. */
   contree?: string;
+  /** The folder to draw plots into. */
+  plots?: string;
 }
 
 export type Suite = (bench: Bench) => Promise<void>;
@@ -40,4 +44,17 @@ export function geometricMean(values: readonly number[]): number {
 export async function rowsOf<T>(path: string): Promise<T[]> {
   const table = await readTable(path);
   return Array.from({ length: table.rowCount }, (_, id) => table.row(id) as T);
+}
+
+export function percentile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+}
+
+export async function timed<T>(work: () => T | Promise<T>): Promise<{ result: T; seconds: number }> {
+  const start = performance.now();
+  return { result: await work(), seconds: (performance.now() - start) / 1000 };
+}
+
+export function savePlot({ plots }: Bench, name: string, svg: string): void {
+  if (plots) writeFileSync(join(plots, `${name}.svg`), svg);
 }

@@ -78,23 +78,6 @@ describe('learn', () => {
     for (const result of results) expect(result).toEqual(results[0]);
   });
 
-  it('goes on from its answers file, and asks nothing twice', async () => {
-    const { run, read, write } = workspace({ ...files, 'judge.cjs': judge('') });
-    const first = await run(...LEARN, '--answers', 'a.csv', '--budget', '60');
-    expect(first.stdout).not.toMatch(/certified/i);
-    expect(first.stderr).toContain('a.csv holds 60 answers');
-    const resumed = (await run(...LEARN, '--answers', 'a.csv', '--json')).json();
-    expect(linesOf(read('asked.txt')).map(Number)).toEqual(resumed.answers.map(({ id }) => id));
-    expect((await run(...LEARN, '--answers', 'a.csv', '--json')).json()).toEqual(resumed);
-    expect(linesOf(read('asked.txt')).length).toBe(resumed.labels);
-
-    write('bare.csv', toCsv(rows.map(({ x, note }) => ({ x, note })).reverse()));
-    expect(await run(...LEARN, '--answers', 'a.csv')).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('changed or re-sorted'),
-    });
-  });
-
   it('says early that a budget will not do, and what would help', async () => {
     const { run } = workspace({ 't.csv': toCsv(gridRows(20, 0.1)) });
     const { stdout, stderr } = await run('learn', 't.csv', '--label-column', 'label', '--budget', '150', '--seed', '1');
@@ -137,7 +120,7 @@ describe('learn', () => {
     expect(stderr).toContain(message);
     expect(stderr).not.toMatch(/^\s+at /m);
     expect(json()).toMatchObject({ stopped: 'failed', labels: 40, tree: { column: 'x' } });
-    expect(linesOf(read('m.answers.csv')).length).toBe(41);
+    expect((await run('status', 'm.asktree', '--json')).json().answers).toBe(40);
     expect(JSON.parse(read('m.json')).origin.answers.length).toBe(40);
   });
 
@@ -189,7 +172,8 @@ describe('bad input', () => {
     [['learn', 't.csv', ...hidden, '--depth', 'deep'], 'It must be a number'],
     [['learn', 't.csv', ...hidden, '--oracle', 'cat'], 'cannot be used with'],
     [['learn', 't.csv', ...hidden, '--out', 'nowhere/m.json'], 'Cannot write "nowhere/m.json"'],
-    [['learn', 't.csv', ...hidden, '--answers', 'bare.csv'], 'cannot be added to'],
+    [['learn', 't.csv', ...hidden, '--project', 'bare.csv'], 'Cannot keep a project in "bare.csv"'],
+    [['learn', 't.csv', '--ask'], '--ask needs a terminal'],
     [['learn', 't.csv'], 'Say where answers come from'],
     [['fit', 't.csv', ...hidden, '--out', 't.csv'], 'it is also an input'],
     [['fit', 't.csv', ...hidden, '--time-limit', '-1'], '--time-limit must be a number above 0, got -1'],

@@ -1,9 +1,15 @@
 // At δ = 0.05 a wrong method usually passes. These tests take one wager at δ = 0.2, and make each mistake on purpose.
 import { describe, expect, it } from 'vitest';
+import { tableFromRows } from '../src/index.js';
+import { Booster, MOST_BOOST } from '../src/learn/booster.js';
 import { LabelledRows } from '../src/learn/labelled-rows.js';
+import { Schedule } from '../src/learn/schedule.js';
+import { Stream } from '../src/learn/stream.js';
 import { WholeClass } from '../src/learn/tree-space.js';
 import { boundFrom, Wager } from '../src/learn/wager.js';
-import { keyOf } from '../src/pool/keys.js';
+import { keyOf, uniformsOf } from '../src/pool/keys.js';
+import { MemoryPool } from '../src/pool/memory-pool.js';
+import { WHOLE_TABLE } from '../src/pool/region.js';
 import { Effort, run } from '../src/task.js';
 import { applyRule } from '../src/tree/rule.js';
 import { randomSource, range } from './support/random.js';
@@ -34,8 +40,8 @@ async function isEverFalse({ known = [], entered = known.length, drawn, candidat
   const stumps = new WholeClass(rows, Array(features).fill(true), { depth: 1 });
   for (const row of known) rows.add(row, row.label);
   const wager = new Wager(rows, 1, DELTA, entered).against(candidate);
-  for (const { row, gap } of drawn) {
-    wager.bet(rows.add(row, row.label), gap, STAKE);
+  for (const { row, gap, boost = 1 } of drawn) {
+    wager.take(rows.add(row, row.label), { gap, boost }, STAKE);
     const score = wager.score();
     // The minimum is at most the best tree's cost, so most solves can be spared.
     if (boundFrom(score, rows.costOf(best, score.costs)) >= excess) continue;
@@ -133,7 +139,7 @@ describe('the inequality', () => {
         stake * gap * (scale * total(at, seen) - total(rival, seen));
       sums.withoutD += term;
       sums.withD += term + stake * gap * (total(rival) - scale * total(at));
-      wager.against(stump(0, rival)).bet(rows.add(row, row.label), gap, share);
+      wager.against(stump(0, rival)).take(rows.add(row, row.label), { gap, boost: 1 }, share);
       seen.push(row);
     }
     const { costs, ceiling } = wager.score();
@@ -154,5 +160,48 @@ describe('the inequality', () => {
     const error = Math.sqrt(capital.reduce((sum, x) => sum + (x - mean) ** 2, 0)) / RUNS;
     expect(error).toBeLessThan(0.02);
     expect(Math.abs(mean - 1)).toBeLessThan(4 * error);
+  });
+});
+
+describe('the schedule with a booster', () => {
+  const weights = range(40).map((id) => 0.5 + (id % 3));
+  const table = tableFromRows(range(40).map((x) => ({ x })));
+  const pool = new MemoryPool(table, [table.column('x')], Float64Array.from(weights));
+  // Z sums to 0 by weight, and the boost favours the rows where it is positive.
+  const z = (id) => (id < 20 ? 1 : -1) / weights[id] / 2;
+
+  /** The capital after 16 draws, while boosts change and a probe and a restriction come between. */
+  async function capitalOf(seed, isMistaken) {
+    const stream = (use) => new Stream(pool.drawOrder([seed, use], []));
+    const schedule = new Schedule(stream(1), stream(1), new Booster(stream(2), uniformsOf([seed, 3])));
+    await schedule.restrict(WHOLE_TABLE);
+    schedule.booster.boost = ([x]) => (x < 20 ? MOST_BOOST : 1.5);
+    await schedule.planUpTo(8);
+    schedule.booster.boost = ([x]) => (x < 10 ? 3 : 1);
+    await schedule.restrict({ yes: [[]], no: [[{ feature: 0, missing: false, atMost: 17, above: 21 }]] });
+    await schedule.planUpTo(16, await pool.rowsById([5].filter((id) => !schedule.isPlanned(id))));
+    let [log, seen] = [0, 0];
+    for (const [position, { kind, row, gap, boost }] of schedule.slots.entries()) {
+      // Rows 18–21 are closed from the ninth slot on, so they count as seen from then.
+      const closed = range(4)
+        .map((i) => 18 + i)
+        .filter((id) => !schedule.slots.slice(0, 8).some((slot) => slot.row.id === id));
+      if (position === 8) for (const id of closed) seen += weights[id] * z(id);
+      if (kind === 'draw') log += Math.log1p((STAKE * z(row.id)) / (isMistaken ? 1 : boost)) + STAKE * seen * gap;
+      seen += row.weight * z(row.id);
+    }
+    return Math.exp(log);
+  }
+
+  it.each([
+    ['is a fair bet', false],
+    ['is not, if the boost is left out of the bet', true],
+  ])('%s', async (_, isMistaken) => {
+    const capitals = [];
+    for (const seed of range(RUNS)) capitals.push(await capitalOf(seed, isMistaken));
+    const mean = capitals.reduce((a, b) => a + b) / RUNS;
+    const error = Math.sqrt(capitals.reduce((sum, x) => sum + (x - mean) ** 2, 0)) / RUNS;
+    expect(error).toBeLessThan(0.1);
+    expect(Math.abs(mean - 1) > 4 * error).toBe(isMistaken);
   });
 });

@@ -6,7 +6,7 @@ import type { LabelledRows } from './labelled-rows.js';
 import type { Count, Ledger } from './ledger.js';
 import { Tally } from './tally.js';
 import { Trial } from './trial.js';
-import { boundFrom, ROUNDING, roundShare, Wager } from './wager.js';
+import { boundFrom, type Draw, ROUNDING, roundShare, Wager } from './wager.js';
 
 /** How the audit's share of δ is spent. */
 const DELTA = { trial: 0.55, duels: 0.4, loss: 0.05 };
@@ -42,13 +42,10 @@ export class Audit<H> {
     return this.statement.meetsTarget || this.winner !== undefined;
   }
 
-  take(row: number, gap: number | undefined): void {
-    this.trial.take(row, gap);
+  take(row: number, draw: Draw | undefined): void {
+    this.trial.take(row, draw);
     for (const { wagers } of this.duels) {
-      for (const [i, wager] of wagers.entries()) {
-        if (gap === undefined) wager.enter(row);
-        else wager.bet(row, gap, DUEL_STAKES[i]);
-      }
+      for (const [i, wager] of wagers.entries()) wager.take(row, draw, DUEL_STAKES[i]);
     }
   }
 

@@ -51,10 +51,10 @@ export class BestLoss<H> {
       if (row === undefined || key > lastDrawKey) return;
       const gap = key - this.lastKey;
       const fit = this.fits.findLast((earlier) => earlier.key <= this.lastKey) ?? this.fits[0];
-      for (const [i, stake] of STAKES_FOR_LEAST.entries()) this.fromBelow[i].bet(row, gap, stake);
+      for (const [i, stake] of STAKES_FOR_LEAST.entries()) this.fromBelow[i].take(row, { gap, boost: 1 }, stake);
       for (const [i, stake] of STAKES_FOR_MOST.entries()) {
-        this.bySurvivors[i].bet(row, gap, stake);
-        this.byFits[i].against(fit.rule).bet(row, gap, stake);
+        this.bySurvivors[i].take(row, { gap, boost: 1 }, stake);
+        this.byFits[i].against(fit.rule).take(row, { gap, boost: 1 }, stake);
       }
       for (const tally of this.tallies) tally.take(row, gap);
       this.sampled.push(row);

@@ -12,7 +12,7 @@ const LARGEST_BATCH = 16;
 /** The share of questions that the guide picks, up to each number of labels. */
 const PROBE_SHARES = [
   { upTo: 300, share: 0.5 },
-  { upTo: 1000, share: 0.25 },
+  { upTo: 1000, share: 0.1 },
 ];
 
 /** Decides when to listen to the guide, and when to the plain fit. */

@@ -2,9 +2,10 @@ import { applyRule, type FeatureValues, goesLeft, type Rule } from '../tree/rule
 
 /**
  * Moves each threshold to the middle of the stretch in which no labelled row would change its prediction. The best
- * threshold is as likely anywhere in that stretch, so the middle halves the expected miss.
+ * threshold is as likely anywhere in that stretch, so the middle halves the expected miss. `place` gives 0.5 for
+ * that, or any other share of the stretch.
  */
-export function centre(rule: Rule, values: FeatureValues, rows: readonly number[]): Rule {
+export function centre(rule: Rule, values: FeatureValues, rows: readonly number[], place: () => number): Rule {
   if (typeof rule === 'number') return rule;
   const xs = values[rule.split.feature];
   let below = -Infinity;
@@ -14,9 +15,14 @@ export function centre(rule: Rule, values: FeatureValues, rows: readonly number[
     if (xs[row] <= rule.split.at) below = Math.max(below, xs[row]);
     else if (xs[row] > rule.split.at) above = Math.min(above, xs[row]);
   }
-  const middle = below / 2 + above / 2;
+  const share = place();
+  const middle = below * (1 - share) + above * share;
   const split =
     Number.isFinite(middle) && middle >= below && middle < above ? { ...rule.split, at: middle } : rule.split;
   const onSide = (left: boolean): number[] => rows.filter((row) => goesLeft(split, xs[row]) === left);
-  return { split, left: centre(rule.left, values, onSide(true)), right: centre(rule.right, values, onSide(false)) };
+  return {
+    split,
+    left: centre(rule.left, values, onSide(true), place),
+    right: centre(rule.right, values, onSide(false), place),
+  };
 }

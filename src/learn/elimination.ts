@@ -1,12 +1,12 @@
 import type { LabelledRows } from './labelled-rows.js';
 import type { Prover } from './prover.js';
-import { roundShare, Wager } from './wager.js';
+import { type Draw, roundShare, Wager } from './wager.js';
 
 /** A new round starts when poor challengers have left the best trees this much more room than a fresh one would. */
 const TOLERATED_REGRET = 2;
 /** The round before stays live, so that a restart loses no evidence. */
 const LIVE_ROUNDS = 2;
-const STAKE = { least: 0.1, most: 0.7 };
+const STAKE = { least: 0.1, most: 0.85 };
 
 /** Rules out trees that lose clearly to a challenger. D = M(challenger) − M(h*) ≥ 0, so h* stays under the ceiling. */
 export class Elimination<H> {
@@ -19,11 +19,8 @@ export class Elimination<H> {
     private readonly delta: number,
   ) {}
 
-  take(row: number, gap: number | undefined): void {
-    for (const wager of this.wagers) {
-      if (gap === undefined) wager.enter(row);
-      else wager.bet(row, gap, this.stake);
-    }
+  take(row: number, draw: Draw | undefined): void {
+    for (const wager of this.wagers) wager.take(row, draw, this.stake);
   }
 
   async shrink(prover: Prover<H>, work: number): Promise<void> {

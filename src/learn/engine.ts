@@ -11,6 +11,7 @@ import { BestLoss } from './best-loss.js';
 import { Candidates } from './candidates.js';
 import { CensusTaker } from './census.js';
 import type { Statement } from './claim.js';
+import { Committee } from './committee.js';
 import { Elimination } from './elimination.js';
 import { Fitter } from './fitter.js';
 import { Forecaster, LABELS_TO_FORECAST } from './forecast.js';
@@ -28,8 +29,10 @@ const DELTA = { trials: 0.53, elimination: 0.35, least: 0.05, most: 0.05, census
 /** An audit takes this share first, and the rest is spent as ever. */
 const AUDIT_DELTA = 0.5;
 
-const WORK = { routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
+const WORK = { committee: 2e7, routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
 
+/** With fewer labels a committee's doubts say little. */
+const LABELS_TO_BOOST = 40;
 const MISTAKES_TO_JUDGE_A_REGION = 100;
 
 /** What a run is about: a class, perhaps a guide through it, and perhaps a rule of the user's own to judge. */
@@ -52,6 +55,7 @@ export class Engine<H> implements Method<H> {
 
   private readonly space: Space<H>;
   private readonly prover: Prover<H>;
+  private readonly committee: Committee<H>;
   private readonly fitter: Fitter<H>;
   private readonly elimination: Elimination<H>;
   private readonly bestLoss: BestLoss<H>;
@@ -74,13 +78,15 @@ export class Engine<H> implements Method<H> {
     { space, guide, audited }: Subject<H>,
     private readonly schedule: Schedule,
     private readonly settings: RunSettings,
+    uniform: () => number,
     private readonly shouldStop: () => boolean,
   ) {
     const delta = settings.delta * (audited === undefined ? 1 : 1 - AUDIT_DELTA);
     this.space = space;
     this.pace = new Pace(rows);
     this.prover = new Prover(rows, space, shouldStop);
-    this.fitter = new Fitter(rows, space, this.prover);
+    this.committee = new Committee(rows);
+    this.fitter = new Fitter(rows, space, this.prover, this.committee, uniform);
     this.elimination = new Elimination(rows, delta * DELTA.elimination);
     this.bestLoss = new BestLoss(rows, source.size.weight, { least: delta * DELTA.least, most: delta * DELTA.most });
     this.ledger = new Ledger(source, rows, this.prover, this.bestLoss, settings);
@@ -134,14 +140,14 @@ export class Engine<H> implements Method<H> {
   async take(label: Label | null): Promise<void> {
     const slot = this.schedule.slots[this.answered++];
     const row = this.rows.add(slot.row, label);
-    const gap = slot.kind === 'draw' ? slot.gap : undefined;
-    this.elimination.take(row, gap);
-    for (const trial of this.trials.live) trial.take(row, gap);
-    this.audit?.take(row, gap);
+    const draw = slot.kind === 'draw' ? slot : undefined;
+    this.elimination.take(row, draw);
+    for (const trial of this.trials.live) trial.take(row, draw);
+    this.audit?.take(row, draw);
     if (slot.kind === 'draw') {
       this.fitter.take(row);
       this.candidates.take(row);
-      this.pace.take(row);
+      this.pace.take(row, slot.boost);
       this.key = slot.key;
     }
     if (this.answered < this.checkpoint) return;
@@ -229,12 +235,23 @@ export class Engine<H> implements Method<H> {
     this.pace.noteReview(this.space.openRegion([]));
     this.trials.retireEliminated(this.space);
     this.audit?.follow(this.trials.live);
+    if (this.rows.count >= LABELS_TO_BOOST) await this.renewBoost();
     if (!this.space.shrinks) return;
     this.elimination.challengeWith(this.fit, this.pace.recentErrorRate(this.fit));
     // A live trial's tree may have been eliminated, so the rows where it differs from survivors stay open.
     const onTrial = [...this.trials.live.map(({ claim }) => claim), ...(this.audit ? [this.audit] : [])];
     const region = this.space.openRegion(onTrial.map(({ rule }) => rule));
     if (this.pace.claimScan(region, this.schedule.openAfter(this.answered).rows)) await this.schedule.restrict(region);
+  }
+
+  private async renewBoost(): Promise<void> {
+    const { schedule, trials, audit } = this;
+    const candidates = [...trials.live.slice(-1).map(({ claim }) => claim.rule), ...(audit ? [audit.rule] : [])];
+    schedule.booster.boost = this.committee.convene(
+      await this.fitter.refit(WORK.committee),
+      candidates,
+      schedule.lastKey,
+    );
   }
 
   private async tighten(work: number): Promise<void> {

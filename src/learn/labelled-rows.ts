@@ -15,7 +15,7 @@ export class LabelledRows<H> {
   /** `penaltyFor` gives the loss of getting a 0 wrong, and of getting a 1 wrong. */
   constructor(
     features: number,
-    private readonly predict: (rule: H, values: FeatureValues, row: number) => Label,
+    readonly predict: (rule: H, values: FeatureValues, row: number) => Label,
     readonly penaltyFor: readonly [number, number] = [1, 1],
   ) {
     this.values = Array.from({ length: features }, () => []);

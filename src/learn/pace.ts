@@ -1,10 +1,11 @@
+import { sum } from '../doubles.js';
 import { rowsInRegion } from '../pool/match.js';
 import type { Region } from '../pool/region.js';
 import type { LabelledRows } from './labelled-rows.js';
 
 /** Checkpoints and reviews come each time the draws have grown by a share, but no closer than this. */
 const LEAST_STEP = 8;
-const GROWTH = { checkpoint: 0.025, whileClosing: 0.08, otherwise: 0.19 };
+const GROWTH = { checkpoint: 0.025, whileClosing: 0.06, otherwise: 0.19 };
 /** The more open rows there are, the larger the share that a scan of them must be expected to close. */
 const WORTHWHILE_SHRINK = { perRow: 1e-6, most: 0.1 };
 const RECENT_DRAWS = 64;
@@ -16,13 +17,15 @@ export class Pace<H> {
   isClosingRows = false;
   /** Positions in `rows`. */
   private readonly draws: number[] = [];
+  private readonly boosts: number[] = [];
   private drawsAtReview = 0;
   private drawsAtScan = 0;
 
   constructor(private readonly rows: LabelledRows<H>) {}
 
-  take(row: number): void {
+  take(row: number, boost: number): void {
     this.draws.push(row);
+    this.boosts.push(boost);
   }
 
   get slotsToCheckpoint(): number {
@@ -52,7 +55,8 @@ export class Pace<H> {
   /** A rule's error rate on the latest draws, pulled towards 1/4 while they are few. */
   recentErrorRate(rule: H): number {
     const recent = this.draws.slice(-RECENT_DRAWS);
-    return (recent.filter((row) => this.rows.loss(rule, row) > 0).length + 1) / (recent.length + 4);
+    const shares = this.boosts.slice(-RECENT_DRAWS).map((boost) => 1 / boost);
+    return (sum(recent.map((row, i) => (this.rows.loss(rule, row) > 0 ? shares[i] ** 2 : 0))) + 1) / (sum(shares) + 4);
   }
 
   /** NaN for no rows. */

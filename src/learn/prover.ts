@@ -4,7 +4,7 @@ import type { LabelledRows } from './labelled-rows.js';
 import type { Space } from './space.js';
 import { boundFrom, type Score, type Wager } from './wager.js';
 
-const WITNESSES = 8;
+const WITNESSES = 20;
 /** A solve may leave this much of ln(1/δ) on the table. */
 const SLACK = 0.1;
 
@@ -16,6 +16,8 @@ export interface Prospect {
 
 /** Turns wagers into bounds. Trees from earlier solves show, at little cost, which solves are worth making. */
 export class Prover<H> {
+  /** The work of all solves so far. */
+  spent = 0;
   private witnesses: H[] = [];
 
   constructor(
@@ -25,7 +27,9 @@ export class Prover<H> {
   ) {}
 
   async minimise(costs: Costs, work: number, limits: Omit<SearchLimits, 'effort'> = {}): Promise<Solution<H>> {
-    const solution = await run(this.space.minimise(costs, { ...limits, effort: new Effort(work, this.shouldStop) }));
+    const effort = new Effort(work, this.shouldStop);
+    const solution = await run(this.space.minimise(costs, { ...limits, effort }));
+    this.spent += effort.spent;
     this.witnesses = [solution.rule, ...this.witnesses].slice(0, WITNESSES);
     return solution;
   }

@@ -1,19 +1,20 @@
 import { sum } from '../doubles.js';
-import type { DrawnRow, DrawOrder, PoolRow, RowId, Size } from '../pool/pool.js';
+import type { DrawnRow, PoolRow, RowId, Size } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
-import { ROUNDING } from './wager.js';
+import type { Booster } from './booster.js';
+import type { Stream } from './stream.js';
+import { type Draw, ROUNDING } from './wager.js';
 
-/** A row to ask about. A draw's `gap` is its key less the key of the draw before. */
-export type Slot = { row: PoolRow } & ({ kind: 'draw'; key: number; gap: number } | { kind: 'check' | 'probe' });
+/** A row to ask about. */
+export type Slot = { row: PoolRow } & (({ kind: 'draw'; key: number } & Draw) | { kind: 'check' | 'probe' });
 
 /** At most one row in this many is a check. */
-const SLOTS_PER_CHECK = 16;
+const SLOTS_PER_CHECK = 20;
 const MOST_CHECKS = 200;
-const SAMPLE_FETCH = 256;
 
 /**
  * Decides which rows to ask about, and in which order their answers count. Most are draws: the open row with the
- * next key. A few are checks: closed rows that the draws passed over, which complete a sample of the whole table.
+ * next key, or one that the booster brings forward. A few are checks: closed rows that the draws passed over, which complete a sample of the whole table.
  * Early on, some are probes: rows that a guide picked.
  */
 export class Schedule {
@@ -21,18 +22,19 @@ export class Schedule {
   /** The first rows of the whole table in key order. All of them have a slot. */
   readonly sample: DrawnRow[] = [];
   region: Region = WHOLE_TABLE;
+  /** Of the last draw that has a slot. */
+  lastKey = 0;
   /** The open rows when they were last measured, and those of them that have been given a slot since. */
   private measured: Size = { rows: Infinity, weight: Infinity };
   private taken: Size = { rows: 0, weight: 0 };
   private readonly planned = new Set<RowId>();
-  private sampleAhead: DrawnRow[] = [];
-  private lastKey = 0;
   private checks = 0;
 
   /** `open` and `whole` list the same rows under the same keys. */
   constructor(
-    private readonly open: DrawOrder,
-    private readonly whole: DrawOrder,
+    private readonly open: Stream,
+    private readonly whole: Stream,
+    readonly booster: Booster,
   ) {}
 
   /** At least the open rows that are not among the first `answered` slots. */
@@ -51,19 +53,15 @@ export class Schedule {
   async planUpTo(total: number, probes: readonly PoolRow[] = []): Promise<void> {
     for (const row of probes.slice(0, Math.max(0, total - this.slots.length))) this.add({ kind: 'probe', row });
     await this.extendSample(total);
-    while (this.slots.length < total && this.measured.rows > this.taken.rows) {
-      const wanted = total - this.slots.length;
-      const rows = await this.open.next(wanted);
-      for (const row of rows) {
-        this.taken.rows++;
-        this.taken.weight += row.weight;
-        // A probed row is no longer open, so its key is as if it had never been.
-        if (this.planned.has(row.id)) continue;
-        this.add({ kind: 'draw', row, key: row.key, gap: row.key - this.lastKey });
-        this.lastKey = row.key;
-      }
-      if (rows.length < wanted) this.measured = { ...this.taken };
+    while (this.slots.length < total) {
+      const next = await this.nextOpenRow();
+      if (!next) break;
+      const boosted = await this.booster.draw(next.key - this.lastKey, ({ id }) => this.planned.has(id));
+      const { row, gap } = boosted ?? { row: next, gap: next.key - this.lastKey };
+      this.lastKey = boosted ? Math.min(next.key, this.lastKey + gap) : next.key;
+      this.add({ kind: 'draw', row, key: this.lastKey, gap, boost: this.booster.boost?.(row.values) ?? 1 });
     }
+    await this.nextOpenRow();
     await this.extendSample(total);
   }
 
@@ -71,14 +69,24 @@ export class Schedule {
     this.region = region;
     this.measured = await this.open.restrict(region);
     this.taken = { rows: 0, weight: 0 };
+    await this.booster.restrict(region, this.measured.weight);
+  }
+
+  /** A row that has a slot is no longer open, so its key is as if it had never been. */
+  private async nextOpenRow(): Promise<DrawnRow | undefined> {
+    for (let row = await this.open.peek(); row; row = await this.open.peek()) {
+      if (!this.planned.has(row.id)) return row;
+      this.open.pop();
+      this.taken.rows++;
+      this.taken.weight += row.weight;
+    }
+    this.measured = { ...this.taken };
+    return undefined;
   }
 
   /** A check's key is below the last draw's, so choosing it says nothing about any row that is still open. */
   private async extendSample(total: number): Promise<void> {
-    for (;;) {
-      if (this.sampleAhead.length === 0) this.sampleAhead = (await this.whole.next(SAMPLE_FETCH)).reverse();
-      const row = this.sampleAhead.at(-1);
-      if (!row || row.key > this.lastKey) return;
+    for (let row = await this.whole.peek(); row && row.key <= this.lastKey; row = await this.whole.peek()) {
       if (!this.planned.has(row.id)) {
         const allowed = Math.min(MOST_CHECKS, Math.floor(this.slots.length / SLOTS_PER_CHECK));
         if (this.checks >= allowed || this.slots.length >= total) return;
@@ -86,7 +94,7 @@ export class Schedule {
         this.add({ kind: 'check', row });
       }
       this.sample.push(row);
-      this.sampleAhead.pop();
+      this.whole.pop();
     }
   }
 

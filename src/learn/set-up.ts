@@ -1,6 +1,6 @@
 import { sum } from '../doubles.js';
 import type { RowSource } from '../pool/bins.js';
-import { deriveKeySeed } from '../pool/keys.js';
+import { deriveKeySeed, uniformsOf } from '../pool/keys.js';
 import type { Feature, KeySeed } from '../pool/pool.js';
 import { WHOLE_TABLE } from '../pool/region.js';
 import { keySeedFor, knownLabels } from '../run/known.js';
@@ -8,10 +8,12 @@ import type { MethodStarter } from '../run/method.js';
 import type { LearnerSettings, RunSettings } from '../run/settings.js';
 import { isOrdered } from '../table/column.js';
 import { applyRule, type FeatureValues, type Label, type Rule } from '../tree/rule.js';
+import { Booster } from './booster.js';
 import { Engine, type Subject } from './engine.js';
 import { ForestGuide, SAMPLE_SIZE } from './guide/forest-guide.js';
 import { LabelledRows } from './labelled-rows.js';
 import { Schedule } from './schedule.js';
+import { Stream } from './stream.js';
 import { allBlocks, thresholdBlocks } from './survivors/block.js';
 import { DeepSet } from './survivors/deep-set.js';
 import { ShallowSet } from './survivors/shallow-set.js';
@@ -61,7 +63,13 @@ function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
       // At depth 1 the region closes so fast that probes would only slow it.
       if (depth === 1 || features.length === 0) return { space, audited };
       const sample = await source.sample(seed, SAMPLE_SIZE);
-      const guide = new ForestGuide(sample, features.map(isOrdered), rows, space, await deriveKeySeed(seed));
+      const guide = new ForestGuide(
+        sample,
+        features.map(isOrdered),
+        rows,
+        space,
+        uniformsOf(await deriveKeySeed(seed)),
+      );
       return { space, guide, audited };
     },
   };
@@ -91,9 +99,14 @@ export function certifiedMethod<H>(
     for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
     const seed = await keySeedFor(settings, await hypotheses.identify());
     const subject = await hypotheses.open(rows, await deriveKeySeed([seed, 'guide']));
-    const schedule = new Schedule(source.drawOrder(seed, knownIds), source.drawOrder(seed, knownIds));
+    const streamOf = (keys: KeySeed): Stream => new Stream(source.drawOrder(keys, knownIds));
+    const [open, whole] = [streamOf(seed), streamOf(seed)];
+    const [boosts, coins, resamples] = await Promise.all(
+      ['boosts', 'coins', 'resamples'].map((use) => deriveKeySeed([seed, use])),
+    );
+    const schedule = new Schedule(open, whole, new Booster(streamOf(boosts), uniformsOf(coins)));
     await schedule.restrict(WHOLE_TABLE);
-    const engine = new Engine(source, rows, subject, schedule, settings, shouldStop);
+    const engine = new Engine(source, rows, subject, schedule, settings, uniformsOf(resamples), shouldStop);
     await engine.start();
     return engine;
   };

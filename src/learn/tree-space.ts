@@ -30,12 +30,12 @@ export abstract class TreeSpace implements Space<Rule> {
     return this.minimiseOn(this.rows, costs, limits);
   }
 
-  polish(rule: Rule): Rule {
-    return this.polishOn(this.rows, rule);
+  polish(rule: Rule, place?: () => number): Rule {
+    return this.polishOn(this.rows, rule, place);
   }
 
-  polishOn({ values, count }: Rows, rule: Rule): Rule {
-    const centred = centre(rule, values, [...allRows(count)]);
+  polishOn({ values, count }: Rows, rule: Rule, place = (): number => 0.5): Rule {
+    const centred = centre(rule, values, [...allRows(count)], place);
     return this.contains(centred) ? centred : rule;
   }
 

@@ -1,6 +1,6 @@
 import type { Claim } from './claim.js';
 import type { LabelledRows } from './labelled-rows.js';
-import { Wager } from './wager.js';
+import { type Draw, Wager } from './wager.js';
 
 /**
  * The form that is expected to succeed gets most of δ, at two stakes. The high one suits rivals that lose wherever
@@ -8,8 +8,8 @@ import { Wager } from './wager.js';
  * falls with ε.
  */
 const favouredBets = (epsilon: number): typeof HEDGE => [
-  { stake: Math.min(0.22, 2.2 * epsilon), share: 0.45 },
-  { stake: 0.65, share: 0.45 },
+  { stake: Math.min(1, epsilon * 10) * 0.26, share: 0.35 },
+  { stake: 0.72, share: 0.55 },
 ];
 const HEDGE = [{ stake: 0.4, share: 0.1 }];
 
@@ -36,10 +36,7 @@ export class Trial<H> {
     this.direct = wagers(1 + epsilon, 'direct');
   }
 
-  take(row: number, gap: number | undefined): void {
-    for (const [wager, stake] of this.stakes) {
-      if (gap === undefined) wager.enter(row);
-      else wager.bet(row, gap, stake);
-    }
+  take(row: number, draw: Draw | undefined): void {
+    for (const [wager, stake] of this.stakes) wager.take(row, draw, stake);
   }
 }

@@ -4,12 +4,15 @@ import type { Space } from './space.js';
 import { Trial } from './trial.js';
 
 /** What a new trial gets of the unspent δ. Some is always left for a user who goes on. */
-const SHARE = { early: 0.015, hopeful: 0.35, forBudget: 0.4 };
+const SHARE = { early: 0.015, hopeful: 0.45, forBudget: 0.4 };
 /** A trial is hopeful once the draws so far would show this many mistakes of a tree that just misses the target. */
-const HOPEFUL_MISTAKES = 1.5;
+const HOPEFUL_MISTAKES = 1.1;
 /** A budget's trial is frozen after this share of it. */
 const BUDGET_POINT = 0.25;
-const MOSTLY_OPEN = 0.6;
+/** A new trial starts each time the key has grown by this factor. */
+const KEY_GROWTH = 2.5;
+/** The direct form is favoured while this share of the best tree's loss lies on open rows. */
+const OPEN_LOSS_SHARE = 0.6;
 const MOST_LIVE = 4;
 
 /** What the answers so far suggest. Only for planning. */
@@ -38,7 +41,7 @@ export class Trials<H> {
   ) {}
 
   isDue(outlook: Outlook): boolean {
-    return this.rows.count > 0 && (outlook.key >= 2 * this.lastKey || this.isForBudget(outlook));
+    return this.rows.count > 0 && (outlook.key >= KEY_GROWTH * this.lastKey || this.isForBudget(outlook));
   }
 
   /** Whether a trial that starts now can hope to end the run, or to be its last word. */
@@ -52,7 +55,7 @@ export class Trials<H> {
     const delta = this.unspentDelta * (isForBudget ? SHARE.forBudget : isHopeful ? SHARE.hopeful : SHARE.early);
     // The direct form earns its ε on open rows alone, and says little before it succeeds.
     const isDirect =
-      isHopeful && outlook.openShareOfLoss > MOSTLY_OPEN && tolerance * this.totalWeight < epsilon * outlook.loss;
+      isHopeful && outlook.openShareOfLoss > OPEN_LOSS_SHARE && tolerance * this.totalWeight < epsilon * outlook.loss;
     this.live = [...this.live, new Trial(this.rows, rule, epsilon, delta, isDirect ? 'direct' : 'additive')].slice(
       -MOST_LIVE,
     );

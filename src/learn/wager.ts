@@ -4,6 +4,13 @@ import type { LabelledRows } from './labelled-rows.js';
 /** Covers the rounding in sums of up to a million terms, as a share of their absolute total. */
 export const ROUNDING = 1e-9;
 
+export interface Draw {
+  /** Its key less the key of the draw before. */
+  gap: number;
+  /** The row's rate of being drawn, as a multiple of its weight. */
+  boost: number;
+}
+
 /** A wager's verdict on any tree h, as a function of what h costs under `costs`. */
 export interface Score {
   costs: Costs;
@@ -16,7 +23,7 @@ export interface Score {
  * The one inequality of docs/guarantee.md. With Z = scale·loss(h*) − loss(rival), D = M(rival) − scale·M(h*) and K
  * the weighted sum of Z over the rows entered so far, with probability 1 − δ and at all times
  *
- *     Σ [ ln(1 + stake·Z) + stake·(D + K)·gap ]  ≤  ln(1/δ).
+ *     Σ [ ln(1 + stake·Z/boost) + stake·(D + K)·gap ]  ≤  ln(1/δ).
  *
  * The caller makes sure that the stake and the rival are fixed before each draw, and that Z ≥ 0 on every row that
  * is neither entered nor open.
@@ -49,23 +56,27 @@ export class Wager<H> {
     return this;
   }
 
-  /** Takes in a row that was not drawn from the open rows. */
-  enter(row: number, ifWrong = 0): void {
+  private enter(row: number, ifWrong = 0): void {
     this.entries.push({ row, ifWrong, exposure: this.exposure });
     this.rivalLoss += this.rows.weights[row] * this.lossOfRival(row);
   }
 
   /**
-   * Takes in a draw. `gap` is its key less the key of the draw before. `share` is what the
-   * costliest mistake of the rival loses of the capital, so it must be below 1 if Z can be negative.
+   * Takes in any row, and bets on it if it is a draw. `share` is what the costliest mistake of the rival loses of the
+   * capital, so it must be below 1 if Z can be negative.
    */
-  bet(row: number, gap: number, share: number): void {
+  take(row: number, draw: Draw | undefined, share: number): void {
+    if (!draw) {
+      this.enter(row);
+      return;
+    }
+    const { gap, boost } = draw;
     const stake = share / this.rows.greatestPenalty;
     const rival = this.lossOfRival(row);
-    const ifRight = Math.log1p(-stake * rival);
+    const ifRight = Math.log1p((-stake * rival) / boost);
     this.constant += ifRight - stake * gap * this.rivalLoss;
     this.exposure += stake * gap;
-    this.enter(row, Math.log1p(stake * (this.scale * this.rows.penalties[row] - rival)) - ifRight);
+    this.enter(row, Math.log1p((stake * (this.scale * this.rows.penalties[row] - rival)) / boost) - ifRight);
   }
 
   score(): Score {

@@ -37,6 +37,11 @@ export function uniformOf(seed: KeySeed, counter: number): number {
   return ((words[0] >>> 12) * 2 ** 32 + words[1] + 0.5) / 2 ** 52;
 }
 
+export function uniformsOf(seed: KeySeed): () => number {
+  let counter = 0;
+  return () => uniformOf(seed, counter++);
+}
+
 /** An exponential variable with the row's weight as its rate. */
 export function keyOf(seed: KeySeed, id: number, weight: number): number {
   return -Math.log1p(-uniformOf(seed, id)) / weight;

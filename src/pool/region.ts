@@ -39,6 +39,12 @@ export function holds(condition: Condition, x: number): boolean {
   return x <= condition.atMost || x > condition.above;
 }
 
+/** For one row. `rowsInRegion` is faster for many. */
+export function contains({ yes, no }: Region, values: readonly number[]): boolean {
+  const isInside = (box: Box): boolean => box.every((condition) => holds(condition, values[condition.feature]));
+  return yes.some(isInside) && no.some(isInside);
+}
+
 export function sideOf({ feature, ordered, at, missingLeft }: Split, left: boolean): Condition {
   const missing = missingLeft === left;
   if (!ordered) return { feature, missing, categories: at === -Infinity ? [] : [at], among: left };

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 export const MAIN = resolve('dist/cli/main.js');
 
@@ -15,8 +15,11 @@ export function workspace(files = {}) {
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
   const write = (name, content) => writeFileSync(join(dir, name), content);
   for (const [name, content] of Object.entries(files)) write(name, content);
-  const start = (args, env = {}) => {
-    const child = spawn(process.execPath, [MAIN, ...args], { cwd: dir, env: { ...process.env, ...env } });
+  /** `wrapper` is a command that the command line is run through. */
+  const start = (args, env = {}, wrapper = []) => {
+    const [program, ...rest] = [...wrapper, process.execPath, MAIN, ...args];
+    const child = spawn(program, rest, { cwd: dir, env: { ...process.env, ...env } });
+    onTestFinished(() => child.kill('SIGKILL'));
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr']) {
       child[name].setEncoding('utf8').on('data', (chunk) => {
@@ -26,7 +29,7 @@ export function workspace(files = {}) {
     const done = new Promise((end) =>
       child.on('close', (status) => end({ status, ...output, json: () => JSON.parse(output.stdout) })),
     );
-    return { child, done };
+    return { child, done, output };
   };
   return {
     dir,
@@ -35,4 +38,22 @@ export function workspace(files = {}) {
     run: (...args) => start(args).done,
     read: (name) => readFileSync(join(dir, name), 'utf8'),
   };
+}
+
+/** Starts `label` or `demo --web` in a workspace, and resolves once it listens. */
+export async function serving({ start }, args, wrapper) {
+  const server = start([...args, '--no-open'], {}, wrapper);
+  const link = await Promise.race([
+    vi.waitUntil(() => /Label at (\S+)\n/.exec(server.output.stderr)?.[1], 60_000),
+    server.done.then(({ stderr }) => Promise.reject(new Error(stderr))),
+  ]);
+  const { origin, searchParams } = new URL(link);
+  const headers = { Authorization: `Bearer ${searchParams.get('token')}`, 'Content-Type': 'application/json' };
+  const send = (path, body) =>
+    fetch(`${origin}/api/${path}`, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
+  const stop = (signal = 'SIGINT') => {
+    server.child.kill(signal);
+    return server.done;
+  };
+  return { link, origin, headers, send, stop, call: async (path, body) => (await send(path, body)).json() };
 }

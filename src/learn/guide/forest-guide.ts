@@ -1,7 +1,6 @@
 import { countAtMost, distinctSorted, sum } from '../../doubles.js';
-import { uniformOf } from '../../pool/keys.js';
 import { allRows, rowsInRegion } from '../../pool/match.js';
-import type { KeySeed, RowId, Sample } from '../../pool/pool.js';
+import type { RowId, Sample } from '../../pool/pool.js';
 import type { Region } from '../../pool/region.js';
 import type { Costs } from '../../solver/problem.js';
 import { Effort, type Task } from '../../task.js';
@@ -29,17 +28,15 @@ export class ForestGuide implements Guide<Rule> {
   private readonly codes: Codes;
   private readonly votes: Float32Array[] = [];
   private oldest = 0;
-  private counter = 0;
   private costs: Costs = [[], []];
   private judged: { region: Region; share: number } | undefined;
-  private readonly uniform = (): number => uniformOf(this.seed, this.counter++);
 
   constructor(
     private readonly sample: Sample,
     private readonly ordered: readonly boolean[],
     private readonly rows: LabelledRows<Rule>,
     private readonly space: TreeSpace,
-    private readonly seed: KeySeed,
+    private readonly uniform: () => number,
   ) {
     this.levels = ordered.map((_, feature) => distinctSorted(sample.values[feature]));
     this.codes = this.encode(sample.values);

@@ -74,7 +74,11 @@ export class Labeller {
   /** Lets stored answers in, slowly at first, until the run ends or this is called again. */
   togglePlaying(): void {
     this.isPlaying = !this.isPlaying && !this.isBusy;
-    if (!this.isPlaying) return this.onChange();
+    if (this.isPlaying) this.play();
+    else this.onChange();
+  }
+
+  private play(): void {
     this.step(async () => {
       let turn: Turn;
       do {
