@@ -214,7 +214,7 @@ it.each([
 ])('audit %s %s', async (flag, rule, verdict) => {
   const far = { column: 'x', op: '<=', value: 2000, yes: { prediction: 0 }, no: { prediction: 1 } };
   const table = toCsv(
-    range(3000).map((x) => ({ x, ...(rule === 'near' && { near: x > 1236 ? 'yes' : 'no' }), label: truth(x) })),
+    range(3000).map((x) => ({ x, ...(rule === 'near' && { near: x > 1234 ? 'yes' : 'no' }), label: truth(x) })),
   );
   const { run } = workspace({ 't.csv': table, 'far.json': JSON.stringify(far) });
   const { stdout } = await run(

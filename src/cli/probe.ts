@@ -1,3 +1,192 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError, messageOf } from '../errors.js';
+import { readText } from '../node/files.js';
+import { runOracle } from '../node/run-oracle.js';
+import { parseOptions } from '../options.js';
+import { PROBE_OPTIONS, type ProbeOptions, type ProbeSettings } from '../probe/options.js';
+import { probe } from '../probe/probe.js';
+import type { ProbeResult } from '../probe/result.js';
+import { setUp } from '../probe/set-up.js';
+import type { Inputs } from '../probe/space/input.js';
+import { unusedFolder } from '../project/folders.js';
+import { ProbeProject } from '../project/probe-log.js';
+import type { Row } from '../table/table.js';
+import { count, printable } from '../text.js';
+import { describeCause, describeInput, describeProbe } from './describe-probe.js';
+import { addOutputFlags, addTableFlags, flagsAmong, numberFlag, type OutputFlags, type TableFlags } from './flags.js';
+import { abortOnInterrupt } from './interrupt.js';
+import { type Answerer, addOracleFlags, driveOptions, type OracleFlags, programFrom } from './oracle-flags.js';
+import { checkWritable, EXIT, note, saveModel, say } from './output.js';
+import { Progress } from './progress.js';
+import { parseLabelNames, stemOf } from './project-flags.js';
+import { openTable } from './source.js';
 
-export function addProbeCommand(_program: Command): void {}
+interface ProbeFlags extends OracleFlags, TableFlags, OutputFlags {
+  run?: string;
+  jobs?: number;
+  onTimeout?: 'fails' | 'skip';
+  verbose?: boolean;
+  rows?: string;
+  good?: string[];
+  bad?: string[];
+  exclude?: string[];
+  project?: string;
+  seed?: number;
+}
+
+/** Lets the command's own timer, which gives a label, come before the one that gives up. */
+const TIMEOUT_MARGIN_SECONDS = 10;
+
+export function addProbeCommand(program: Command): void {
+  const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+  const command = program
+    .command('probe')
+    .description('recover the rule by which a black box fails, trying any input')
+    .argument('<inputs>', 'a JSON file such as {"lto": [0, 1], "opt": ["O0", "O3"], "jobs": {"min": 1, "max": 64}}');
+  const run = new Option(
+    '--run <command>',
+    'a command with the inputs in its environment; it exits as for git bisect run',
+  );
+  addOracleFlags(command, [run], 3600)
+    .addOption(
+      numberFlag('--jobs <n>', 'the same as --concurrency, which for --run is 1 by default').conflicts('concurrency'),
+    )
+    .option('--on-timeout <answer>', 'for --run: fails or skip (default: stop)', parseTimeoutAnswer)
+    .option('--verbose', 'show the output of --run')
+    .addOption(numberFlag('--repeat <k>', 'take each answer as a vote of up to this many runs (default: 1)'))
+    .option('--vote <rule>', 'majority, or any to let one failing run decide (default: majority)')
+    .option('--no-recheck', 'never run an input again to detect a flaky box')
+    .optionsGroup('What you know (JSON, or a file of it; repeatable):')
+    .option('--bad <input>', 'an input that fails', collect)
+    .option('--good <input>', 'an input that passes', collect)
+    .option('--exclude <pattern>', 'combinations that cannot be run', collect)
+    .optionsGroup('When to stop:')
+    .addOption(numberFlag('--epsilon <e>', 'prove an error rate of at most this; 0 tries everything (default: 0.01)'))
+    .addOption(numberFlag('--delta <d>', 'the chance that the certificate is false (default: 0.05)'))
+    .option('--rows <table>', "measure the error on this table's rows (default: on uniform inputs)")
+    .addOption(numberFlag('--budget <n>', 'never run the box more often than this (default: 100000)'))
+    .addOption(numberFlag('--max-width <n>', 'stop rather than let the graph grow wider (default: 32)'))
+    .addOption(numberFlag('--seed <n>', 'repeat a run (default: random)'))
+    .option('--method <name>', "default, or sample for the lecture note's algorithm")
+    .addOption(numberFlag('--sample-size <n>', 'for the method sample (default: 1000)'));
+  addOutputFlags(addTableFlags(command))
+    .option('--project <folder>', 'save each answer here, and go on from those that it holds (default: INPUTS.asktree)')
+    .option('--label-names <no,yes>', 'what 0 and 1 are called (default: passes,fails)', parseLabelNames)
+    .action(runProbe);
+}
+
+function parseTimeoutAnswer(text: string): string {
+  if (text === 'fails' || text === 'skip') return text;
+  throw new InvalidArgumentError('It must be fails or skip.');
+}
+
+async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
+  checkWritable(flags.out, [path, flags.rows]);
+  const inputs = parseJson(await readText(path), JSON.stringify(path)) as Inputs;
+  const given = parseOptions(PROBE_OPTIONS, await optionsFrom(flags));
+  const { space } = await setUp(inputs, given);
+  const plain = space.rowOf(space.plain);
+  const { oracle, close } = boxFrom(flags, Object.keys(plain), given);
+  const folder = flags.project ?? unusedFolder(flags.out?.replace(/\.json$/, '') ?? stemOf({ location: path }, {}));
+  const project = await ProbeProject.open(folder);
+  const progress = new Progress();
+  try {
+    const { settings, notes } = await project.resume(inputs, given, flags.seed !== undefined);
+    for (const text of notes) note(text);
+    const result = await probe(inputs, oracle, {
+      ...settings,
+      ...reporting(progress, plain),
+      timeoutSeconds: settings.timeoutSeconds + (flags.onTimeout ? TIMEOUT_MARGIN_SECONDS : 0),
+      onAnswer: (answer) => project.add(answer),
+    }).finally(() => progress.clear());
+    present(result, settings, plain, flags);
+  } finally {
+    if (project.size > 0)
+      note(
+        `The project ${folder} holds ${count(project.size, 'answer')}. To go on from them, repeat the command with --project ${folder}.`,
+      );
+    if (project.size === 0 && flags.project === undefined) project.log.discard();
+    project.log.close();
+    await close?.();
+  }
+}
+
+async function optionsFrom(flags: ProbeFlags): Promise<ProbeOptions> {
+  const { concurrency = flags.jobs ?? (flags.run === undefined ? undefined : 1), ...driving } = driveOptions(flags);
+  const [good, bad, exclude] = await Promise.all([flags.good, flags.bad, flags.exclude].map(objectsIn));
+  const rows = flags.rows === undefined ? undefined : await openTable(flags.rows, flags);
+  return { ...flagsAmong(flags, PROBE_OPTIONS), ...driving, concurrency, good, bad, exclude, rows } as ProbeOptions;
+}
+
+/** Each is an object or a list of them, as JSON or as the name of a file. */
+async function objectsIn(texts: readonly string[] = []): Promise<unknown[]> {
+  const values = texts.map(async (text) =>
+    parseJson(/^\s*[{[]/.test(text) ? text : await readText(text), printable(text)),
+  );
+  return (await Promise.all(values)).flat();
+}
+
+function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${name} is not valid JSON: ${printable(messageOf(error))}`);
+  }
+}
+
+function boxFrom(
+  flags: ProbeFlags,
+  names: string[],
+  { timeoutSeconds: seconds }: ProbeSettings,
+): Omit<Answerer, 'name'> {
+  const { run, verbose, onTimeout } = flags;
+  if (run)
+    return {
+      oracle: runOracle(run, names, {
+        verbose,
+        onTimeout: onTimeout && { seconds, label: onTimeout === 'fails' ? 1 : null },
+      }),
+    };
+  if (onTimeout) throw new InputError('--on-timeout is for --run.');
+  const program = programFrom(flags);
+  if (program) return program;
+  throw new InputError('Say how to try an input: --run, --oracle, --oracle-each or --oracle-url.');
+}
+
+function reporting(progress: Progress, plain: Row): ProbeOptions {
+  const interject = (text: string): void => {
+    progress.clear();
+    note(text);
+  };
+  let runs = 0;
+  return {
+    signal: abortOnInterrupt(),
+    onNote: interject,
+    onCause: (cause) => interject(`Found a cause after ${count(runs, 'run')}: ${describeCause(cause, plain)}`),
+    onRetry: ({ id, reason, waitSeconds }) =>
+      interject(`Run ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`),
+    onProgress: ({ runs: now, test }) => {
+      runs = now;
+      progress.update(() => `${count(runs, 'run')}${test ? ` · testing the rule: ${test.passed} of ${test.of}` : ''}`);
+    },
+  };
+}
+
+function present(result: ProbeResult, settings: ProbeSettings, plain: Row, flags: OutputFlags): void {
+  const { model, answers: _, ...fields } = result;
+  const { failure, failedInput, outcomes, queries } = result;
+  say(flags.json ? JSON.stringify(fields) : describeProbe(result, settings, plain));
+  if (failure) note(`asktree: ${failure}${failedInput ? `\nThe input was ${describeInput(failedInput, plain)}.` : ''}`);
+  if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
+  const only = queries > 1 ? [outcomes.passed, outcomes.failed].indexOf(queries) : -1;
+  if (only >= 0) {
+    const advice =
+      only === 0
+        ? 'If you know an input that fails, give it with --bad.'
+        : 'If you know an input that passes, give it with --good.';
+    note(
+      `asktree: The box always gave the same answer, "${printable(model.labelNames[only])}". Check that it reads its inputs. ${advice}`,
+    );
+  }
+  saveModel(flags.out, model);
+}

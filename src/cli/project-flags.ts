@@ -34,7 +34,7 @@ export function addProjectFlags(command: Command, usualFolder: string): Command 
     .option('--hide <a,b>', 'columns that a person does not see', addNames);
 }
 
-function parseLabelNames(text: string): string[] {
+export function parseLabelNames(text: string): string[] {
   const names = addNames(text);
   if (names.length === 2 && names[0].toLowerCase() !== names[1].toLowerCase()) return names;
   throw new InvalidArgumentError('It must be two different names, the one for no first, such as ham,spam.');

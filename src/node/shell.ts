@@ -11,8 +11,8 @@ process.on('exit', () => running.forEach(kill));
  * Starts a shell command in a process group of its own. Ctrl-C then reaches asktree alone, which can still collect
  * the answers under way, and `kill` reaches whatever the command started.
  */
-export function startShell(command: string): Shell {
-  const shell = spawn(command, { shell: true, detached: hasProcessGroups, stdio: ['pipe', 'pipe', 'inherit'] });
+export function startShell(command: string, env = process.env): Shell {
+  const shell = spawn(command, { shell: true, env, detached: hasProcessGroups, stdio: ['pipe', 'pipe', 'inherit'] });
   // A command need not read its input. If it has died, its exit says so.
   shell.stdin.on('error', () => {});
   shell.stdout.setEncoding('utf8');

@@ -30,7 +30,7 @@ export function Downloads({ task, isFinal }: { task: Task; isFinal: boolean }) {
         <p class="hint">These hold the best tree so far, and what is proven of it. You can go on afterwards.</p>
       )}
       <div class="files">{buttons.slice(0, PROMINENT)}</div>
-      <h3>The tree as</h3>
+      <p class="eyebrow formats-name">The tree as</p>
       <div class="formats">{buttons.slice(PROMINENT)}</div>
       <Problem text={problem} />
     </div>

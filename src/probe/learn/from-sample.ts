@@ -1,0 +1,57 @@
+import type { Label } from '../../tree/rule.js';
+import { type Cases, constantGraph, type Level, type ParityGraph } from '../graph.js';
+import type { Space } from '../space/space.js';
+import { type Point, withValue } from '../space/term.js';
+import { Stop } from '../stop.js';
+import { Basis } from './basis.js';
+import { type LabelsOf, MOST_EAGER_VALUES } from './table.js';
+
+/**
+ * Bshouty's algorithm as the lecture note gives it. A node is a prefix, and its column holds the box's answers to that
+ * prefix followed by the rest of each point of the sample. Each level keeps a largest independent set of columns. The
+ * graph agrees with the sample whatever the box is, and is no wider than an XOR of terms that equals the box is long.
+ */
+export async function graphFromSample(
+  space: Space,
+  sample: readonly Point[],
+  labelsOf: LabelsOf,
+  maxWidth: number,
+): Promise<ParityGraph> {
+  const levels: Level[] = [];
+  let prefixes: Point[] = [space.plain];
+  for (let input = 0; input < space.inputs.length; input++) {
+    const { cases, values } = casesIn(space, sample, input);
+    const basis = new Basis();
+    const kept: Point[] = [];
+    const edges: number[][][] = values.map(() => []);
+    for (const before of prefixes) {
+      for (const [choice, value] of values.entries()) {
+        const prefix = withValue(before, input, value);
+        const column: Label[] = await labelsOf(sample.map((point) => spliced(prefix, input + 1, point)));
+        edges[choice].push(basis.express(column));
+        if (basis.size > kept.length && kept.push(prefix) > maxWidth) throw new Stop('width');
+      }
+    }
+    if (kept.length === 0) return constantGraph(0);
+    levels.push({ ...cases, width: kept.length, edges });
+    prefixes = kept;
+  }
+  // No suffix is left, so the one column that is not zero is all ones.
+  return { levels, ends: [0] };
+}
+
+/** A case for each value or, if those are many, for each value in the sample. */
+function casesIn(space: Space, sample: readonly Point[], input: number): { cases: Cases; values: number[] } {
+  const { size, ordered } = space.inputs[input];
+  const values =
+    size <= MOST_EAGER_VALUES
+      ? Array.from({ length: size }, (_, position) => position)
+      : [...new Set(sample.map((point) => point[input]))].sort((a, b) => a - b);
+  return { cases: { input, size, ordered, marks: values.slice(0, -1) }, values };
+}
+
+function spliced(prefix: Point, length: number, suffix: Point): Point {
+  const point = suffix.slice();
+  point.set(prefix.subarray(0, length));
+  return point;
+}

@@ -1,0 +1,101 @@
+import { InputError } from '../errors.js';
+import { parseOptions } from '../options.js';
+import type { Oracle } from '../oracle/oracle.js';
+import { show } from '../text.js';
+import type { Example } from './box.js';
+import { fitTree } from './explain/fit-tree.js';
+import { publishCause, publishModel } from './explain/publish.js';
+import type { PointRule } from './explain/reading.js';
+import { evaluate, type ParityGraph, widthOf } from './graph.js';
+import { PROBE_OPTIONS, type ProbeOptions, type ProbeSettings } from './options.js';
+import { mistakesOf } from './referee.js';
+import type { ProbeResult } from './result.js';
+import { type Ending, Session } from './session.js';
+import { type Setting, setUp } from './set-up.js';
+import type { Inputs } from './space/input.js';
+import { holds, type Term } from './space/term.js';
+
+/** An approximate rule is fitted to this many of the graph's own answers. */
+const IMITATED_DRAWS = 2000;
+
+/**
+ * Finds the rule by which a black box fails, trying inputs of its own choice. The oracle answers 1 for "fails", 0 for
+ * "passes" and null for "cannot be run". A cap, an abort and a failing oracle all return too, with the best rule so far
+ * and every answer; only bad input throws.
+ */
+export async function probe(inputs: Inputs, oracle: Oracle, options: ProbeOptions = {}): Promise<ProbeResult> {
+  const settings = parseOptions(PROBE_OPTIONS, options);
+  if (typeof oracle !== 'function') throw new InputError(`The oracle must be a function, got ${show(oracle)}`);
+  const setting = await setUp(inputs, settings);
+  const session = new Session(setting, oracle, settings);
+  return resultOf(setting, settings, session, await session.run());
+}
+
+function resultOf(setting: Setting, settings: ProbeSettings, session: Session, ending: Ending): ProbeResult {
+  const { space, distribution } = setting;
+  const { box, referee, runner, inquiry } = session;
+  const { graph, rule: exactRule, causes: allCauses } = ending.explanation;
+  const examples = box.examples();
+  // Without repeats a flaky box has no one answer for an error rate to be about.
+  const errorRate = ending.stopped === 'flaky' ? undefined : referee.bounds.get(graph);
+  const delta = errorRate === 0 ? 0 : settings.delta;
+  const certificate = errorRate === undefined ? null : { delta, errorRate, distribution: distribution.name };
+  const stopped =
+    errorRate !== undefined && errorRate <= settings.epsilon && !runner.halt ? 'certified' : ending.stopped;
+  const { seed, method, epsilon, repeat, vote, labelNames } = settings;
+  const summary = { stopped, queries: box.queries, runs: box.runs.length, seed, certificate };
+  const model = publishModel(
+    space,
+    { graph, rule: exactRule ?? imitationOf(setting, graph), exact: exactRule !== undefined },
+    {
+      labelNames,
+      origin: {
+        command: 'probe',
+        method,
+        epsilon,
+        delta: settings.delta,
+        distribution: distribution.name,
+        repeat,
+        vote,
+        ...summary,
+      },
+    },
+  );
+  const terms = allCauses ?? unrefuted(inquiry?.causes ?? [], examples);
+  const outcomes = box.outcomes();
+  const tally = (outcome: 0 | 1 | null): number => outcomes.filter((other) => other === outcome).length;
+  const used = new Set(graph.levels.map(({ input }) => input));
+  const { runs } = box;
+  return {
+    ...summary,
+    ...(stopped === 'failed' && { failure: runner.halt?.failure, failedInput: runner.halt?.input }),
+    outcomes: { passed: tally(0), failed: tally(1), skipped: tally(null) },
+    rule: model.rule,
+    causes: terms.flatMap((term, i) => publishCause(space, term, terms.toSpliced(i, 1), examples)),
+    relevant: space.inputs.filter((_, input) => used.has(input)).map(({ column }) => column.name),
+    width: widthOf(graph),
+    measured: referee.measurements.get(graph) ?? null,
+    contradictions: mistakesOf(graph, examples),
+    flaky: box.flakyTrials().map(({ point, labels }) => ({ input: space.rowOf(point), labels })),
+    model,
+    // Rows take far more memory than points, and few callers want them.
+    get answers() {
+      return runs.map(({ point, label }) => ({ input: space.rowOf(point), label }));
+    },
+  };
+}
+
+function imitationOf({ space, distribution, streams }: Setting, graph: ParityGraph): PointRule {
+  const examples = Array.from({ length: IMITATED_DRAWS }, (): Example => {
+    const point = distribution.draw(streams.explaining);
+    return { point, label: evaluate(graph, point) };
+  });
+  const inputs = graph.levels.map(({ input }) => input);
+  return { form: 'tree', tree: fitTree(space, examples, inputs) };
+}
+
+function unrefuted(causes: readonly Term[], examples: readonly Example[]): Term[] {
+  return causes
+    .filter((cause) => !examples.some(({ point, label }) => label === 0 && holds(cause, point)))
+    .sort((a, b) => a.length - b.length);
+}

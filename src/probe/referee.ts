@@ -1,0 +1,152 @@
+import { upperRate } from '../published/compression/binomial.js';
+import type { Box, Example } from './box.js';
+import { evaluate, type ParityGraph } from './graph.js';
+import type { Distribution } from './space/distribution.js';
+import type { Random } from './space/random.js';
+import type { Point } from './space/term.js';
+
+export interface Goal {
+  epsilon: number;
+  delta: number;
+}
+
+/** A graph's mistakes on inputs that were drawn after it was fixed. */
+export interface Measurement {
+  mistakes: number;
+  draws: number;
+}
+
+/** The length of the j-th test: a graph with an error rate above ε passes it with a chance of at most its share of δ. */
+export function testLength({ epsilon, delta }: Goal, j: number): number {
+  return Math.ceil(Math.log(shareOf(delta, j)) / Math.log1p(-epsilon));
+}
+
+/** The shares of j = 1, 2, … add up to δ. */
+function shareOf(delta: number, j: number): number {
+  return delta / (j * (j + 1));
+}
+
+/**
+ * Draws the random inputs, and alone says what is proven. Each draw is handed out once and in order, so the draws of
+ * a test are independent of its graph, which is fixed first. Each test and each measurement spends its own share of δ.
+ */
+export class Referee {
+  /** Every draw that has run. */
+  readonly examples: Example[] = [];
+  /** The tests begun so far. */
+  tests = 0;
+  /** How far the current test has come. */
+  progress: { passed: number; of: number } | undefined;
+  /** Upper bounds on error rates, which hold all at once with probability 1 − δ. */
+  readonly bounds = new Map<ParityGraph, number>();
+  readonly measurements = new Map<ParityGraph, Measurement>();
+  /** Called with each point that a draw gives, whether or not it could be run. */
+  onDraw: ((point: Point) => void) | undefined;
+  private readonly upcoming: Point[] = [];
+
+  /** With `everything`, the list of all that can be drawn, a test tries that list and leaves nothing to chance. */
+  constructor(
+    private readonly box: Box,
+    private readonly source: { distribution: Distribution; random: Random; everything: readonly Point[] | undefined },
+    private readonly settings: Goal & { concurrency: number },
+  ) {}
+
+  get isExhaustive(): boolean {
+    return this.source.everything !== undefined;
+  }
+
+  /** The next draw, if it can be run. At most `horizon` draws, this one included, are started. */
+  async draw(horizon: number): Promise<Example | undefined> {
+    const { upcoming, box } = this;
+    const window = Math.min(horizon, this.settings.concurrency);
+    while (upcoming.length < window) upcoming.push(this.source.distribution.draw(this.source.random));
+    for (const point of upcoming.slice(0, window)) box.prefetch(point);
+    await box.pause();
+    const label = await box.ask(upcoming[0]);
+    const point = upcoming.shift() as Point;
+    this.onDraw?.(point);
+    if (label === null) return undefined;
+    this.examples.push({ point, label });
+    return { point, label };
+  }
+
+  /** Looks for a mistake among `length` draws. It proves nothing, and so spends none of δ. */
+  async search(graph: ParityGraph, length: number): Promise<{ mistake?: Point; passed: number }> {
+    for (let passed = 0; passed < length; ) {
+      const example = await this.draw(length - passed);
+      if (!example) continue;
+      if (evaluate(graph, example.point) !== example.label) return { mistake: example.point, passed };
+      passed++;
+    }
+    return { passed: length };
+  }
+
+  /** Returns the first mistake. If there is none, the graph is certified. */
+  async test(graph: ParityGraph): Promise<Point | undefined> {
+    const { everything } = this.source;
+    this.tests++;
+    const progress = { passed: 0, of: everything?.length ?? testLength(this.settings, this.tests) };
+    this.progress = progress;
+    try {
+      return await (everything ? this.tryAll(graph, everything, progress) : this.tryDraws(graph, progress));
+    } finally {
+      this.progress = undefined;
+    }
+  }
+
+  /** Counts the mistakes of several graphs on the same `length` draws. They share one test's part of δ. */
+  async measure(graphs: readonly ParityGraph[], length: number): Promise<void> {
+    const logChance = Math.log(shareOf(this.settings.delta, ++this.tests) / graphs.length);
+    const examples: Example[] = [];
+    try {
+      for (let left = length; left > 0; left--) {
+        const example = await this.draw(left);
+        if (example) examples.push(example);
+      }
+    } finally {
+      if (examples.length > 0)
+        for (const graph of graphs)
+          this.measurements.set(graph, { mistakes: mistakesOf(graph, examples), draws: examples.length });
+    }
+    // A bound needs a number of draws that was fixed beforehand, so a measurement that was cut short gives none.
+    for (const graph of graphs) this.prove(graph, upperRate(mistakesOf(graph, examples), examples.length, logChance));
+  }
+
+  private async tryDraws(graph: ParityGraph, progress: { passed: number; of: number }): Promise<Point | undefined> {
+    const logChance = Math.log(shareOf(this.settings.delta, this.tests));
+    while (progress.passed < progress.of) {
+      const example = await this.draw(progress.of - progress.passed);
+      if (!example) continue;
+      const isWrong = evaluate(graph, example.point) !== example.label;
+      this.measurements.set(graph, { mistakes: Number(isWrong), draws: progress.passed + 1 });
+      if (isWrong) return example.point;
+      // This holds wherever the test is cut short: to claim too little, a graph must first pass the one number of
+      // draws at which its true error rate is ruled out.
+      this.prove(graph, -Math.expm1(logChance / ++progress.passed));
+    }
+    this.prove(graph, this.settings.epsilon);
+    return undefined;
+  }
+
+  private async tryAll(
+    graph: ParityGraph,
+    points: readonly Point[],
+    progress: { passed: number },
+  ): Promise<Point | undefined> {
+    for (const [i, point] of points.entries()) {
+      for (const next of points.slice(i, i + this.settings.concurrency)) this.box.prefetch(next);
+      if ((await this.box.ask(point)) === 1 - evaluate(graph, point)) return point;
+      progress.passed++;
+    }
+    this.prove(graph, 0);
+    return undefined;
+  }
+
+  private prove(graph: ParityGraph, errorRate: number): void {
+    if (errorRate < (this.bounds.get(graph) ?? 1)) this.bounds.set(graph, errorRate);
+  }
+}
+
+export function mistakesOf(graph: ParityGraph, examples: readonly Example[]): number {
+  return examples.filter(({ point, label }) => evaluate(graph, point) !== label).length;
+}

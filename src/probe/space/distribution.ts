@@ -1,0 +1,106 @@
+import { InputError } from '../../errors.js';
+import type { Table } from '../../table/table.js';
+import { count, quote } from '../../text.js';
+import { describeValues, type Input } from './input.js';
+import type { Random } from './random.js';
+import type { Space } from './space.js';
+import { holds, keyOfPoint, type Point, type Term } from './term.js';
+
+/** The inputs that an error rate is about. None of them is excluded. */
+export interface Distribution {
+  name: 'uniform' | 'rows';
+  /** Independent of all other draws. */
+  draw(random: Random): Point;
+  /** Every point that can be drawn, once each, unless there are more than `most`. */
+  list(most: number): Point[] | undefined;
+}
+
+const MOST_REJECTIONS = 1_000_000;
+/** Listing passes over excluded combinations too. */
+const MOST_COMBINATIONS = 2 ** 22;
+
+export function uniformDistribution(space: Space): Distribution {
+  const { inputs } = space;
+  const groups = groupsOf(space.exclusions);
+  return {
+    name: 'uniform',
+    draw(random) {
+      const point = space.plain.map((_, input) => random.below(inputs[input].size));
+      // Groups share no input, so each is drawn again by itself, and many exclusions do not multiply the rejections.
+      for (const { members, terms } of groups) {
+        for (let tries = 0; terms.some((term) => holds(term, point)); tries++) {
+          if (tries * members.size > MOST_REJECTIONS) {
+            throw new InputError(
+              `The exclusions around ${quote(inputs[terms[0][0].input].column.name)} leave next to no combination to ` +
+                'draw. If they allow one of several flags, make those the values of one input.',
+            );
+          }
+          for (const input of members) point[input] = random.below(inputs[input].size);
+        }
+      }
+      return point;
+    },
+    list(most) {
+      const total = inputs.reduce((product, { size }) => product * size, 1);
+      if (total > Math.min(MOST_COMBINATIONS, groups.length > 0 ? 64 * most : most)) return undefined;
+      const points: Point[] = [];
+      const point = space.plain.map(() => 0);
+      for (let i = 0; i < total && points.length <= most; i++) {
+        if (!space.isExcluded(point)) points.push(point.slice());
+        let input = 0;
+        for (; input < inputs.length && point[input] === inputs[input].size - 1; input++) point[input] = 0;
+        point[input]++;
+      }
+      if (points.length === 0) throw new InputError('The exclusions leave no combination to try.');
+      return points.length > most ? undefined : points;
+    },
+  };
+}
+
+function groupsOf(exclusions: readonly Term[]): { members: Set<number>; terms: Term[] }[] {
+  let groups: ReturnType<typeof groupsOf> = [];
+  for (const term of exclusions) {
+    const touched = groups.filter(({ members }) => term.some(({ input }) => members.has(input)));
+    const terms = [...touched.flatMap((group) => group.terms), term];
+    const members = new Set(terms.flat().map(({ input }) => input));
+    groups = [...groups.filter((group) => !touched.includes(group)), { members, terms }];
+  }
+  return groups;
+}
+
+/** Each row that is not excluded is as likely as any other. */
+export function rowDistribution(space: Space, table: Table): Distribution & { positions: Float64Array[] } {
+  const positions = space.inputs.map((input) => positionsIn(table, input));
+  const pointAt = (id: number): Point => space.plain.map((_, input) => positions[input][id]);
+  const all = Array.from({ length: table.rowCount }, (_, id) => id);
+  const ids = space.exclusions.length > 0 ? all.filter((id) => !space.isExcluded(pointAt(id))) : all;
+  if (ids.length === 0) throw new InputError(`The table has ${count(all.length, 'row')}, and none that can be tried.`);
+  return {
+    name: 'rows',
+    positions,
+    draw: (random) => pointAt(random.pick(ids)),
+    list(most) {
+      const points = new Map<string, Point>();
+      for (const id of ids) {
+        const point = pointAt(id);
+        if (points.set(keyOfPoint(point), point).size > most) return undefined;
+      }
+      return [...points.values()];
+    },
+  };
+}
+
+/** Cells are read as `predict` will read them. */
+function positionsIn(table: Table, input: Input): Float64Array {
+  const { name, categories } = input.column;
+  const { values, problem } = table.readAs(input.column);
+  if (problem) throw new InputError(problem);
+  return values.map((value, id) => {
+    const position = input.positionOf(Number.isNaN(value) ? null : categories ? categories[value] : value);
+    if (position >= 0) return position;
+    throw new InputError(
+      `Column ${quote(name)} has ${quote(table.text(id, name))} on ${table.source(name).locate(id)}, ` +
+        `but the values of that input are ${describeValues(input)}.`,
+    );
+  });
+}

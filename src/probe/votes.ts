@@ -1,0 +1,21 @@
+import type { Outcome } from './runner.js';
+
+export const VOTES = ['majority', 'any'] as const;
+export type Vote = (typeof VOTES)[number];
+
+/** The commonest answer, the earliest of equals; or, by `any`, 1 if there is a 1. */
+export function winnerOf(labels: readonly Outcome[], vote: Vote): Outcome {
+  if (vote === 'any' && labels.includes(1)) return 1;
+  return labels.reduce((best, label) => (tally(labels, label) > tally(labels, best) ? label : best));
+}
+
+/** Whether the rest of `repeat` runs could not change the winner. */
+export function isDecided(labels: readonly Outcome[], repeat: number, vote: Vote): boolean {
+  if (labels.length >= repeat) return true;
+  if (vote === 'any') return labels.includes(1);
+  return labels.some((label) => tally(labels, label) > repeat / 2);
+}
+
+function tally(labels: readonly Outcome[], label: Outcome): number {
+  return labels.filter((other) => other === label).length;
+}
