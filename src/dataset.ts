@@ -35,19 +35,26 @@ export interface DatasetRoles {
   extra?: { columns: readonly ColumnType[]; missing: string[] };
 }
 
+export function reservedBy(
+  { weightColumn }: TreeSettings,
+  { labelColumn, ruleColumn }: DatasetRoles,
+): Map<string, ColumnReport['role']> {
+  const reserved = new Map<string, ColumnReport['role']>();
+  if (labelColumn !== undefined) reserved.set(labelColumn, 'label');
+  if (ruleColumn !== undefined) reserved.set(ruleColumn, 'rule');
+  if (weightColumn !== undefined) reserved.set(weightColumn, 'weight');
+  return reserved;
+}
+
 export async function datasetOf(
   table: Table,
   settings: TreeSettings,
   roles: DatasetRoles = {},
 ): Promise<MemoryDataset> {
-  const { labelColumn, ruleColumn, extra } = roles;
+  const { extra } = roles;
   const { weightColumn } = settings;
-  const reserved = new Map<string, ColumnReport['role']>();
-  if (labelColumn !== undefined) reserved.set(labelColumn, 'label');
-  if (ruleColumn !== undefined) reserved.set(ruleColumn, 'rule');
-  if (weightColumn !== undefined) reserved.set(weightColumn, 'weight');
   const weights = weightColumn === undefined ? undefined : readWeights(table, weightColumn);
-  const { columns, report } = chooseFeatures(table, settings, reserved);
+  const { columns, report } = chooseFeatures(table, settings, reservedBy(settings, roles));
   const extras = extra?.columns.map((type) => table.readAs(type, extra.missing)) ?? [];
   for (const { problem } of extras) if (problem) throw new InputError(problem);
   const pool = new MemoryPool(table, [...columns, ...extras], weights);

@@ -23,6 +23,14 @@ export class OracleError extends Error {
   }
 }
 
+/** A database that failed, or whose table changed. It holds no password. */
+export class DatabaseError extends Error {
+  override readonly name: string = 'DatabaseError';
+}
+
+/** A query that was given up because the user asked to stop. */
+export class Cancelled extends DatabaseError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

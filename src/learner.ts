@@ -1,9 +1,10 @@
 import { certifiedInBackground } from '#threads';
 import { classOf, type Dataset, type MemoryDataset } from './dataset.js';
-import { InputError } from './errors.js';
+import { DatabaseError, InputError } from './errors.js';
 import { certifiedOnTrees, type TreeJob } from './learn/set-up.js';
 import { ENGINE_VERSION } from './learn/version.js';
 import { parseOptions } from './options.js';
+import type { Pool } from './pool/pool.js';
 import { checkMethodOptions, checkScoreColumn } from './published/algorithms/check-options.js';
 import { numberedTrees } from './published/algorithms/on-trees.js';
 import { planAudit } from './run/audit.js';
@@ -124,14 +125,14 @@ function planOf<H>(
     seed,
     budget,
     start,
+    confirm: pool.confirm?.bind(pool),
     show: (rule) => ({ tree: treeFromRule(bins.onTrueValues(ruleOf(rule)), pool.features) }),
     // A failure's text comes from the oracle, and may hold what should not be passed around with a model.
     present: async (rule, { failure: _, answers, ...result }, census) => {
-      const tidied = await tidy(bins.onTrueValues(ruleOf(rule)), pool);
-      const { leafRows, called } = await measureLeaves(tidied, pool);
+      const { rule: tidied, leafRows, called } = await finished(bins.onTrueValues(ruleOf(rule)), pool);
       const certificate = result.certificate && {
         ...result.certificate,
-        ...(census && precisionAndRecall(census, called)),
+        ...(census && called && precisionAndRecall(census, called)),
       };
       const origin = { command: 'learn', ...goal, ...result, certificate, leafRows, known, answers };
       const model = createModel(tidied, pool.features, {
@@ -142,4 +143,17 @@ function planOf<H>(
       return { tree: model.tree, model, certificate };
     },
   };
+}
+
+/** If a database is gone by now, the rule stays as it is: it has been paid for. */
+async function finished(rule: Rule, pool: Pool): Promise<{ rule: Rule; leafRows?: number[]; called?: number[] }> {
+  try {
+    const tidied = await tidy(rule, pool);
+    const leaves = await measureLeaves(tidied, pool);
+    await pool.confirm?.();
+    return { rule: tidied, ...leaves };
+  } catch (error) {
+    if (error instanceof DatabaseError) return { rule };
+    throw error;
+  }
 }

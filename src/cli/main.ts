@@ -58,6 +58,6 @@ try {
   } else {
     console.error(`asktree: ${inFlagTerms(messageOf(error))}`);
     if (process.env.ASKTREE_DEBUG) console.error(error);
-    process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.failure;
+    process.exitCode ??= error instanceof InputError ? EXIT.badInput : EXIT.failure;
   }
 }

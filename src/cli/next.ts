@@ -43,6 +43,7 @@ function runNext(location: string | undefined, flags: NextFlags): Promise<void> 
     try {
       await session.idle();
       const status = session.status as NonNullable<Session['status']>;
+      if (status.failure) throw new Error(status.failure);
       note(describeProgress(status));
       const questions = status.settled ? [] : session.questions().slice(0, size);
       if (questions.length === 0)

@@ -1,22 +1,33 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { kindOf } from '../database/address.js';
+import { openDatabase } from '../database/open.js';
+import { InputError } from '../errors.js';
 import { STANDARD_INPUT } from '../node/files.js';
 import { readTable } from '../node/read-table.js';
 import { MemorySource, type Source } from '../source.js';
 import type { Table } from '../table/table.js';
+import { flagOf } from '../words/flags.js';
 import { addTableFlags, FILE_ARGUMENT, type TableFlags, tableOptions } from './flags.js';
+import { abortOnInterrupt } from './interrupt.js';
 import { note } from './output.js';
 
 export interface SourceFlags extends TableFlags {
   table?: string;
   query?: string;
   idColumn?: string;
+  showSql?: boolean;
 }
 
-export const SOURCE_ARGUMENT = FILE_ARGUMENT;
+export const SOURCE_ARGUMENT = `${FILE_ARGUMENT}; or a database`;
 
 export function addSourceFlags(command: Command): Command {
-  return addTableFlags(command);
+  return addTableFlags(command)
+    .optionsGroup('A table in a database (postgres://…, trino://…, a DuckDB file, or Parquet files):')
+    .addOption(new Option('--table <name>', 'a table or view, such as shop.sales').conflicts('query'))
+    .option('--query <sql>', 'a SELECT that gives the same rows each time')
+    .option('--id-column <column>', 'a column whose values are distinct and never NULL')
+    .option('--show-sql', 'print each query and its time');
 }
 
 /** Reads a file, and says what had to be guessed about it. */
@@ -32,13 +43,37 @@ export async function withSource<T>(
   flags: SourceFlags,
   use: (source: Source) => Promise<T>,
 ): Promise<T> {
-  const source = new MemorySource(
-    await openTable(location, flags),
-    location === STANDARD_INPUT ? undefined : resolve(location),
-  );
+  const source = (await isInDatabase(location, flags))
+    ? await openInDatabase(location, flags)
+    : await openInMemory(location, flags);
   try {
     return await use(source);
   } finally {
     await source.close();
   }
+}
+
+/** A single Parquet file is read into memory, unless it is given an id column. */
+async function isInDatabase(location: string, { table, query, idColumn }: SourceFlags): Promise<boolean> {
+  return (table ?? query ?? idColumn) !== undefined || ![undefined, 'parquet'].includes(await kindOf(location));
+}
+
+async function openInMemory(path: string, flags: SourceFlags): Promise<Source> {
+  return new MemorySource(await openTable(path, flags), path === STANDARD_INPUT ? undefined : resolve(path));
+}
+
+function openInDatabase(location: string, flags: SourceFlags): Promise<Source> {
+  const { types, missing, ...forFiles } = tableOptions(flags);
+  const [stray] = Object.entries(forFiles).find(([, value]) => value !== undefined) ?? [];
+  if (stray) throw new InputError(`${flagOf(stray)} is for files, but this table is in a database.`);
+  return openDatabase(location, {
+    table: flags.table,
+    query: flags.query,
+    idColumn: flags.idColumn as string,
+    types,
+    missing,
+    signal: abortOnInterrupt(),
+    onQuery: flags.showSql ? ({ sql, seconds }) => note(`-- ${seconds.toFixed(2)} s\n${sql};`) : undefined,
+    onRetry: ({ reason, seconds }) => note(`The database failed: ${reason}. Trying again in ${seconds} s.`),
+  });
 }

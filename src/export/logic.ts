@@ -21,7 +21,7 @@ export function numberOf(test: Test, type: ColumnType): number {
 }
 
 /** `prefix`, lengthened until no column's name starts with it in any case. */
-export function freePrefix(prefix: string, columns: readonly ColumnType[]): string {
+export function freePrefix(prefix: string, columns: readonly { name: string }[]): string {
   return columns.some(({ name }) => name.toLowerCase().startsWith(prefix)) ? freePrefix(`${prefix}_`, columns) : prefix;
 }
 

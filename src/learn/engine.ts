@@ -131,7 +131,7 @@ export class Engine<H> implements Method<H> {
       rule: statement.rule,
       certificate,
       isCertified: statement.meetsTarget,
-      openRows: this.schedule.openAfter(this.answered).rows,
+      openRows: Math.min(this.schedule.openAfter(this.answered).rows, source.size.rows - this.rows.count),
       forecast: this.isDecided ? undefined : this.forecast,
       audit: this.audit?.finding(),
     };

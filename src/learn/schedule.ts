@@ -67,7 +67,8 @@ export class Schedule {
 
   async restrict(region: Region): Promise<void> {
     this.region = region;
-    this.measured = await this.open.restrict(region);
+    await this.open.restrict(region);
+    this.measured = await this.open.remaining();
     this.taken = { rows: 0, weight: 0 };
     await this.booster.restrict(region, this.measured.weight);
   }

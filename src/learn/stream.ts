@@ -31,12 +31,16 @@ export class Stream {
     this.waiting.push(row);
   }
 
-  /** Drops the rows outside the region for good, and measures the others from above. */
-  async restrict(region: Region): Promise<Size> {
-    const kept = this.waiting.data.filter(({ values }) => contains(region, values));
-    this.waiting = queueOf(kept);
-    const { rows, weight } = await this.order.restrict(region);
-    return { rows: rows + kept.length, weight: weight + sum(kept.map((row) => row.weight)) };
+  /** Drops the rows outside the region for good. */
+  async restrict(region: Region): Promise<void> {
+    await this.order.restrict(region);
+    this.waiting = queueOf(this.waiting.data.filter(({ values }) => contains(region, values)));
+  }
+
+  /** At least the rows that are left. */
+  async remaining(): Promise<Size> {
+    const { rows, weight } = await this.order.remaining();
+    return { rows: rows + this.waiting.length, weight: weight + sum(this.waiting.data.map((row) => row.weight)) };
   }
 }
 

@@ -40,6 +40,7 @@ const source: RowSource = {
     return {
       next: async (count) => main.next(await order, count),
       restrict: async (region) => main.restrict(await order, region),
+      remaining: async () => main.remaining(await order),
     };
   },
 };

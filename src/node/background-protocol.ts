@@ -32,5 +32,6 @@ export interface LearnerCalls {
 export interface TableCalls extends Pick<RowSource, 'rowsById' | 'sample' | 'measure'> {
   openOrder(seed: KeySeed, except: readonly RowId[]): Promise<number>;
   next(order: number, count: number): Promise<DrawnRow[]>;
-  restrict(order: number, region: Region): Promise<Size>;
+  restrict(order: number, region: Region): Promise<void>;
+  remaining(order: number): Promise<Size>;
 }

@@ -22,11 +22,15 @@ export class KeyQueue {
     return taken;
   }
 
-  /** Keeps the ids that an order-preserving filter returns, and gives them back in two parts. */
-  async keep(filter: (ids: Uint32Array) => Promise<Uint32Array>): Promise<Uint32Array[]> {
+  /** The ids that are left. */
+  get parts(): Uint32Array[] {
+    return [this.sorted, this.unsorted];
+  }
+
+  /** Keeps the ids that an order-preserving filter returns. */
+  async keep(filter: (ids: Uint32Array) => Promise<Uint32Array>): Promise<void> {
     this.sorted = await filter(this.sorted);
     this.unsorted = await filter(this.unsorted);
-    return [this.sorted, this.unsorted];
   }
 
   private sortNextBatch(): void {

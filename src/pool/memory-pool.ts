@@ -7,6 +7,7 @@ import { keyOf } from './keys.js';
 import { allRows, rowsInBoxes, rowsInRegion, scanRegion } from './match.js';
 import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Sample, Size } from './pool.js';
 import type { Region } from './region.js';
+import { quantilesOf, sampleOf } from './sampling.js';
 
 const ROWS_PER_LOOK = 8192;
 
@@ -37,19 +38,22 @@ export class MemoryPool implements Pool {
     const queue = new KeyQueue(keys, this.drawable(keys, except));
     return {
       next: async (count) => queue.take(count).map((id) => ({ ...this.rowAt(id), key: keys[id] })),
-      restrict: async (region) =>
-        this.sizeOf(...(await queue.keep((rows) => run(scanRegion(region, this.values, rows))))),
+      restrict: (region) => queue.keep((rows) => run(scanRegion(region, this.values, rows))),
+      remaining: async () => this.sizeOf(...queue.parts),
     };
   }
 
   async sample(seed: KeySeed, count: number): Promise<Sample> {
     const keys = this.keysFor(seed);
     const ids = new KeyQueue(keys, this.drawable(keys, [])).take(count + 1);
-    // Horvitz–Thompson: a row comes before the next key with probability 1 − exp(−weight·key).
-    const next = ids.length > count ? keys[ids.pop() as number] : Infinity;
-    const weights = Float64Array.from(ids, (id) => this.weights?.[id] ?? 1);
-    const standsFor = weights.map((weight) => weight / -Math.expm1(-weight * next));
-    return { ids, standsFor, values: this.values.map((xs) => Float64Array.from(ids, (id) => xs[id])) };
+    const next = ids.length > count ? keys[ids.pop() as number] : undefined;
+    const values = this.values.map((xs) => Float64Array.from(ids, (id) => xs[id]));
+    return sampleOf(
+      ids,
+      values,
+      ids.map((id) => this.weights?.[id] ?? 1),
+      next,
+    );
   }
 
   async measure(region: Region): Promise<Size> {
@@ -82,10 +86,7 @@ export class MemoryPool implements Pool {
   }
 
   async quantiles(feature: number, parts: number): Promise<number[]> {
-    const sorted = this.values[feature].filter((x) => !Number.isNaN(x)).sort();
-    if (sorted.length === 0) return [];
-    const cuts = Array.from({ length: parts - 1 }, (_, k) => sorted[Math.ceil(((k + 1) * sorted.length) / parts) - 1]);
-    return [...new Set(cuts)];
+    return quantilesOf(this.values[feature], parts);
   }
 
   private keysFor(seed: KeySeed): Float64Array {

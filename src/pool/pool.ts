@@ -42,8 +42,10 @@ export type KeySeed = readonly [number, number];
 export interface DrawOrder {
   /** Fewer than `count` rows means that none are left. */
   next(count: number): Promise<DrawnRow[]>;
-  /** Drops the rows outside the region for good, and measures those that `next` has yet to return. */
-  restrict(region: Region): Promise<Size>;
+  /** Drops the rows outside the region for good. */
+  restrict(region: Region): Promise<void>;
+  /** At least the rows that `next` has yet to return. It is exact in memory, and elsewhere once they are few. */
+  remaining(): Promise<Size>;
 }
 
 /** Rows as columns, in random order. */
@@ -84,4 +86,6 @@ export interface Pool {
   gaps(queries: readonly GapQuery[]): Promise<Gap[]>;
   /** The distinct values, ascending, at the fractions 1/parts, 2/parts, … of a feature's sorted values. */
   quantiles(feature: number, parts: number): Promise<number[]>;
+  /** Rejects unless all calls so far saw one and the same table. Absent where it cannot change. */
+  confirm?(): Promise<void>;
 }

@@ -229,7 +229,7 @@ export class Desk {
       course: session.course,
       catchingUp: session.isCatchingUp,
       done: this.isDone,
-      ...(session.failure && { failure: messageOf(session.failure.error) }),
+      failure: session.failure ? messageOf(session.failure.error) : session.status?.failure,
       answers: state.entries.size,
       corrections: state.corrections,
       run: run.number,

@@ -309,7 +309,15 @@ export class Session {
     const { plan, standing, columns = [] } = this;
     const { log, state } = this.project;
     if (!plan || !standing || this.unsaved.size > 0) return;
-    const version = [state.basis, plan.count, standing.course.length, standing.status.done, isFinal].join();
+    if (standing.status.failure && standing.status.certificate) return;
+    const version = [
+      state.basis,
+      plan.count,
+      standing.course.length,
+      standing.status.done,
+      standing.status.failure,
+      isFinal,
+    ].join();
     if (version === this.saved) return;
     this.saved = version;
     const waiting = Array.from(plan.waiting.values(), ({ id, position }): [RowId, number] => [id, position]);

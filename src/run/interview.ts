@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { InputError } from '../errors.js';
+import { Cancelled, DatabaseError, InputError } from '../errors.js';
 import { parseOptions, wholeNumber } from '../options.js';
 import type { RowId } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
 import { pause } from '../task.js';
 import type { Label } from '../tree/rule.js';
 import { Course, type Milestone } from './course.js';
-import type { Method, MethodStarter, Question } from './method.js';
+import type { Method, MethodStarter, Question, Standing } from './method.js';
 import type { Census } from './precision.js';
 import type { Run, RunResult, RunStatus } from './results.js';
 import { ANSWER, type Answer } from './settings.js';
@@ -18,6 +18,8 @@ export interface Plan<H, Shown, Final> {
   budget: number | undefined;
   start: MethodStarter<H>;
   show(rule: H): Shown;
+  /** As a pool's. */
+  confirm?(): Promise<void>;
   present(rule: H, result: RunResult, census?: Census): Promise<Final>;
 }
 
@@ -32,6 +34,9 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
   private readonly history = new Course();
   /** The method does one thing at a time. */
   private working: Promise<void> = Promise.resolve();
+  /** Why the table gave out. The method then takes no more answers, but they are all kept. */
+  private outage: DatabaseError | undefined;
+  private isRefuted = false;
   private result: Promise<RunResult & Final> | undefined;
 
   private constructor(
@@ -68,7 +73,7 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     parseOptions(COUNT, { count });
     if (answers.size === method.planned) await this.working;
     const questions: Question[] = [];
-    while (!this.result && questions.length < count && answers.size < method.planned) {
+    while (!this.result && !this.outage && questions.length < count && answers.size < method.planned) {
       const question = { id: method.idAt(answers.size), row: method.rowAt(answers.size) };
       questions.push(question);
       answers.set(question.id, undefined);
@@ -87,16 +92,20 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     }
     for (const [id, label] of fresh) this.answers.set(id, label);
     this.labels += fresh.size;
-    this.working = this.working.then(() => this.feedMethod());
+    this.working = this.working.then(() => this.surviving(() => this.feedMethod()));
     await this.working;
   }
 
   status(): RunStatus & Shown {
-    const { method, labels, plan } = this;
-    const { rule, certificate, openRows, forecast, audit } = method.standing();
-    const settled = this.result !== undefined || method.isOver;
-    const done = this.result !== undefined || (method.isOver && labels === method.planned);
-    const optional = { ...(forecast && { forecast }), ...(audit && { audit }) };
+    const { method, labels, plan, outage } = this;
+    const { rule, certificate, openRows, forecast, audit } = this.vetted(method.standing());
+    const settled = this.result !== undefined || (method.isOver && !outage);
+    const done = this.result !== undefined || outage !== undefined || (method.isOver && labels === method.planned);
+    const optional = {
+      ...(forecast && { forecast }),
+      ...(audit && { audit }),
+      ...(outage && { failure: outage.message }),
+    };
     return { done, settled, labels, rows: plan.rows, openRows, ...plan.show(rule), certificate, ...optional };
   }
 
@@ -112,29 +121,59 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
 
   private async feedMethod(): Promise<void> {
     const { method } = this;
-    while (!this.brake.signal?.aborted && !method.isOver && method.answered < method.planned) {
+    while (!this.brake.signal?.aborted && !this.outage && !method.isOver && method.answered < method.planned) {
       const label = this.answers.get(method.idAt(method.answered));
       if (label === undefined) return;
       await method.take(label);
       if (this.history.isDue(method.answered)) this.history.note(method.answered, method.standing().certificate);
+      if (method.isOver) await this.confirm();
       await pause();
     }
   }
 
-  private async conclude(failure: string | undefined): Promise<RunResult & Final> {
+  private async surviving<T>(work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof DatabaseError)) throw error;
+      this.outage ??= error;
+      return undefined;
+    }
+  }
+
+  private async confirm(): Promise<void> {
+    try {
+      await this.plan.confirm?.();
+      this.isRefuted = false;
+    } catch (error) {
+      this.isRefuted = true;
+      throw error;
+    }
+  }
+
+  /** Nothing is proven of a table that may have changed along the way. */
+  private vetted(standing: Standing<H>): Standing<H> {
+    return this.isRefuted
+      ? { rule: standing.rule, openRows: standing.openRows, certificate: null, isCertified: false }
+      : standing;
+  }
+
+  private async conclude(oracleFailure: string | undefined): Promise<RunResult & Final> {
     const { plan, method, brake, labels } = this;
     await this.working;
-    const isCutShort = Boolean(brake.signal?.aborted) || !method.isOver;
+    const isCutShort = Boolean(brake.signal?.aborted) || !method.isOver || this.outage !== undefined;
     brake.signal = undefined;
-    const { rule, certificate, isCertified, openRows, forecast, trace, audit, census } =
-      await method.conclude(isCutShort);
+    const standing = (!this.outage && (await this.surviving(() => method.conclude(isCutShort)))) || method.standing();
+    await this.surviving(() => this.confirm());
+    const { rule, certificate, isCertified, openRows, forecast, trace, audit, census } = this.vetted(standing);
+    const failure = oracleFailure ?? (this.outage instanceof Cancelled ? undefined : this.outage?.message);
     this.history.note(labels, certificate);
     const answers = [...this.answers].flatMap(([id, label]) => (label === undefined ? [] : [{ id, label }]));
     const hasVerdict = audit !== undefined && audit.verdict !== 'undecided';
     const ownEnd = labels === plan.budget && openRows > 0 && !hasVerdict ? 'budget' : 'finished';
     const outsideEnd = failure === undefined ? 'interrupted' : 'failed';
     const result: RunResult = {
-      stopped: isCertified ? 'certified' : isCutShort && !hasVerdict ? outsideEnd : ownEnd,
+      stopped: isCertified ? 'certified' : (isCutShort || this.isRefuted) && !hasVerdict ? outsideEnd : ownEnd,
       ...(failure !== undefined && { failure }),
       labels,
       skips: answers.filter(({ label }) => label === null).length,
@@ -144,7 +183,7 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
       certificate,
       ...(forecast && { forecast }),
       ...(audit && { audit }),
-      course: this.history.milestones,
+      course: this.isRefuted ? [] : this.history.milestones,
       ...(trace && { trace }),
       answers,
     };

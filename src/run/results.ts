@@ -14,7 +14,7 @@ export interface RunStatus {
   /** The distinct rows answered, skips included and known labels not. */
   labels: number;
   rows: number;
-  /** The unlabelled rows that may still be drawn. */
+  /** The unlabelled rows that may still be drawn. In a database, at most this many. */
   openRows: number;
   /** Null while, or because, the method proves nothing. */
   certificate: Certificate | null;
@@ -22,13 +22,13 @@ export interface RunStatus {
   forecast?: [low: number, high: number];
   /** Only in an audit: what is proven of your own rule. */
   audit?: Finding;
+  /** Why the database failed, or in a result also the oracle, if one did. */
+  failure?: string;
 }
 
 export interface RunResult extends Omit<RunStatus, 'done' | 'settled'> {
   /** `certified` whenever the target is proven. `finished` is for a method that came to its end without a proof. */
   stopped: 'certified' | 'budget' | 'interrupted' | 'failed' | 'finished';
-  /** Why the oracle failed, if it did. */
-  failure?: string;
   skips: number;
   seed: number;
   /** What was proven along the way. */

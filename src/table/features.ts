@@ -54,6 +54,11 @@ export function chooseFeatures(
   reserved: ReadonlyMap<string, Role>,
 ): { columns: Column[]; report: ColumnReport[] } {
   const report = reportColumns(table, options, reserved);
+  checkUsable(report);
+  return { columns: report.flatMap(({ name, role }) => (role === 'feature' ? table.column(name) : [])), report };
+}
+
+export function checkUsable(report: readonly ColumnReport[]): void {
   const features = report.filter(({ role }) => role === 'feature');
   for (const { problem } of features) if (problem) throw new InputError(problem);
   const unusable = report.find(({ role }) => role === 'id' || role === 'text');
@@ -61,7 +66,6 @@ export function chooseFeatures(
     const reason = `${quote(unusable.name)} looks like ${unusable.role === 'id' ? 'an id' : 'free text'}`;
     throw new InputError(`No column is left to split on: ${reason}. Name the columns to use with --features.`);
   }
-  return { columns: features.map(({ name }) => table.column(name)), report };
 }
 
 /** As `chooseFeatures`, but a feature that is in doubt has a `problem` instead of being an error. */

@@ -4,8 +4,8 @@ import { quote } from '../text.js';
 import type { Table } from './table.js';
 
 /** Within these limits no key, sum or product of weights overflows or loses its precision to underflow. */
-const LEAST_WEIGHT = 1e-100;
-const GREATEST_WEIGHT = 1e100;
+export const LEAST_WEIGHT = 1e-100;
+export const GREATEST_WEIGHT = 1e100;
 
 export function readWeights(table: Table, name: string): Float64Array {
   const { values, problem } = table.readAs({ name, kind: 'number' });

@@ -1,0 +1,94 @@
+import { open, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { InputError } from '../errors.js';
+import { fileProblem } from '../node/files.js';
+import { quote } from '../text.js';
+import type { Connection } from './connection.js';
+import { DuckDbConnection } from './engines/duckdb.js';
+import { PostgresConnection } from './engines/postgres.js';
+import { TrinoConnection } from './engines/trino.js';
+
+export interface Address {
+  connection: Connection;
+  /** The path or URL, without its secrets. */
+  location: string;
+  /** Takes the secrets out of a message. */
+  redact(text: string): string;
+}
+
+const SECRET_PARAMETER = /pass|pwd|token|secret/i;
+
+/** What a TABLE argument is, if an engine can read it. */
+export async function kindOf(location: string): Promise<'url' | 'duckdb' | 'folder' | 'parquet' | undefined> {
+  if (/^\s*[a-z][\w+.:-]+:\/\//i.test(location)) return 'url';
+  const stats = await stat(location).catch(() => undefined);
+  if (stats?.isDirectory()) return 'folder';
+  // To read from a pipe would take its first bytes away.
+  const file = stats?.isFile() ? await open(location).catch(() => undefined) : undefined;
+  if (!file) return undefined;
+  const start = (await file.read(Buffer.alloc(16), 0, 16).finally(() => file.close())).buffer.toString('latin1');
+  // The zero bytes are part of the version. They tell a database from a text that happens to say DUCK there.
+  if (start.startsWith('DUCK', 8) && start.endsWith('\0\0')) return 'duckdb';
+  return start.startsWith('PAR1') ? 'parquet' : undefined;
+}
+
+export async function addressOf(location: string): Promise<Address> {
+  const kind = await kindOf(location);
+  if (kind === 'url') return serverAddress(location);
+  if (kind) {
+    const path = resolve(location);
+    return { connection: new DuckDbConnection(path, kind !== 'duckdb'), location: path, redact: (text) => text };
+  }
+  if (/password\s*=|:.*@/i.test(location))
+    throw new InputError('A server is named by a URL, such as postgres://user@host/database.');
+  const problem = await stat(location).then(() => 'it is neither a DuckDB file nor Parquet', fileProblem);
+  throw new InputError(`Cannot open ${JSON.stringify(location)} as a database: ${problem}.`);
+}
+
+/** No message here repeats the URL: if it cannot be parsed, its password cannot be found. */
+function serverAddress(location: string): Address {
+  const url = URL.canParse(location) ? new URL(location) : undefined;
+  // A password with a bare slash or question mark would pass for a port, a path or a parameter.
+  if (!url || url.hash || `${url.pathname}${url.search}`.includes('@') || !isEncoded(url.href)) {
+    throw new InputError(
+      'The URL is not of the form scheme://user:password@host:port/database. ' +
+        'Within a part, write @ as %40, / as %2F, ? as %3F, # as %23 and % as %25.',
+    );
+  }
+  const isPostgres = ['postgres:', 'postgresql:'].includes(url.protocol);
+  if (!isPostgres && url.protocol !== 'trino:')
+    throw new InputError(`A table's URL must begin with postgres:// or trino://, got ${quote(`${url.protocol}//`)}`);
+  const shown = new URL(url);
+  const { PGPASSWORD, TRINO_PASSWORD, TRINO_ACCESS_TOKEN } = process.env;
+  const secrets = [url.password, decodeURIComponent(url.password), PGPASSWORD, TRINO_PASSWORD, TRINO_ACCESS_TOKEN];
+  shown.password = '';
+  for (const [name, value] of url.searchParams) {
+    if (!SECRET_PARAMETER.test(name)) continue;
+    secrets.push(value);
+    shown.searchParams.delete(name);
+  }
+  return {
+    connection: isPostgres ? new PostgresConnection(url) : new TrinoConnection(url),
+    location: shown.href,
+    redact: (text) => secrets.reduce<string>((rest, secret) => (secret ? rest.replaceAll(secret, '***') : rest), text),
+  };
+}
+
+function isEncoded(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Splits schema.table at its dots. A part in double quotes may hold dots, and "" for a quote. */
+export function nameParts(name: string): string[] {
+  const part = '"(?:[^"]|"")+"|[^."][^.]*';
+  if (!new RegExp(`^(?:${part})(?:\\.(?:${part}))*$`).test(name))
+    throw new InputError(`table must be a name such as sales or shop.sales, got ${quote(name)}`);
+  return Array.from(name.matchAll(new RegExp(part, 'g')), ([text]) =>
+    text.startsWith('"') ? text.slice(1, -1).replaceAll('""', '"') : text,
+  );
+}

@@ -1,0 +1,118 @@
+import { InputError } from '../errors.js';
+import type { Dialect } from '../export/dialects.js';
+import type { KeySeed } from '../pool/pool.js';
+
+/** A value as a client hands it over. Queries select only text and numbers, which `String` and `Number` read. */
+export type Cell = string | number | bigint | null;
+
+/** Column types that are treated alike. An `integer` fits a BIGINT, and a `single` is a 32-bit float. */
+export type Family =
+  'integer' | 'decimal' | 'single' | 'double' | 'date' | 'boolean' | 'text' | 'uuid' | 'nested' | 'other';
+
+export interface StoredColumn {
+  name: string;
+  /** The engine's name for the type. */
+  type: string;
+  family: Family;
+}
+
+/** The SQL in which the engines differ, beyond what an exported rule needs. */
+export interface Engine {
+  name: string;
+  dialect: Dialect;
+  /** A cell as text, whole and in a binary collation. */
+  text(column: StoredColumn): string;
+  /** 52 well-mixed bits of the seed and a row's id, as a BIGINT. */
+  randomBits(id: StoredColumn, seed: KeySeed): string;
+  /** An aggregate that hashes every cell of every row, in whatever order the rows come. */
+  digest(columns: readonly StoredColumn[]): string;
+  /** A BIGINT as the number of a 32-bit word and one bit in it, with the aggregate that ORs such bits. */
+  bitmap(integer: string): { word: string; bit: string; or: string };
+}
+
+/** A table's name in parts, or a query. */
+export type Target = { table: string[] } | { query: string };
+
+export interface Located {
+  /** What follows FROM. */
+  from: string;
+  columns: StoredColumn[];
+  /** Whether the connection sees the same rows for as long as it lasts, or else knows when they may have changed. */
+  isSteady: boolean;
+  /** Columns in which the engine allows no value twice. */
+  unique: string[];
+}
+
+/** A read-only line to an engine. It takes one call at a time. */
+export interface Connection {
+  readonly engine: Engine;
+  /** Connects, or connects again. */
+  open(): Promise<void>;
+  locate(target: Target | undefined, signal: AbortSignal): Promise<Located>;
+  /** An abort cancels the query in the engine. */
+  run(sql: string, signal: AbortSignal): Promise<Cell[][]>;
+  /** Whether opening again and repeating the query may help. */
+  isTransient(error: unknown): boolean;
+  /** Whether the files behind the table were written to since the last call. */
+  wasTouched?(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+export const RANDOM_BITS = 52;
+export const RANDOM_MASK = 2 ** RANDOM_BITS - 1;
+
+/** The clients are optional peer dependencies. */
+export async function loadClient<T>(name: string, load: () => Promise<T>): Promise<T> {
+  try {
+    return await load();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ERR_MODULE_NOT_FOUND' || !message.includes(`'${name}'`)) throw error;
+    throw new InputError(
+      `This table needs the package ${name}. Install it with: npm install ${name} (add --global if asktree is global)`,
+    );
+  }
+}
+
+/** The line breaks keep a query's closing comment from swallowing the bracket. */
+export function fromClause(target: Target | undefined, { dialect }: Engine): string {
+  if (!target) throw new InputError('Name the rows to use with --table NAME or --query SQL.');
+  return 'table' in target
+    ? target.table.map((part) => dialect.identifier(part)).join('.')
+    : `(\n${target.query.replace(/[;\s]+$/, '')}\n) AS asked`;
+}
+
+/** The first family whose pattern fits a type's name. */
+export function familyOf(type: string, patterns: Partial<Record<Family, RegExp>>): Family {
+  return (Object.entries(patterns).find(([, pattern]) => pattern.test(type))?.[0] ?? 'other') as Family;
+}
+
+/** Both halves of a seed as one signed 64-bit integer. */
+export function seedLiteral([high, low]: KeySeed): string {
+  return `CAST('${BigInt.asIntN(64, (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0))}' AS BIGINT)`;
+}
+
+/** Runs `work`, and calls `cancel` if the signal aborts meanwhile. It ends only when both have. */
+export async function cancellable<T>(
+  signal: AbortSignal,
+  work: () => Promise<T>,
+  cancel: () => Promise<unknown>,
+): Promise<T> {
+  signal.throwIfAborted();
+  let cancelling: Promise<unknown> | undefined;
+  const onAbort = (): void => {
+    cancelling = cancel().catch(() => {});
+  };
+  signal.addEventListener('abort', onAbort);
+  try {
+    return await work();
+  } finally {
+    signal.removeEventListener('abort', onAbort);
+    await cancelling;
+  }
+}
+
+export function isNetworkError(error: unknown): boolean {
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return /^E(?:CONN(?:REFUSED|RESET|ABORTED)|PIPE|TIMEDOUT|AI_AGAIN|HOSTUNREACH|NET(?:UNREACH|DOWN))$/.test(code);
+}

@@ -1,0 +1,183 @@
+import { readdir, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, sep } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { InputError } from '../../errors.js';
+import { DIALECTS } from '../../export/dialects.js';
+import { quoteList } from '../../text.js';
+import {
+  type Cell,
+  type Connection,
+  cancellable,
+  type Engine,
+  familyOf,
+  fromClause,
+  type Located,
+  loadClient,
+  RANDOM_MASK,
+  seedLiteral,
+  type Target,
+} from '../connection.js';
+
+const dialect = DIALECTS.duckdb;
+
+const DUCKDB: Engine = {
+  name: 'DuckDB',
+  dialect,
+  text: ({ name }) => `(CAST(${dialect.identifier(name)} AS VARCHAR) COLLATE "binary")`,
+  // `hash` mixes a 64-bit integer well, and one to one, but takes no seed: texts that collide would do so in every run.
+  randomBits: (id, [high, low]) => {
+    if (id.family !== 'integer')
+      return `CAST(md5_number_lower('${high}:${low}:' || ${DUCKDB.text(id)}) & ${RANDOM_MASK} AS BIGINT)`;
+    const mixed = `hash(xor(CAST(${dialect.identifier(id.name)} AS BIGINT), ${seedLiteral([high, low])}))`;
+    const again = `hash(xor(hash(${mixed}), CAST(${(BigInt(low >>> 0) << 32n) | BigInt(high >>> 0)} AS UBIGINT)))`;
+    return `CAST(${again} & CAST(${RANDOM_MASK} AS UBIGINT) AS BIGINT)`;
+  },
+  digest: (columns) => {
+    const cells = columns.map((column) =>
+      column.family === 'text' ? DUCKDB.text(column) : dialect.identifier(column.name),
+    );
+    return `bit_xor(hash(hash(${cells})))`;
+  },
+  bitmap: (x) => ({ word: `${x} >> 5`, bit: `CAST(1 AS BIGINT) << (${x} & 31)`, or: 'bit_or' }),
+};
+
+const FAMILIES = {
+  nested: /\]$|^(?:STRUCT|MAP|UNION|BLOB|JSON|VARIANT)/,
+  integer: /^(?:U?(?:TINYINT|SMALLINT|INTEGER)|BIGINT)$/,
+  decimal: /^(?:DECIMAL|U?HUGEINT|UBIGINT)/,
+  single: /^FLOAT$/,
+  double: /^DOUBLE$/,
+  date: /^(?:DATE|TIMESTAMP)/,
+  boolean: /^BOOLEAN$/,
+  text: /^VARCHAR/,
+  uuid: /^UUID$/,
+};
+
+/** What a query calls the rows of Parquet files. */
+const PARQUET_VIEW = 'parquet';
+const INTERRUPT_MILLISECONDS = 20;
+
+/** A DuckDB file, which no other process can write while it is open, or Parquet files, which are watched. */
+export class DuckDbConnection implements Connection {
+  readonly engine = DUCKDB;
+  private instance: DuckDBInstance | undefined;
+  private connection!: DuckDBConnection;
+  private files: string[] = [];
+  private stamps = '';
+
+  constructor(
+    private readonly path: string,
+    private readonly isParquet: boolean,
+  ) {}
+
+  async open(): Promise<void> {
+    const { DuckDBInstance } = await loadClient('@duckdb/node-api', () => import('@duckdb/node-api'));
+    this.instance = await DuckDBInstance.create(this.isParquet ? ':memory:' : this.path, {
+      ...(!this.isParquet && { access_mode: 'READ_ONLY' }),
+      autoinstall_known_extensions: 'false',
+      // By default it spills into the table's folder, or the working one.
+      temp_directory: join(tmpdir(), `asktree-${crypto.randomUUID()}`),
+    });
+    this.connection = await this.instance.connect();
+    await this.connection.run("SET TimeZone = 'UTC'");
+    if (!this.isParquet) return;
+    // Its cache of file contents goes by a time stamp in whole seconds, and would hide a change.
+    await this.connection.run('SET enable_external_file_cache = false');
+    this.files = await parquetFiles(this.path);
+    await this.wasTouched();
+    // DuckDB takes each name for a glob. By default it would cast every file to the columns of the first.
+    const names = this.files.map((file) => dialect.string(file.replace(/[*?[]/g, '[$&]')));
+    await this.connection.run(
+      `CREATE VIEW ${PARQUET_VIEW} AS SELECT * FROM read_parquet([${names}], union_by_name = true)`,
+    );
+  }
+
+  async locate(target: Target | undefined, signal: AbortSignal): Promise<Located> {
+    if (this.isParquet && target && 'table' in target)
+      throw new InputError(
+        `Parquet files hold one table, so leave out --table. In --query it is called ${PARQUET_VIEW}.`,
+      );
+    if (!this.isParquet && !target) {
+      const names = (await this.run('SHOW TABLES', signal)).map(([name]) => String(name));
+      throw new InputError(
+        `Name the rows to use with --table NAME or --query SQL. The tables are ${quoteList(names)}.`,
+      );
+    }
+    const from = fromClause(target ?? { table: [PARQUET_VIEW] }, DUCKDB);
+    const described = await this.run(`DESCRIBE SELECT * FROM ${from}`, signal);
+    const columns = described.map(([name, type]) => ({
+      name: String(name),
+      type: String(type),
+      family: familyOf(String(type), FAMILIES),
+    }));
+    // A view may read other files, or the clock.
+    const views = await this.run('SELECT lower(view_name) FROM duckdb_views() WHERE NOT internal', signal);
+    const name = target && 'table' in target ? target.table.at(-1)?.toLowerCase() : undefined;
+    const isStored =
+      name !== undefined &&
+      !views.flat().includes(name) &&
+      (await this.run('SELECT lower(table_name) FROM duckdb_tables()', signal)).flat().includes(name);
+    return { from, columns, isSteady: !target || isStored, unique: [] };
+  }
+
+  async run(sql: string, signal: AbortSignal): Promise<Cell[][]> {
+    let isRunning = true;
+    const work = async (): Promise<Cell[][]> => {
+      // Unlike `run`, this takes one statement only.
+      const statement = await this.connection.prepare(sql);
+      try {
+        return (await statement.runAndReadAll()).getRows() as Cell[][];
+      } finally {
+        statement.destroySync();
+      }
+    };
+    // An interrupt is lost if it comes between two steps of a query.
+    const interrupt = async (): Promise<void> => {
+      for (; isRunning; await setTimeout(INTERRUPT_MILLISECONDS)) this.connection.interrupt();
+    };
+    const stop = (): void => {
+      isRunning = false;
+    };
+    return cancellable(signal, () => work().finally(stop), interrupt);
+  }
+
+  isTransient(): boolean {
+    return false;
+  }
+
+  async wasTouched(): Promise<boolean> {
+    const before = this.stamps;
+    const stamp = (file: string): Promise<string> =>
+      stat(file, { bigint: true }).then(
+        ({ ino, size, mtimeNs, ctimeNs }) => `${ino} ${size} ${mtimeNs} ${ctimeNs}`,
+        () => 'gone',
+      );
+    this.stamps = (await Promise.all(this.files.map(stamp))).join();
+    return this.stamps !== before;
+  }
+
+  async close(): Promise<void> {
+    this.connection?.closeSync();
+    this.instance?.closeSync();
+  }
+}
+
+/** Writers keep their bookkeeping and unfinished files under names that begin with a dot or an underscore. */
+async function parquetFiles(path: string): Promise<string[]> {
+  if (!(await stat(path)).isDirectory()) return [path];
+  const names = await readdir(path, { recursive: true });
+  if (names.some((name) => name === '_delta_log' || name.endsWith('.metadata.json'))) {
+    throw new InputError(
+      `${JSON.stringify(path)} is a Delta or Iceberg table, whose files also hold deleted rows. Read it through Trino.`,
+    );
+  }
+  const files: string[] = [];
+  for (const name of names.sort()) {
+    const isData = /\.(?:parquet|parq|pq)$/i.test(name) && !name.split(sep).some((part) => /^[._][^=]*$/.test(part));
+    if (isData && (await stat(join(path, name))).isFile()) files.push(join(path, name));
+  }
+  if (files.length === 0) throw new InputError(`The folder ${JSON.stringify(path)} holds no .parquet file.`);
+  return files;
+}

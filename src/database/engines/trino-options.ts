@@ -1,0 +1,59 @@
+import { readFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
+import type { BasicAuth, ConnectionOptions } from 'trino-client';
+import { InputError } from '../../errors.js';
+import { fileProblem } from '../../node/files.js';
+import { quote } from '../../text.js';
+
+/** Named as in a PostgreSQL URL. */
+const PARAMETERS = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey'];
+const SSL_MODES = ['disable', 'require', 'verify-full', 'no-verify'];
+
+/** Reads trino://user:password@host:port/catalog/schema, and the secrets in the environment. */
+export async function trinoOptions(url: URL): Promise<ConnectionOptions> {
+  const { searchParams } = url;
+  const unknown = [...searchParams.keys()].find((name) => !PARAMETERS.includes(name));
+  if (unknown !== undefined)
+    throw new InputError(`A Trino URL takes the parameters ${PARAMETERS.join(', ')}, but not ${quote(unknown)}.`);
+  if (!url.hostname) throw new InputError('A Trino URL needs a host, as in trino://user@host:8080/catalog/schema.');
+  const user = decodeURIComponent(url.username);
+  const password = decodeURIComponent(url.password) || process.env.TRINO_PASSWORD;
+  const token = process.env.TRINO_ACCESS_TOKEN;
+  const wantsTls = Boolean(password || token) || url.port === '443' || searchParams.size > 0;
+  const mode = searchParams.get('sslmode') ?? (wantsTls ? 'verify-full' : 'disable');
+  if (!SSL_MODES.includes(mode))
+    throw new InputError(`sslmode must be one of ${SSL_MODES.join(', ')}, got ${quote(mode)}`);
+  const isPlain = mode === 'disable';
+  if (isPlain && url.password)
+    throw new InputError('Trino takes a password only over TLS, so leave out sslmode=disable.');
+  const file = async (parameter: string): Promise<Buffer | undefined> => {
+    const path = searchParams.get(parameter);
+    if (path === null) return undefined;
+    return readFile(path).catch((error) => {
+      throw new InputError(`Cannot read the ${parameter} ${JSON.stringify(path)}: ${fileProblem(error)}.`);
+    });
+  };
+  const [catalog, schema] = url.pathname.split('/').slice(1).map(decodeURIComponent);
+  const isBearer = !isPlain && token && !password;
+  // A token or a client certificate names its own user.
+  const username = user || (isBearer || searchParams.has('sslcert') ? '' : userInfo().username);
+  return {
+    server: `${isPlain ? 'http' : 'https'}://${url.hostname}:${url.port || (isPlain ? 8080 : 443)}`,
+    source: 'asktree',
+    catalog,
+    schema,
+    ssl: {
+      rejectUnauthorized: mode !== 'no-verify',
+      ca: await file('sslrootcert'),
+      cert: await file('sslcert'),
+      key: await file('sslkey'),
+    },
+    ...(!isPlain && password && { auth: { type: 'basic', username, password } as BasicAuth }),
+    extraHeaders: {
+      'X-Trino-User': username,
+      'X-Trino-Time-Zone': 'UTC',
+      'X-Trino-Client-Capabilities': 'PARAMETRIC_DATETIME',
+      ...(isBearer && { Authorization: `Bearer ${token}` }),
+    },
+  };
+}

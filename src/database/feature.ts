@@ -1,0 +1,60 @@
+import { spellingsOf } from '../export/columns.js';
+import type { Dialect } from '../export/dialects.js';
+import { sqlColumn } from '../export/sql-column.js';
+import type { Feature } from '../pool/pool.js';
+import { type Condition, holds, type Tails } from '../pool/region.js';
+import type { Cell } from './connection.js';
+
+/** A column as the learner sees it. It is read by the very SQL that an exported rule has, so the two agree. */
+export class SqlFeature {
+  /** NULL where the value is missing. */
+  readonly value: string;
+  private readonly positions: Map<string, number>;
+
+  constructor(
+    readonly type: Feature,
+    missing: readonly string[],
+    private readonly dialect: Dialect,
+  ) {
+    const { value, isMissing } = sqlColumn(type, missing, dialect);
+    this.value = type.hasMissing ? `CASE WHEN ${isMissing} THEN NULL ELSE ${value} END` : value;
+    this.positions = new Map(
+      type.categories?.flatMap((category, i) => spellingsOf(category).map((text) => [text, i] as const)),
+    );
+  }
+
+  /** As in a file, an infinity becomes the largest double, and a category that is not listed becomes −1. */
+  parse(cell: Cell): number {
+    if (cell === null) return NaN;
+    if (this.type.kind === 'category') return this.positions.get(String(cell)) ?? -1;
+    return Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, Number(cell))) + 0;
+  }
+
+  /** SQL that is true just where the condition holds. */
+  test(condition: Condition): string {
+    const { value } = this;
+    const onValues = this.type.categories ? this.membership(condition) : this.tails(condition as Tails);
+    return condition.missing && this.type.hasMissing ? `(${value} IS NULL OR ${onValues})` : onValues;
+  }
+
+  private tails({ atMost, above }: Tails): string {
+    const { value, dialect } = this;
+    if (atMost >= Math.min(above, Number.MAX_VALUE)) return `${value} IS NOT NULL`;
+    const parts = [
+      atMost > -Infinity && `${value} <= ${dialect.double(atMost)}`,
+      above < Number.MAX_VALUE && `${value} > ${dialect.double(above)}`,
+    ];
+    return `(${parts.filter(Boolean).join(' OR ') || '1 = 0'})`;
+  }
+
+  private membership(condition: Condition): string {
+    const { value, dialect, type } = this;
+    const isAmong = !holds(condition, -1);
+    const listed = (type.categories ?? []).flatMap((category, i) => {
+      if (holds(condition, i) !== isAmong) return [];
+      return type.kind === 'boolean' ? String(i) : spellingsOf(category).map(dialect.string);
+    });
+    if (listed.length === 0) return isAmong ? '1 = 0' : `${value} IS NOT NULL`;
+    return `${value} ${isAmong ? 'IN' : 'NOT IN'} (${listed.join(', ')})`;
+  }
+}

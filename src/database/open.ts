@@ -1,0 +1,74 @@
+import { InputError } from '../errors.js';
+import { abortSignal, callback, parseOptions, text, wholeNumber } from '../options.js';
+import type { Source } from '../source.js';
+import { TABLE_OPTIONS, type TableOptions } from '../table/table.js';
+import { show } from '../text.js';
+import { addressOf, nameParts } from './address.js';
+import { checkIds } from './ids.js';
+import { Profile } from './profile.js';
+import { Relation } from './relation.js';
+import { Session, type SessionOptions } from './session.js';
+import { DatabaseSource } from './source.js';
+
+export interface DatabaseOptions extends Pick<TableOptions, 'types' | 'missing'>, Partial<SessionOptions> {
+  /** A table or view, such as `shop.sales`. Parquet files need neither this nor `query`. */
+  table?: string;
+  /** A SELECT that gives the same rows each time. */
+  query?: string;
+  /** A column whose values are distinct and never NULL. */
+  idColumn: string;
+}
+
+const DATABASE_OPTIONS = {
+  table: text.optional(),
+  query: text.optional(),
+  idColumn: text.optional(),
+  types: TABLE_OPTIONS.types,
+  missing: TABLE_OPTIONS.missing,
+  retries: wholeNumber(0).default(5),
+  signal: abortSignal.optional(),
+  onQuery: callback<SessionOptions['onQuery']>().optional(),
+  onRetry: callback<SessionOptions['onRetry']>().optional(),
+};
+
+/**
+ * Opens a table in PostgreSQL, Trino, a DuckDB file or Parquet files, for `learn` and `createLearner`. It is only read.
+ * Close it when you are done.
+ */
+export async function openDatabase(location: string, options: DatabaseOptions): Promise<Source> {
+  const settings = parseOptions(DATABASE_OPTIONS, options);
+  const { table, query } = settings;
+  if (typeof location !== 'string')
+    throw new InputError(`A database is named by a URL or a path, got ${show(location)}`);
+  if (table !== undefined && query !== undefined) throw new InputError('Give table or query, not both.');
+  const target = table !== undefined ? { table: nameParts(table) } : query !== undefined ? { query } : undefined;
+  const address = await addressOf(location);
+  const session = new Session(address, settings);
+  try {
+    const { engine } = address.connection;
+    const located = await session.open(target);
+    const relation = new Relation(session, engine, located, settings.idColumn);
+    const census = [
+      'COUNT(*)',
+      `COUNT(${engine.dialect.identifier(relation.id.name)})`,
+      engine.digest(relation.columns),
+    ];
+    const state = await relation.aggregate(census);
+    session.watch(`SELECT ${census.join(', ')} FROM ${relation.from}`, state);
+    const [rows, ids] = state.map(Number);
+    if (rows === 0) throw new InputError('The table is empty.');
+    await checkIds(relation, rows - ids, located.unique.includes(relation.id.name));
+    const profile = await Profile.of(relation, settings);
+    const description = table ?? (query === undefined ? address.location : 'a query');
+    return new DatabaseSource(relation, settings, {
+      location: address.location,
+      description,
+      rows,
+      digest: state[2],
+      profile,
+    });
+  } catch (error) {
+    await session.close();
+    throw error;
+  }
+}

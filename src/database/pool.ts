@@ -1,0 +1,206 @@
+import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Sample, Size } from '../pool/pool.js';
+import type { Box, Region } from '../pool/region.js';
+import { quantilesOf, sampleOf } from '../pool/sampling.js';
+import type { Row } from '../table/table.js';
+import { coarsen } from './coarsen.js';
+import type { Cell } from './connection.js';
+import { FetchedOrder, type Waiting } from './draw-order.js';
+import type { SqlFeature } from './feature.js';
+import type { Fetched, Relation } from './relation.js';
+import type { Weights } from './weights.js';
+
+export interface PoolParts {
+  features: readonly SqlFeature[];
+  rows: number;
+  weights: Weights | undefined;
+  /** How many rows with all their cells one query may bring back. */
+  rowsPerFetch: number;
+  /** Called with each row that is handed out. */
+  onRow(id: RowId, row: Row): void;
+}
+
+/** Cut points come from this many rows. Engines' own quantiles are either slow or differ from run to run. */
+const ROWS_FOR_QUANTILES = 100_000;
+const QUANTILE_SEED: KeySeed = [1, 0];
+
+/** A table that stays in its engine. Only counts, samples and the next rows by key come back. */
+export class DatabasePool implements Pool {
+  readonly features: Feature[];
+  readonly size: Size;
+  readonly hasWholeWeights: boolean;
+  /** Each feature's value, and last the weight. */
+  private readonly extras: string[];
+  /** A guide picks rows from a sample, which would otherwise cost a scan each time. */
+  private readonly sampled = new Map<RowId, Fetched>();
+  private batch: { regions: Region[]; sizes: Promise<Size[]> } | undefined;
+
+  constructor(
+    private readonly relation: Relation,
+    private readonly parts: PoolParts,
+  ) {
+    const { features, rows, weights } = parts;
+    this.features = features.map(({ type }) => type);
+    this.size = { rows, weight: weights?.total ?? rows };
+    this.hasWholeWeights = weights?.areWhole ?? true;
+    this.extras = [...features.map(({ value }) => value), weights?.sql ?? '1'];
+  }
+
+  async rowsById(ids: readonly RowId[]): Promise<PoolRow[]> {
+    const fetched = await this.relation.byId(
+      ids.filter((id) => !this.sampled.has(id)),
+      this.extras,
+    );
+    const found = new Map(fetched.map((row) => [row.id, row]));
+    return ids.map((id) => {
+      const { key: _, row, ...rest } = this.waitingOf((found.get(id) ?? this.sampled.get(id)) as Fetched);
+      return { ...rest, row: row() };
+    });
+  }
+
+  drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder {
+    const { rowsPerFetch: count, weights } = this.parts;
+    const query = { seed, count, extras: this.extras, withCells: true, weight: weights?.sql };
+    const fetch = async (region: Region, from: number): Promise<Waiting[]> =>
+      (await this.relation.byKey({ ...query, from, where: this.sqlOf(coarsen(region)) })).map((row) =>
+        this.waitingOf(row),
+      );
+    const measure = (region: Region): Promise<Size> => this.measure(coarsen(region));
+    return new FetchedOrder({ rowsPerFetch: count, whole: this.size, fetch, measure }, new Set(except));
+  }
+
+  async sample(seed: KeySeed, count: number): Promise<Sample> {
+    const { rowsPerFetch, weights } = this.parts;
+    const withCells = count < rowsPerFetch;
+    const fetched = await this.relation.byKey({
+      seed,
+      count: count + 1,
+      extras: this.extras,
+      withCells,
+      weight: weights?.sql,
+    });
+    if (withCells) for (const row of fetched) this.sampled.set(row.id, row);
+    const rows = fetched.slice(0, count).map((row) => this.waitingOf(row));
+    const values = this.features.map((_, feature) => Float64Array.from(rows, (row) => row.values[feature]));
+    return sampleOf(
+      rows.map(({ id }) => id),
+      values,
+      rows.map(({ weight }) => weight),
+      fetched[count]?.key,
+    );
+  }
+
+  /** Calls that are made together share one scan. */
+  async measure(region: Region): Promise<Size> {
+    if (!this.batch) {
+      const regions: Region[] = [];
+      const sizes = Promise.resolve().then(() => {
+        this.batch = undefined;
+        return this.measureAll(regions);
+      });
+      this.batch = { regions, sizes };
+    }
+    const { regions, sizes } = this.batch;
+    const position = regions.push(region) - 1;
+    return (await sizes)[position];
+  }
+
+  async findEmpty(regions: readonly Region[]): Promise<number> {
+    return (await this.measureAll(regions)).findIndex(({ rows }) => rows === 0);
+  }
+
+  async gaps(queries: readonly GapQuery[]): Promise<Gap[]> {
+    if (queries.length === 0) return [];
+    const cells = await this.relation.aggregate(queries.flatMap((query) => this.gapSql(query)));
+    return queries.map(({ feature }, i) => {
+      const [below, above, missing] = cells.slice(3 * i, 3 * i + 3);
+      const read = (cell: Cell): number =>
+        this.features[feature].categories ? Number(cell) : this.parts.features[feature].parse(cell);
+      return {
+        below: below === null ? -Infinity : read(below),
+        above: above === null ? Infinity : read(above),
+        missing: Number(missing),
+      };
+    });
+  }
+
+  async quantiles(feature: number, parts: number): Promise<number[]> {
+    const { features } = this.parts;
+    const ordered = features.filter(({ type }) => !type.categories);
+    const rows = await this.relation.byKey({
+      seed: QUANTILE_SEED,
+      count: ROWS_FOR_QUANTILES,
+      extras: ordered.map(({ value }) => value),
+    });
+    const column = ordered.indexOf(features[feature]);
+    return quantilesOf(
+      Float64Array.from(rows, ({ extras }) => features[feature].parse(extras[column])),
+      parts,
+    );
+  }
+
+  confirm(): Promise<void> {
+    return this.relation.session.confirm();
+  }
+
+  private async measureAll(regions: readonly Region[]): Promise<Size[]> {
+    if (regions.length === 0) return [];
+    const { weights } = this.parts;
+    const tests = regions.map((region) => this.sqlOf(region));
+    const cells = await this.relation.aggregate([
+      ...tests.map((test) => `COUNT(CASE WHEN ${test} THEN 1 END)`),
+      ...(weights ? tests.map((test) => weights.sumWhere(test)) : []),
+    ]);
+    return tests.map((_, i) => ({
+      rows: Number(cells[i]),
+      weight: weights ? weights.read(cells[tests.length + i]) : Number(cells[i]),
+    }));
+  }
+
+  /** A category goes by its position. */
+  private gapSql({ box, feature, at }: GapQuery): string[] {
+    const column = this.parts.features[feature];
+    const inBox = this.sqlOfBox(box);
+    const { categories } = column.type;
+    const side = (atMost: number, above: number): string =>
+      `${inBox} AND ${column.test({ feature, missing: false, atMost, above })}`;
+    const is = (position: number): string =>
+      column.test({ feature, missing: false, categories: [position], among: true });
+    const value = categories
+      ? `CASE ${categories.map((_, i) => `WHEN ${is(i)} THEN ${i}`).join(' ')} END`
+      : column.value;
+    const [below, above] = categories
+      ? [`${inBox} AND ${value} <= ${Math.max(-1, at)}`, `${inBox} AND ${value} > ${Math.max(-1, at)}`]
+      : [side(at, Infinity), side(-Infinity, at)];
+    return [
+      `MAX(CASE WHEN ${below} THEN ${value} END)`,
+      `MIN(CASE WHEN ${above} THEN ${value} END)`,
+      `COUNT(CASE WHEN ${inBox} AND ${column.value} IS NULL THEN 1 END)`,
+    ];
+  }
+
+  private sqlOf({ yes, no }: Region): string {
+    const anyOf = (boxes: readonly Box[]): string =>
+      `(${boxes.map((box) => this.sqlOfBox(box)).join(' OR ') || '1 = 0'})`;
+    return `${anyOf(yes)} AND ${anyOf(no)}`;
+  }
+
+  private sqlOfBox(box: Box): string {
+    return box.map((condition) => this.parts.features[condition.feature].test(condition)).join(' AND ') || '1 = 1';
+  }
+
+  private waitingOf({ id, key, extras, cells = [] }: Fetched): Waiting {
+    const { features, onRow } = this.parts;
+    const row = (): Row => {
+      const whole = this.relation.rowOf(cells);
+      onRow(id, whole);
+      return whole;
+    };
+    return {
+      id,
+      key,
+      row,
+      weight: Number(extras[features.length]),
+      values: features.map((feature, i) => feature.parse(extras[i])),
+    };
+  }
+}

@@ -1,0 +1,172 @@
+import { InputError } from '../errors.js';
+import { sqlColumn } from '../export/sql-column.js';
+import type { Feature, KeySeed } from '../pool/pool.js';
+import type { ColumnKind, ColumnType } from '../table/column.js';
+import { tableFromColumns } from '../table/columns.js';
+import { type ColumnReport, type FeatureOptions, reportColumns } from '../table/features.js';
+import { tableFromRows } from '../table/objects.js';
+import type { Table, TableOptions } from '../table/table.js';
+import { count, quote, quoteList } from '../text.js';
+import type { Family } from './connection.js';
+import type { Relation } from './relation.js';
+import { CELL_BYTES } from './result-cache.js';
+
+export interface Measured {
+  type: Feature;
+  missing: number;
+  range?: [number, number];
+}
+
+/** Runs derive their seeds by hashing, so this one is unrelated to their draws. */
+const SEED: KeySeed = [0, 0];
+const SAMPLE_SIZE = 2000;
+const MOST_CATEGORIES = 10_000;
+const FETCH = { bytes: 16e6, leastRows: 500, mostRows: 50_000 };
+
+const KINDS: Record<Family, ColumnKind> = {
+  integer: 'number',
+  decimal: 'number',
+  single: 'number',
+  double: 'number',
+  date: 'date',
+  boolean: 'boolean',
+  text: 'category',
+  uuid: 'category',
+  nested: 'category',
+  other: 'category',
+};
+
+/** What a table's columns hold. A sample tells ids and prose from features, and scans do the rest. */
+export class Profile {
+  private constructor(
+    private readonly relation: Relation,
+    private readonly options: TableOptions,
+    private readonly sample: Table,
+    readonly rowsPerFetch: number,
+  ) {}
+
+  static async of(relation: Relation, options: TableOptions): Promise<Profile> {
+    const cells = (await relation.byKey({ seed: SEED, count: SAMPLE_SIZE, withCells: true })).map(
+      (row) => row.cells ?? [],
+    );
+    const bytes =
+      cells.flat().reduce((total: number, cell) => total + CELL_BYTES + String(cell).length, 0) / cells.length;
+    const rowsPerFetch = Math.max(FETCH.leastRows, Math.min(FETCH.mostRows, Math.floor(FETCH.bytes / bytes)));
+    for (const name of Object.keys(options.types ?? {})) relation.column(name);
+    const sample = tableFromRows(
+      cells.map((row) => relation.rowOf(row)),
+      { missing: options.missing },
+    );
+    return new Profile(relation, options, sample, rowsPerFetch);
+  }
+
+  /** Each column's role, and the measured type of each feature. */
+  async report(
+    options: FeatureOptions,
+    reserved: ReadonlyMap<string, ColumnReport['role']>,
+  ): Promise<{ report: ColumnReport[]; features: Feature[] }> {
+    const { relation } = this;
+    const guesses = reportColumns(this.sample, options, reserved).map(({ name, role, missing }): ColumnReport => {
+      const { family } = relation.column(name);
+      const declared = this.declaredKind(name);
+      const isGuess = ['feature', 'constant', 'id', 'text'].includes(role);
+      const kind = declared ?? KINDS[family];
+      if (!isGuess) return { name, kind, role, missing };
+      if (options.features || declared) return { name, kind, role: 'feature', missing };
+      if (name === relation.id.name) return { name, kind, role: 'id', missing };
+      if (family === 'nested') return { name, kind, role: 'text', missing };
+      return {
+        name,
+        kind,
+        role: kind === 'category' ? this.roleOfText(name) : role === 'id' ? role : 'feature',
+        missing,
+      };
+    });
+    const wanted = guesses.flatMap(({ name, kind, role }) => (role === 'feature' ? { name, kind } : []));
+    const measured = new Map(
+      (await this.measure(wanted, this.options.missing ?? [])).map((one) => [one.type.name, one]),
+    );
+    const report = guesses.map((guess): ColumnReport => {
+      const found = measured.get(guess.name);
+      if (!found) return { ...guess, missing: 0 };
+      const { type, missing, range } = found;
+      const values = type.kind === 'category' ? (type.categories?.length ?? 0) : range ? new Set(range).size : 0;
+      const details = type.kind === 'category' ? { categories: values } : type.kind === 'boolean' ? {} : { range };
+      return { ...guess, ...details, missing, role: values + Number(missing > 0) > 1 ? 'feature' : 'constant' };
+    });
+    return {
+      report,
+      features: report.flatMap(({ name, role }) => (role === 'feature' ? (measured.get(name) as Measured).type : [])),
+    };
+  }
+
+  /** One scan, and one more if there are categories to list. */
+  async measure(given: readonly ColumnType[], missing: readonly string[]): Promise<Measured[]> {
+    if (given.length === 0) return [];
+    const { relation } = this;
+    const types = await this.withCategories(
+      given.map(({ name, kind, categories }) => ({ name: relation.column(name).name, kind, categories })),
+      missing,
+    );
+    const cells = await relation.aggregate(
+      types.flatMap((type) => {
+        const { value, isMissing } = sqlColumn(type, missing, relation.engine.dialect);
+        const present = `CASE WHEN ${isMissing} THEN NULL ELSE ${type.kind === 'category' ? 0 : value} END`;
+        return [`COUNT(*) - COUNT(${present})`, `MIN(${present})`, `MAX(${present})`];
+      }),
+    );
+    return types.map((type, i) => {
+      const [absent, least, greatest] = cells.slice(3 * i, 3 * i + 3);
+      const range = least === null ? undefined : ([Number(least), Number(greatest)] as [number, number]);
+      return { type: { ...type, hasMissing: Number(absent) > 0 }, missing: Number(absent), range };
+    });
+  }
+
+  private async withCategories(types: ColumnType[], missing: readonly string[]): Promise<ColumnType[]> {
+    const { session, engine, from } = this.relation;
+    const unlisted = types.filter(({ kind, categories }) => kind === 'category' && !categories);
+    const aliases = unlisted.map((_, i) => `c${i}`);
+    const texts = unlisted.map((type, i) => `${sqlColumn(type, missing, engine.dialect).value} AS ${aliases[i]}`);
+    const limit = MOST_CATEGORIES + unlisted.length;
+    const sets = aliases.map((alias) => `(${alias})`);
+    const rows =
+      unlisted.length > 0
+        ? await session.query(
+            `SELECT ${aliases} FROM (SELECT ${texts} FROM ${from}) AS texts GROUP BY GROUPING SETS (${sets}) LIMIT ${limit + 1}`,
+          )
+        : [];
+    if (rows.length > limit) {
+      const names = quoteList(unlisted.map(({ name }) => name));
+      throw new InputError(
+        `The columns ${names} have more than ${count(MOST_CATEGORIES, 'value')}, which is the limit in a database. Leave some out with --ignore.`,
+      );
+    }
+    return types.map((type) => {
+      if (type.kind === 'boolean') return { ...type, categories: ['false', 'true'] };
+      if (!unlisted.includes(type)) return type;
+      const values = ['', ...rows.map((row) => row[unlisted.indexOf(type)])];
+      const { categories } = tableFromColumns({ values }).readAs({ name: 'values', kind: 'category' }, [
+        ...missing,
+      ]).type;
+      const padded = values.find((value) => typeof value === 'string' && value !== value.trim());
+      if (padded)
+        throw new InputError(
+          `Column ${quote(type.name)} has ${quote(String(padded))}, with a rare kind of space at an end. Trim it in --query.`,
+        );
+      return { ...type, categories };
+    });
+  }
+
+  /** The engine's type says that it is text, even if it reads like numbers. */
+  private roleOfText(name: string): ColumnReport['role'] {
+    const texts = Array.from({ length: this.sample.rowCount }, (_, id) =>
+      this.sample.text(id, name).replace(/^./s, '_$&'),
+    );
+    const [{ role }] = reportColumns(tableFromColumns({ [name]: texts }), {}, new Map());
+    return role === 'constant' ? 'feature' : role;
+  }
+
+  private declaredKind(name: string): ColumnKind | undefined {
+    return Object.entries(this.options.types ?? {}).find(([given]) => this.relation.column(given).name === name)?.[1];
+  }
+}

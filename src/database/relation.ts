@@ -1,0 +1,183 @@
+import { InputError } from '../errors.js';
+import { freePrefix } from '../export/logic.js';
+import type { KeySeed, RowId } from '../pool/pool.js';
+import { formatDate } from '../table/dates.js';
+import { looseName, type Row } from '../table/table.js';
+import { quote, quoteList, show } from '../text.js';
+import { type Cell, type Engine, type Located, RANDOM_BITS, type StoredColumn } from './connection.js';
+import type { Session } from './session.js';
+
+/** A row as a query returns it. `extras` are the values of the expressions that were asked for beside its cells. */
+export interface Fetched {
+  id: RowId;
+  key: number;
+  extras: Cell[];
+  /** Absent if they were not asked for. */
+  cells?: Cell[];
+}
+
+export interface KeyQuery {
+  seed: KeySeed;
+  count: number;
+  extras?: readonly string[];
+  withCells?: boolean;
+  where?: string;
+  /** The SQL of each row's weight. Rows of weight 0 have no key. */
+  weight?: string;
+  /** The least key. */
+  from?: number;
+}
+
+/** Trino takes at most a million characters of SQL. */
+const IDS_PER_QUERY = 10_000;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+/** The rows of a table or query, by key and by id. */
+export class Relation {
+  readonly columns: readonly StoredColumn[];
+  readonly from: string;
+  readonly id: StoredColumn;
+
+  constructor(
+    readonly session: Session,
+    readonly engine: Engine,
+    { from, columns }: Located,
+    idColumn: string | undefined,
+  ) {
+    this.from = from;
+    this.columns = columns;
+    const names = columns.map(({ name }) => name);
+    const repeated = names.find((name, i) => names.indexOf(name) < i);
+    if (repeated !== undefined)
+      throw new InputError(`The query has two columns named ${quote(repeated)}. Rename one with AS.`);
+    if (idColumn === undefined)
+      throw new InputError(
+        `Name the column that tells the rows apart with --id-column. The columns are ${quoteList(names, 30)}.`,
+      );
+    this.id = this.column(idColumn);
+  }
+
+  column(name: string): StoredColumn {
+    const alike = this.columns.filter((column) => looseName(column.name) === looseName(name));
+    const found = alike.length === 1 ? alike[0] : alike.find((column) => column.name === name);
+    if (found) return found;
+    throw new InputError(
+      `There is no column ${quote(name)}. The columns are ${quoteList(
+        this.columns.map((column) => column.name),
+        30,
+      )}.`,
+    );
+  }
+
+  /** One row of aggregates over the whole table, in one scan. */
+  async aggregate(expressions: readonly string[]): Promise<Cell[]> {
+    return (await this.session.query(`SELECT ${expressions.join(', ')} FROM ${this.from}`))[0];
+  }
+
+  /** The first rows by key. A key is −ln(1 − u)/weight, for the uniform number u that the seed and the id hash to. */
+  async byKey({
+    seed,
+    count,
+    extras = [],
+    withCells,
+    where = '1 = 1',
+    weight,
+    from = 0,
+  }: KeyQuery): Promise<Fetched[]> {
+    const { dialect } = this.engine;
+    const bits = dialect.number(this.engine.randomBits(this.id, seed));
+    const exponential = `-LN((${dialect.double(2 ** RANDOM_BITS - 0.5)} - ${bits}) / ${dialect.double(2 ** RANDOM_BITS)})`;
+    const key = `${freePrefix('key_', this.columns)}value`;
+    const keyed = `SELECT *, ${exponential}${weight ? ` / NULLIF(${weight}, 0)` : ''} AS ${key} FROM ${this.from} WHERE ${where}`;
+    const filter = from > 0 || weight ? ` WHERE ${key} >= ${dialect.double(from)}` : '';
+    const first = `(SELECT * FROM (${keyed}) AS keyed${filter} ORDER BY ${key} LIMIT ${count}) AS earliest`;
+    const rows = await this.fetch(key, extras, withCells, first);
+    return rows.sort((a, b) => a.key - b.key || (String(a.id) < String(b.id) ? -1 : 1));
+  }
+
+  /** In the order of `ids`, with their cells. */
+  async byId(ids: readonly RowId[], extras: readonly string[] = []): Promise<Fetched[]> {
+    const found = new Map<RowId, Fetched>();
+    for (let first = 0; first < ids.length; first += IDS_PER_QUERY) {
+      const source = `${this.from} WHERE ${this.hasIdAmong(ids.slice(first, first + IDS_PER_QUERY))}`;
+      for (const row of await this.fetch('0', extras, true, source)) found.set(row.id, row);
+    }
+    const lacking = ids.find((id) => !found.has(id));
+    if (lacking !== undefined) throw new InputError(`The table has no row with the id ${show(lacking)}.`);
+    return ids.map((id) => found.get(id) as Fetched);
+  }
+
+  parseId(text: string): RowId {
+    const isWhole = ['integer', 'decimal'].includes(this.id.family) && /^(?:0|-?[1-9]\d*)$/.test(text);
+    return isWhole && Number.isSafeInteger(Number(text)) ? Number(text) : text;
+  }
+
+  /** The SQL that `cellValue` reads. */
+  cellSql(column: StoredColumn): string {
+    const { dialect } = this.engine;
+    const name = dialect.identifier(column.name);
+    if (column.family === 'date') return dialect.milliseconds(name);
+    return column.family === 'single' ? `CAST(${dialect.number(name)} AS VARCHAR)` : this.engine.text(column);
+  }
+
+  rowOf(cells: readonly Cell[]): Row {
+    return Object.fromEntries(this.columns.map((column, i) => [column.name, cellValue(cells[i], column)]));
+  }
+
+  private async fetch(
+    key: string,
+    extras: readonly string[],
+    withCells: boolean | undefined,
+    source: string,
+  ): Promise<Fetched[]> {
+    const cells = withCells ? this.columns.map((column) => this.cellSql(column)) : [];
+    const rows = await this.session.query(
+      `SELECT ${[this.engine.text(this.id), key, ...extras, ...cells].join(', ')} FROM ${source}`,
+    );
+    return rows.map((row) => ({
+      id: this.parseId(String(row[0])),
+      key: Number(row[1]),
+      extras: row.slice(2, 2 + extras.length),
+      cells: withCells ? row.slice(2 + extras.length) : undefined,
+    }));
+  }
+
+  /** Compares in the column's own type where it can, so that an index serves. */
+  private hasIdAmong(ids: readonly RowId[]): string {
+    const { dialect } = this.engine;
+    const { name, family } = this.id;
+    const texts = ids.map(String).filter((text) => !text.includes('\0'));
+    const literals =
+      family === 'integer'
+        ? texts.filter((text) => /^-?\d{1,19}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text))
+        : family === 'uuid'
+          ? texts.filter((text) => UUID.test(text)).map((text) => `UUID '${text}'`)
+          : texts.map(dialect.string);
+    const column = ['integer', 'uuid', 'text'].includes(family) ? dialect.identifier(name) : this.engine.text(this.id);
+    return literals.length > 0 ? `${column} IN (${literals.join(', ')})` : '1 = 0';
+  }
+}
+
+/** A cell as an oracle gets it. A number that a double would change stays text. */
+export function cellValue(cell: Cell, { family }: StoredColumn): unknown {
+  if (cell === null) return null;
+  const [text, x] = [String(cell), Number(cell)];
+  switch (family) {
+    case 'date':
+      return Number.isNaN(new Date(x).getTime()) ? text : formatDate(x);
+    case 'boolean':
+      return text === 'true';
+    case 'single':
+    case 'double':
+      return /nan/i.test(text) ? null : Number.isFinite(x) ? x : text;
+    case 'integer':
+    case 'decimal':
+      return Number.isSafeInteger(x) && !text.includes('.')
+        ? x
+        : text.replace(/^[-0.]+|\.|0+$/g, '').length <= 15 && Math.abs(x) < 1e15
+          ? x
+          : text;
+    default:
+      return text;
+  }
+}

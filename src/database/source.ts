@@ -1,0 +1,142 @@
+import { type Dataset, type DatasetRoles, reservedBy } from '../dataset.js';
+import { InputError } from '../errors.js';
+import { Bins } from '../pool/bins.js';
+import type { RowId } from '../pool/pool.js';
+import type { Answer, TreeSettings } from '../run/settings.js';
+import { Source, type StoredLabels } from '../source.js';
+import { tableFromColumns } from '../table/columns.js';
+import { type ColumnReport, checkUsable, type FeatureOptions } from '../table/features.js';
+import { fingerprintOf } from '../table/fingerprint.js';
+import { readLabels } from '../table/labels.js';
+import type { Row, TableOptions } from '../table/table.js';
+import { count, quote } from '../text.js';
+import type { Label } from '../tree/rule.js';
+import type { Cell } from './connection.js';
+import { SqlFeature } from './feature.js';
+import { DatabasePool } from './pool.js';
+import type { Profile } from './profile.js';
+import { cellValue, type Relation } from './relation.js';
+import { weightsOf } from './weights.js';
+
+const MOST_LABEL_VALUES = 1000;
+const MOST_KNOWN_LABELS = 1_000_000;
+
+export interface Opened {
+  location: string;
+  description: string;
+  rows: number;
+  /** A hash of every cell. */
+  digest: Cell;
+  profile: Profile;
+}
+
+export class DatabaseSource extends Source {
+  readonly columnNames: readonly string[];
+  readonly rowCount: number;
+  readonly location: string;
+  readonly description: string;
+  /** The rows that were handed out last. A page shows them again and again. */
+  private readonly recent = new Map<RowId, Row>();
+
+  constructor(
+    private readonly relation: Relation,
+    private readonly options: TableOptions,
+    private readonly opened: Opened,
+  ) {
+    super();
+    this.columnNames = relation.columns.map(({ name }) => name);
+    this.rowCount = opened.rows;
+    this.location = opened.location;
+    this.description = opened.description;
+  }
+
+  fingerprint(): Promise<string> {
+    const { columns, id } = this.relation;
+    return fingerprintOf([columns, id.name, this.rowCount, String(this.opened.digest)]);
+  }
+
+  async report(options: FeatureOptions): Promise<ColumnReport[]> {
+    return (await this.opened.profile.report(options, new Map())).report;
+  }
+
+  parseId(text: string): RowId {
+    return this.relation.parseId(text);
+  }
+
+  async dataset(settings: TreeSettings, roles: DatasetRoles = {}): Promise<Dataset> {
+    const { relation } = this;
+    const { profile } = this.opened;
+    const { dialect } = relation.engine;
+    const { missing = [] } = this.options;
+    const { report, features } = await profile.report(settings, reservedBy(settings, roles));
+    checkUsable(report);
+    const extraMissing = [...missing, ...(roles.extra?.missing ?? [])];
+    const extras = await profile.measure(roles.extra?.columns ?? [], extraMissing);
+    const pool = new DatabasePool(relation, {
+      features: [
+        ...features.map((type) => new SqlFeature(type, missing, dialect)),
+        ...extras.map(({ type }) => new SqlFeature(type, extraMissing, dialect)),
+      ],
+      rows: this.rowCount,
+      weights:
+        settings.weightColumn === undefined ? undefined : await weightsOf(relation, settings.weightColumn, missing),
+      rowsPerFetch: profile.rowsPerFetch,
+      onRow: (id, row) => this.remember(id, row),
+    });
+    return { pool, bins: await Bins.of(pool, settings.bins, features.length), report, missing, labelNames: ['0', '1'] };
+  }
+
+  async labels(name: string, positive?: string): Promise<StoredLabels> {
+    const { relation } = this;
+    const { session, engine, from } = relation;
+    const column = relation.column(name);
+    const cell = relation.cellSql(column);
+    const distinct = await session.query(`SELECT DISTINCT ${cell} FROM ${from} LIMIT ${MOST_LABEL_VALUES + 1}`);
+    if (distinct.length > MOST_LABEL_VALUES)
+      throw new InputError(
+        `Column ${quote(name)} must hold two label values, but has more than ${count(MOST_LABEL_VALUES, 'value')}.`,
+      );
+    const values = distinct.map(([one]) => cellValue(one, column)).sort();
+    const { labelOf, names } = readLabels(
+      tableFromColumns({ [name]: values }, { missing: this.options.missing }),
+      name,
+      positive,
+    );
+    const labels = new Map(values.map((value, i) => [value, labelOf(i)]));
+    const labelFor = (value: unknown): Label | null => labels.get(value) ?? null;
+    const all = async (): Promise<Answer[]> => {
+      const rows = await session.query(
+        `SELECT ${engine.text(relation.id)}, ${cell} FROM ${from} WHERE ${engine.text(column)} <> '' LIMIT ${MOST_KNOWN_LABELS + 1}`,
+      );
+      if (rows.length > MOST_KNOWN_LABELS)
+        throw new InputError(
+          `Column ${quote(name)} has more than ${count(MOST_KNOWN_LABELS, 'known label')}, which is the limit.`,
+        );
+      const answers = rows.map(([id, one]) => ({
+        id: this.parseId(String(id)),
+        label: labelFor(cellValue(one, column)),
+      }));
+      return answers.filter(({ label }) => label !== null);
+    };
+    return { ask: (row) => labelFor(row[column.name]), names, all };
+  }
+
+  async rows(ids: readonly RowId[]): Promise<Row[]> {
+    const found = new Map(ids.map((id) => [id, this.recent.get(id)]));
+    for (const { id, cells = [] } of await this.relation.byId(ids.filter((id) => !found.get(id))))
+      found.set(id, this.remember(id, this.relation.rowOf(cells)));
+    return ids.map((id) => found.get(id) as Row);
+  }
+
+  close(): Promise<void> {
+    return this.relation.session.close();
+  }
+
+  private remember(id: RowId, row: Row): Row {
+    const { recent } = this;
+    recent.delete(id);
+    recent.set(id, row);
+    if (recent.size > this.opened.profile.rowsPerFetch) recent.delete(recent.keys().next().value as RowId);
+    return row;
+  }
+}
