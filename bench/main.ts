@@ -11,7 +11,7 @@ import { certifyLargeTable } from './large.js';
 import { matchOptima } from './optima.js';
 import { countProbeQueries } from './probe.js';
 import { timeReading } from './reading.js';
-import { timeResuming } from './resume.js';
+import { killServers, timeResuming } from './resume.js';
 import { raceConTree } from './solver.js';
 import type { Bench, Suite } from './suite.js';
 import { certifyEightLeaves, compareTargets, plotGrowth } from './targets.js';
@@ -35,6 +35,7 @@ const SUITES: Record<string, Suite> = {
   theta: matchCoefficients,
   labelling: timeLabelling,
   resume: timeResuming,
+  kills: killServers,
   probe: countProbeQueries,
   reading: timeReading,
   databases: certifyInDatabases,

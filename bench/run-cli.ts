@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const REPORT_MEMORY = new URL('./report-memory.js', import.meta.url).href;
 
 export interface Measured<T> {
@@ -11,18 +11,19 @@ export interface Measured<T> {
   megabytes: number;
 }
 
-export function runCli<T>(...args: (string | number)[]): Measured<T> {
+export function measureCli(args: (string | number)[], stdout: 'pipe' | 'ignore'): Measured<string> {
   const start = performance.now();
-  const { status, output } = spawnSync(
-    process.execPath,
-    ['--import', REPORT_MEMORY, MAIN, ...args.map(String), '--json'],
-    {
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-      encoding: 'utf8',
-      maxBuffer: 1 << 28,
-    },
-  );
+  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, MAIN, ...args.map(String)], {
+    stdio: ['ignore', stdout, 'pipe', 'pipe'],
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(`asktree ${args.join(' ')} failed:\n${output[2]}`);
-  return { result: JSON.parse(output[1] ?? ''), seconds, megabytes: (Number(output[3]) * 1024) / 1e6 };
+  return { result: output[1] ?? '', seconds, megabytes: (Number(output[3]) * 1024) / 1e6 };
+}
+
+export function runCli<T>(...args: (string | number)[]): Measured<T> {
+  const measured = measureCli([...args, '--json'], 'pipe');
+  return { ...measured, result: JSON.parse(measured.result) };
 }

@@ -10,6 +10,7 @@ export type { AuditedRule, Finding } from './run/audit.js';
 export type { Certificate } from './run/certificate.js';
 export type { Milestone } from './run/course.js';
 export type { Question } from './run/method.js';
+export type { Scatter } from './run/scatter.js';
 export type { Answer, LearnerOptions } from './run/settings.js';
 export { type ArrowTable, tableFromArrow } from './table/arrow.js';
 export { type Columns, tableFromColumns } from './table/columns.js';

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
+import { instance } from '@viz-js/viz';
 import Database from 'libsql';
 import * as ort from 'onnxruntime-web';
 import { describe, expect, it } from 'vitest';
@@ -148,7 +149,8 @@ describe('for people', () => {
     );
   });
 
-  it('Graphviz draws any text, and an XML parser reads our SVG, as text', () => {
+  it('Graphviz draws any text, and an XML parser reads our SVG, as text', async () => {
+    const graphviz = await instance();
     const textOf = (svg) =>
       execFileSync(
         'python3',
@@ -156,7 +158,7 @@ describe('for people', () => {
         { input: svg, encoding: 'utf8' },
       );
     for (const each of CASES.slice(0, 6)) {
-      const drawn = execFileSync('dot', ['-Tsvg'], { input: exportModel(each.model, { format: 'graphviz' }) });
+      const drawn = graphviz.renderString(exportModel(each.model, { format: 'graphviz' }), { format: 'svg' });
       for (const svg of [drawn, exportModel(each.model, { format: 'svg' })])
         expect(textOf(svg)).toMatch(/<b>no<\/b>|yes & "more"/);
     }

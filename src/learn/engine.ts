@@ -270,7 +270,13 @@ export class Engine<H> implements Method<H> {
     const open = this.schedule.openAfter(this.answered);
     if (this.audit || this.statement.meetsTarget || open.rows === 0 || this.key === 0) return;
     const goal = Math.max(epsilon * this.bestLoss.estimate(this.fit).rate, tolerance) * this.source.size.weight;
-    const forecast = this.forecaster.forecast({ key: this.key, open, excess: this.statement.excess, goal });
+    const forecast = this.forecaster.forecast({
+      key: this.key,
+      open,
+      boost: this.pace.recentBoost,
+      excess: this.statement.excess,
+      goal,
+    });
     if (this.answered >= LABELS_TO_FORECAST) this.forecast = forecast;
   }
 

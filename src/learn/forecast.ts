@@ -4,6 +4,8 @@ import type { Size } from '../pool/pool.js';
 export interface Position {
   key: number;
   open: Size;
+  /** How many times as fast as that they are being drawn now. */
+  boost: number;
   /** The proven excess, and the excess that would meet the target if the best tree's loss is as it seems. */
   excess: number;
   goal: number;

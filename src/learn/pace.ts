@@ -59,6 +59,12 @@ export class Pace<H> {
     return (sum(recent.map((row, i) => (this.rows.loss(rule, row) > 0 ? shares[i] ** 2 : 0))) + 1) / (sum(shares) + 4);
   }
 
+  /** The mean boost of the open rows, as the latest draws show it. */
+  get recentBoost(): number {
+    const boosts = this.boosts.slice(-RECENT_DRAWS);
+    return boosts.length / sum(boosts.map((boost) => 1 / boost));
+  }
+
   /** NaN for no rows. */
   shareOutside(region: Region, rows: ArrayLike<number>): number {
     return (rows.length - rowsInRegion(region, this.rows.values, Uint32Array.from(rows)).length) / rows.length;

@@ -62,15 +62,16 @@ async function withStart(stream: AsyncIterable<Buffer>): Promise<Bytes> {
     first.push(value);
     size += value.length;
   }
+  const start = Buffer.concat(first);
   async function* pieces(): AsyncGenerator<Buffer, void> {
     try {
-      yield* first;
+      yield start;
       yield* { [Symbol.asyncIterator]: () => rest };
     } finally {
       await rest.return?.();
     }
   }
-  return { start: Buffer.concat(first), pieces: pieces() };
+  return { start, pieces: pieces() };
 }
 
 export async function encodingOf({ start }: Bytes): Promise<string> {

@@ -8,12 +8,18 @@ import type { Question } from '../run/method.js';
 import type { Project } from './project.js';
 import { checkOf } from './rows.js';
 import { Session, type SessionOptions } from './session.js';
+import { loadEnding, saveEnding } from './snapshot.js';
 
 export type AskSettings = z.output<z.ZodObject<typeof DRIVE_OPTIONS>> & SessionOptions & { by: string };
 
 /** Takes a project's run to its end with an oracle, which is asked only what the project has no answer for. */
 export async function askOracle(project: Project, oracle: Oracle, settings: AskSettings): Promise<LearnResult> {
   const { by, signal, onNote, onAnswer, onProgress, onColumns, lookahead } = settings;
+  const ending = loadEnding(project.log);
+  if (ending) {
+    onColumns?.([...ending.columns]);
+    return ending.result;
+  }
   let hasStarted = false;
   const session = new Session(project, {
     lookahead,
@@ -59,7 +65,12 @@ export async function askOracle(project: Project, oracle: Oracle, settings: AskS
   };
   try {
     const progress: AskSettings['onProgress'] = (status) => status && onProgress?.(status);
-    return await session.result(await drive(questioner, oracle, { ...settings, onAnswer: save, onProgress: progress }));
+    const result = await session.result(
+      await drive(questioner, oracle, { ...settings, onAnswer: save, onProgress: progress }),
+    );
+    if (session.status?.done && !result.failure && !signal?.aborted)
+      saveEnding(project.log, { result, columns: session.columns ?? [] });
+    return result;
   } finally {
     await session.close();
   }

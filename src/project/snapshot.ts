@@ -1,5 +1,5 @@
 import { ENGINE_VERSION } from '../learn/version.js';
-import type { Status } from '../learner.js';
+import type { LearnResult, Status } from '../learner.js';
 import type { RowId } from '../pool/pool.js';
 import type { ColumnReport } from '../table/features.js';
 import type { ProjectEvent } from './events.js';
@@ -8,6 +8,7 @@ import type { ProjectState } from './state.js';
 
 /** Snapshots can be worked out again, so a new shape needs only a new name. */
 const NOTE = `snapshot-1-engine-${ENGINE_VERSION}`;
+const ENDING_NOTE = `ending-1-engine-${ENGINE_VERSION}`;
 
 export interface CoursePoint {
   labels: number;
@@ -32,8 +33,27 @@ export function loadSnapshot(log: EventLog<ProjectEvent>, state: ProjectState): 
 }
 
 export function saveSnapshot(log: EventLog<ProjectEvent>, snapshot: Snapshot): void {
+  tryToNote(log, NOTE, snapshot);
+}
+
+/** The result of a run that came to its own end. It stands until anything is added to the log. */
+export interface Ending {
+  result: LearnResult;
+  columns: readonly ColumnReport[];
+}
+
+export function loadEnding(log: EventLog<ProjectEvent>): Ending | undefined {
+  const ending = log.note(ENDING_NOTE) as (Ending & { events: number }) | undefined;
+  return ending?.events === log.events.length ? ending : undefined;
+}
+
+export function saveEnding(log: EventLog<ProjectEvent>, ending: Ending): void {
+  tryToNote(log, ENDING_NOTE, { ...ending, events: log.events.length });
+}
+
+function tryToNote(log: EventLog<ProjectEvent>, name: string, value: unknown): void {
   try {
-    log.setNote(NOTE, snapshot);
+    log.setNote(name, value);
   } catch {
     // A full disk is reported when it refuses an answer.
   }

@@ -3,7 +3,7 @@ import type { Row } from '../../table/table.js';
 import { cellText } from '../words.js';
 
 /** Text of more characters than this gets the whole width. */
-const SHORT = 40;
+const SHORT = 20;
 const LINE = 200;
 
 export function Fields({ row, columns }: { row: Row; columns: string[] }) {

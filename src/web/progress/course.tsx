@@ -31,7 +31,7 @@ export function Course({ task, standing: { labels, certificate }, course }: Prop
   const steps = gaps.map(({ labels, gap }, i) => (i ? `H${x(labels)}V${y(gap)}` : `M${x(labels)} ${y(gap)}`)).join('');
   const last = gaps.at(-1);
   const measure = isFactor
-    ? 'Mistakes against the best tree’s'
+    ? 'Mistakes ÷ the best tree’s'
     : `${hasCosts ? 'Cost per row' : 'Points of error'} above the best tree`;
   return (
     <section class="card half" aria-labelledby="course">
