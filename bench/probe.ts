@@ -7,8 +7,6 @@ import { type Bench, median, printHeader, printRow, timed } from './suite.js';
 
 const BOXES = 20;
 const TEST_INPUTS = 5000;
-/** The note's method takes up to millions of queries, so it runs on fewer boxes. */
-const BOXES_FOR_THE_NOTE = 3;
 
 type Maker = (uniform: () => number) => Box;
 
@@ -21,7 +19,7 @@ const CASES: Record<string, Maker> = {
 };
 
 /** Queries to a certificate at ε = 0.01 and δ = 0.05, with the true error of the result, and of CART on as many inputs. */
-export async function countProbeQueries({ only }: Bench): Promise<void> {
+export async function countProbeQueries({ only, seeds }: Bench): Promise<void> {
   printHeader(
     'Box',
     'Runs',
@@ -52,7 +50,7 @@ export async function countProbeQueries({ only }: Bench): Promise<void> {
     );
   }
   if (only.test('three causes')) await timeCauses();
-  if (only.test('note')) await countNoteQueries();
+  if (only.test('note')) await countNoteQueries(seeds);
 }
 
 async function probeOnce(
@@ -108,12 +106,13 @@ async function timeCauses(): Promise<void> {
   printRow(...[0, 1, 2].map((i) => median(times.map((found) => found[i] ?? Infinity))));
 }
 
-async function countNoteQueries(): Promise<void> {
+/** The note's method takes up to millions of queries, so `--seeds` says on how many boxes. */
+async function countNoteQueries(boxes: number): Promise<void> {
   console.log();
   printHeader('Box', "Queries of the note's method, 1,000 examples");
   for (const leaves of [8, 32, 64]) {
     const queries: number[] = [];
-    for (let seed = 1; seed <= BOXES_FOR_THE_NOTE; seed++) {
+    for (let seed = 1; seed <= boxes; seed++) {
       const { inputs, fails } = randomTree(200, leaves, uniformSource(seed));
       queries.push((await probe(inputs, fails, { seed, method: 'sample', budget: 1e7, maxWidth: 64 })).queries);
     }

@@ -271,6 +271,7 @@ export class Engine<H> implements Method<H> {
     if (this.audit || this.statement.meetsTarget || open.rows === 0 || this.key === 0) return;
     const goal = Math.max(epsilon * this.bestLoss.estimate(this.fit).rate, tolerance) * this.source.size.weight;
     const forecast = this.forecaster.forecast({
+      labels: this.answered,
       key: this.key,
       open,
       boost: this.pace.recentBoost,
