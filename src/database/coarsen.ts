@@ -1,7 +1,12 @@
 import type { Box, Condition, Membership, Region, Tails } from '../pool/region.js';
 
-/** With this many on each side, a predicate costs an engine less than its hash does. */
-const MOST_BOXES = 32;
+/**
+ * For each side. Trino compiles a predicate into one method, and Java leaves a long method to its interpreter: with 120
+ * conditions a scan took 50 times as long.
+ */
+const USUAL_CONDITIONS = 24;
+/** Past this the side is taken to be the whole table. */
+const MOST_SHAPES = 32;
 
 /** A region of few boxes that holds this one. Any superset is valid; a tight one saves scans. */
 export function coarsen({ yes, no }: Region): Region {
@@ -19,8 +24,8 @@ function cover(boxes: readonly Box[]): Box[] {
     byShape.set(shape, [...group.filter((other) => !isInside(other, box)), box]);
   }
   const groups = [...byShape.values()].map((group) => group.sort((a, b) => reachOf(a[0]) - reachOf(b[0]) || 0));
-  if (groups.length > MOST_BOXES) return [[]];
-  while (groups.flat().length > MOST_BOXES) {
+  if (groups.length > MOST_SHAPES) return [[]];
+  while (groups.flat(2).length > USUAL_CONDITIONS && groups.some(({ length }) => length > 1)) {
     const largest = groups.reduce((a, b) => (b.length > a.length ? b : a));
     const halved = largest.flatMap((box, i) =>
       i % 2 ? [] : [box.map((one, k) => hullOf(one, (largest[i + 1] ?? box)[k]))],
