@@ -36,8 +36,8 @@ export interface DatasetRoles {
 }
 
 export function reservedBy(
-  { weightColumn }: TreeSettings,
-  { labelColumn, ruleColumn }: DatasetRoles,
+  { weightColumn }: Partial<TreeSettings>,
+  { labelColumn, ruleColumn }: DatasetRoles = {},
 ): Map<string, ColumnReport['role']> {
   const reserved = new Map<string, ColumnReport['role']>();
   if (labelColumn !== undefined) reserved.set(labelColumn, 'label');

@@ -1,4 +1,4 @@
-import { type Dataset, type DatasetRoles, datasetOf, type MemoryDataset } from './dataset.js';
+import { type Dataset, type DatasetRoles, datasetOf, type MemoryDataset, reservedBy } from './dataset.js';
 import type { Oracle } from './oracle/oracle.js';
 import type { RowId } from './pool/pool.js';
 import type { Answer, TreeSettings } from './run/settings.js';
@@ -28,7 +28,7 @@ export abstract class Source {
   /** @internal Differs if any cell, or any row's id, does. */
   abstract fingerprint(): Promise<string>;
   /** @internal What each column is taken to be. */
-  abstract report(options: FeatureOptions): Promise<ColumnReport[]>;
+  abstract report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]>;
   /** @internal The id that is written thus, as in a file of answers. No row need have it. */
   abstract parseId(text: string): RowId;
   /** @internal */
@@ -59,8 +59,8 @@ export class MemorySource extends Source {
     return fingerprintOfTable(this.table);
   }
 
-  async report(options: FeatureOptions): Promise<ColumnReport[]> {
-    return summarise(this.table, options);
+  async report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]> {
+    return summarise(this.table, options, reservedBy({}, roles));
   }
 
   parseId(text: string): RowId {

@@ -7,6 +7,7 @@ import { say } from './output.js';
 import { addSourceFlags, SOURCE_ARGUMENT, type SourceFlags, withSource } from './source.js';
 
 interface InspectFlags extends SourceFlags, FeatureOptions {
+  labelColumn?: string;
   json?: boolean;
 }
 
@@ -15,6 +16,7 @@ export function addInspectCommand(program: Command): void {
     .command('inspect')
     .description('show how each column of a table is read, and whether it will be split on')
     .argument('<table>', SOURCE_ARGUMENT)
+    .option('--label-column <column>', 'a column of labels, which is not split on')
     .option('--json', 'print the result as one JSON object');
   addSourceFlags(addColumnFlags(command.optionsGroup('Columns:'))).action(runInspect);
 }
@@ -22,7 +24,7 @@ export function addInspectCommand(program: Command): void {
 function runInspect(location: string, flags: InspectFlags): Promise<void> {
   return withSource(location, flags, async (source) => {
     const { rowCount: rows } = source;
-    const columns = await source.report({ features: flags.features, ignore: flags.ignore });
+    const columns = await source.report({ features: flags.features, ignore: flags.ignore }, flags);
     say(flags.json ? JSON.stringify({ rows, columns }) : describeColumns(columns, rows, 'split on').trimEnd());
     const problems = columns.flatMap(({ problem }) => problem ?? []);
     if (problems.length > 0) throw new InputError(problems.join('\nasktree: '));

@@ -55,8 +55,8 @@ export class DatabaseSource extends Source {
     return fingerprintOf([columns, id.name, this.rowCount, String(this.opened.digest)]);
   }
 
-  async report(options: FeatureOptions): Promise<ColumnReport[]> {
-    return (await this.opened.profile.report(options, new Map())).report;
+  async report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]> {
+    return (await this.opened.profile.report(options, reservedBy({}, roles))).report;
   }
 
   parseId(text: string): RowId {

@@ -28,7 +28,7 @@ const NUMERALS = {
   comma: String.raw`(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]*)?|,[0-9]+`,
 };
 
-export function numberPattern(notation: keyof typeof NUMERALS): string {
+function numberPattern(notation: keyof typeof NUMERALS): string {
   return `^([+-]?)[$€£¥]?((?:${NUMERALS[notation]})(?:e[+-]?[0-9]+)?|inf|infinity) ?[%$€£¥]?$`;
 }
 

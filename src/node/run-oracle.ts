@@ -11,7 +11,7 @@ const KEPT_OUTPUT = 2000;
 const RESERVED = /^(?:PATH|IFS|ENV|BASH_ENV|SHELLOPTS|PS4|NODE_OPTIONS|(?:LD|DYLD)_\w+|ASKTREE_INPUT)$/;
 
 /** The environment variable of each input: its name, with _ for each character that a shell does not allow there. */
-export function variablesOf(names: readonly string[]): Map<string, string> {
+function variablesOf(names: readonly string[]): Map<string, string> {
   const owners = new Map<string, string>();
   for (const name of names) {
     const variable = name.replace(/\W/g, '_').replace(/^\d/, '_$&');

@@ -40,13 +40,16 @@ export function apiOf(desk: Desk, project: Project, { suggestedName, labelOf }: 
     return { card, done: !card && desk.isDone };
   };
   const awaitTurn = async (by: string, { req }: Context): Promise<Turn> => {
-    const signal = AbortSignal.any([req.raw.signal, AbortSignal.timeout(WAIT_MILLISECONDS)]);
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), WAIT_MILLISECONDS).unref();
+    const signal = AbortSignal.any([req.raw.signal, patience.signal]);
     let turn = turnOf(by);
     while (!turn.card && !turn.done) {
       await nextChange(desk, signal);
       if (signal.aborted) break;
       turn = turnOf(by);
     }
+    clearTimeout(timer);
     return turn;
   };
   const api = new Hono();

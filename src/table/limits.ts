@@ -1,10 +1,10 @@
 import { InputError } from '../errors.js';
 import { count } from '../text.js';
 
-export const MOST_ROWS = 50_000_000;
-export const MOST_COLUMNS = 10_000;
+const MOST_ROWS = 50_000_000;
+const MOST_COLUMNS = 10_000;
 /** A cell takes about 9 bytes. */
-export const MOST_CELLS = 500_000_000;
+const MOST_CELLS = 500_000_000;
 /** In characters. It also holds for a row of delimited text, so that a quote that is never closed is found early. */
 export const LONGEST_CELL = 10_000_000;
 

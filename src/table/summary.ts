@@ -5,8 +5,12 @@ import type { Table } from './table.js';
 const EXAMPLES = 3;
 
 /** What each column is taken to be, with enough of its values to see whether that is right. */
-export function summarise(table: Table, options: FeatureOptions): ColumnReport[] {
-  return reportColumns(table, options, new Map()).map((report) => {
+export function summarise(
+  table: Table,
+  options: FeatureOptions,
+  reserved: ReadonlyMap<string, ColumnReport['role']>,
+): ColumnReport[] {
+  return reportColumns(table, options, reserved).map((report) => {
     const column = table.column(report.name);
     const { decimal, dateOrder } = column.type;
     if (report.missing === table.rowCount) return report;

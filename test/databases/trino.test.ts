@@ -1,5 +1,5 @@
 import { Trino } from 'trino-client';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { learn } from '../../src/index.js';
 import { engineContract } from '../support/engine-contract.js';
 import { serverContract } from '../support/server-contract.js';
@@ -54,3 +54,16 @@ it('runs on two nodes, and leaves no query running', async () => {
     await query("SELECT query FROM system.runtime.queries WHERE source = 'asktree' AND state = 'RUNNING'"),
   ).toEqual([]);
 });
+
+it('gets over a worker that stops answering', async () => {
+  const worker = (signal) => process.kill(Number(read('worker/pid')), signal);
+  onTestFinished(() => worker('SIGCONT'));
+  const retries = [];
+  let queries = 0;
+  const onQuery = () => ++queries === 1 && worker('SIGSTOP');
+  const source = await open('lake.tests.moving', {
+    onQuery,
+    onRetry: (retry) => retries.push(retry) && worker('SIGCONT'),
+  });
+  expect([source.rowCount, retries.length > 0]).toEqual([2001, true]);
+}, 240_000);

@@ -1,15 +1,10 @@
 import type { Label } from '../../tree/rule.js';
 import { choicesOf, spansOfCase } from '../graph.js';
-import { type Clause, includes, joined, type Point, sizeOf } from '../space/term.js';
+import { type Clause, joined, sizeOf } from '../space/term.js';
 import type { Diagram, Node } from './diagram.js';
 
 /** A tree over points. Each clause is one value or, in an order, the values up to one. */
 export type PointTree = Label | { clause: Clause; yes: PointTree; no: PointTree };
-
-export function applyTree(tree: PointTree, point: Point): Label {
-  if (typeof tree === 'number') return tree;
-  return applyTree(includes(tree.clause.spans, point[tree.clause.input]) ? tree.yes : tree.no, point);
-}
 
 export function clausesOf(tree: PointTree): Clause[] {
   return typeof tree === 'number' ? [] : [tree.clause, ...clausesOf(tree.yes), ...clausesOf(tree.no)];
