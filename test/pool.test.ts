@@ -48,8 +48,8 @@ it('rows match a region as they would box by box, and a coarse region holds them
         allRows(200),
       ),
     ]).toEqual(expected);
-    const { yes, no } = coarsen(region);
-    expect(yes.length + no.length).toBeLessThanOrEqual(64);
+    const { yes, no } = coarsen(region, 128);
+    expect([...yes, ...no].flat().length).toBeLessThanOrEqual(256);
     expect(expected.filter((row) => !isIn(yes, row) || !isIn(no, row))).toEqual([]);
   }
 });

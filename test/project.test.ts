@@ -93,10 +93,11 @@ describe('resuming', () => {
 
   it('stops when the disk takes no more, with every answer in the result', async () => {
     const { start, run, asked, stored } = project();
-    const { status, json } = await start([...LEARN, ...P], {}, ['sh', '-c', 'ulimit -f 600; exec "$@"', 'sh']).done;
+    const { status, json, stderr } = await start([...LEARN, ...P], {}, ['sh', '-c', 'ulimit -f 600; exec "$@"', 'sh'])
+      .done;
     expect([status, json().stopped, json().labels]).toEqual([1, 'failed', asked().length]);
     expect(json().failure).toContain('could not be saved');
-    expect((await stored()).length).toBeGreaterThanOrEqual(Math.max(5, asked().length - 4));
+    expect((await stored()).length + stderr.match(/Not saved/g).length).toBe(asked().length);
     expect((await run(...LEARN, ...P)).json()).toEqual((await run(...LEARN)).json());
   });
 });

@@ -85,7 +85,10 @@ async function askAndKeep(
   await withProject(folder, source, flags, { labelColumn, wording: { labelNames } }, async (project) => {
     const { size } = project.state.entries;
     if (size > 0) note(`Going on from ${count(size, 'stored answer')}.`);
-    const watcher = new Watcher(source, options);
+    const onAnswer: LearnOptions['onAnswer'] = ({ id, label }) => {
+      if (project.state.labelOf(id) === undefined) note(`Not saved: ${JSON.stringify({ id, label })}`);
+    };
+    const watcher = new Watcher(source, { ...options, onAnswer });
     try {
       const result = await watcher.watch((watched) =>
         askOracle(project, ask, { ...parseOptions(LEARN_OPTIONS, watched), by: flags.by as string }),

@@ -97,7 +97,14 @@ async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
       ...settings,
       ...reporting(progress, plain),
       timeoutSeconds: settings.timeoutSeconds + (flags.onTimeout ? TIMEOUT_MARGIN_SECONDS : 0),
-      onAnswer: (answer) => project.add(answer),
+      onAnswer: (answer) => {
+        try {
+          project.add(answer);
+        } catch (error) {
+          note(`Not saved: ${JSON.stringify(answer)}`);
+          throw error;
+        }
+      },
     }).finally(() => progress.clear());
     present(result, settings, plain, flags);
   } finally {

@@ -1,16 +1,20 @@
 import type { Box, Condition, Membership, Region, Tails } from '../pool/region.js';
 
-/**
- * For each side. Trino compiles a predicate into one method, and Java leaves a long method to its interpreter: with 120
- * conditions a scan took 50 times as long.
- */
-const USUAL_CONDITIONS = 24;
-/** Past this the side is taken to be the whole table. */
-const MOST_SHAPES = 32;
+/** For each side. A long predicate is slow: with 110 comparisons in all, a scan in Trino took over 30 times as long. */
+const FEW_COMPARISONS = 24;
 
-/** A region of few boxes that holds this one. Any superset is valid; a tight one saves scans. */
-export function coarsen({ yes, no }: Region): Region {
-  return { yes: cover(yes), no: cover(no) };
+/**
+ * A region of few boxes that holds this one. Any superset is valid; a tight one saves scans. A side that cannot be
+ * brought within `most` comparisons becomes the whole table.
+ */
+export function coarsen({ yes, no }: Region, most = FEW_COMPARISONS): Region {
+  const [ones, zeros] = [yes, no].map(cover).map((boxes) => (comparisonsIn(boxes) > most ? [[]] : boxes));
+  return { yes: ones, no: zeros };
+}
+
+function comparisonsIn(boxes: readonly Box[]): number {
+  const hasTwoTails = (one: Condition): boolean => 'atMost' in one && one.atMost > -Infinity && one.above < Infinity;
+  return boxes.flat().length + boxes.flat().filter(hasTwoTails).length;
 }
 
 /** Boxes of one shape differ only in their limits, so neighbours among them have a hull that is hardly larger. */
@@ -24,8 +28,7 @@ function cover(boxes: readonly Box[]): Box[] {
     byShape.set(shape, [...group.filter((other) => !isInside(other, box)), box]);
   }
   const groups = [...byShape.values()].map((group) => group.sort((a, b) => reachOf(a[0]) - reachOf(b[0]) || 0));
-  if (groups.length > MOST_SHAPES) return [[]];
-  while (groups.flat(2).length > USUAL_CONDITIONS && groups.some(({ length }) => length > 1)) {
+  while (comparisonsIn(groups.flat()) > FEW_COMPARISONS && groups.some(({ length }) => length > 1)) {
     const largest = groups.reduce((a, b) => (b.length > a.length ? b : a));
     const halved = largest.flatMap((box, i) =>
       i % 2 ? [] : [box.map((one, k) => hullOf(one, (largest[i + 1] ?? box)[k]))],

@@ -22,6 +22,8 @@ export interface PoolParts {
 /** Cut points come from this many rows. Engines' own quantiles are either slow or differ from run to run. */
 const ROWS_FOR_QUANTILES = 100_000;
 const QUANTILE_SEED: KeySeed = [1, 0];
+/** A loose count costs nothing, but a loose fetch costs more fetches, so it may have a slower predicate. */
+const COMPARISONS_PER_FETCH = 128;
 
 /** A table that stays in its engine. Only counts, samples and the next rows by key come back. */
 export class DatabasePool implements Pool {
@@ -61,8 +63,8 @@ export class DatabasePool implements Pool {
     const { rowsPerFetch: count, weights } = this.parts;
     const query = { seed, count, extras: this.extras, withCells: true, weight: weights?.sql };
     const fetch = async (region: Region, from: number): Promise<Waiting[]> =>
-      (await this.relation.byKey({ ...query, from, where: this.sqlOf(coarsen(region)) })).map((row) =>
-        this.waitingOf(row),
+      (await this.relation.byKey({ ...query, from, where: this.sqlOf(coarsen(region, COMPARISONS_PER_FETCH)) })).map(
+        (row) => this.waitingOf(row),
       );
     const measure = (region: Region): Promise<Size> => this.measure(coarsen(region));
     return new FetchedOrder({ rowsPerFetch: count, whole: this.size, fetch, measure }, new Set(except));
