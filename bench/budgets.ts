@@ -94,7 +94,7 @@ function panelOf(title: string, baselines: Baseline[]): LinePanel {
       .map((row): [number, number] => [row.labels, row.median_mistakes]),
   }));
   const x = { label: 'labels', log: true, ticks: BUDGETS };
-  return { title, x, y: { label: 'mistakes', log: true }, series: [{ name: 'asktree', points: [] }, ...series] };
+  return { title, x, y: { label: 'mistakes' }, series: [{ name: 'asktree', points: [] }, ...series] };
 }
 
 /** One run on each real table at depth 3 with 1,000 labels. */

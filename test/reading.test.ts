@@ -86,6 +86,14 @@ describe('every format gives the same rows', () => {
     expect(() => tableFromColumns({ a: [1], b: [1, 2] })).toThrow('Column "b" has 2 values, but the first has 1');
   });
 
+  it('typed arrays with NaN, infinities and −0 read and predict as objects do', async () => {
+    const x = Float64Array.of(-Infinity, -0, NaN, 1, 2, Infinity);
+    const rows = Array.from(x, (value) => ({ x: value }));
+    expect(tableFromColumns({ x }).column('x')).toEqual(tableFromRows(rows).column('x'));
+    const { model } = await fit({ x, y: [1, 1, 1, 0, 0, 0] }, { labelColumn: 'y' });
+    for (const input of [{ x }, { X: x }, rows]) expect([...predict(model, input)]).toEqual([1, 1, 1, 0, 0, 0]);
+  });
+
   it('picks a sheet, and says which', async () => {
     const sheets = [ROWS.slice(0, 5), ROWS].map((rows, i) => ({ data: sheetOf(rows), sheet: ['Sample', 'All'][i] }));
     const path = `${workspace({ 'b.xlsx': await writeXlsx(sheets).toBuffer() }).dir}/b.xlsx`;

@@ -54,6 +54,8 @@ export class Box {
   /** Called after each answer that the learner reads. */
   onRead: (() => void) | undefined;
   private readonly trials = new Map<string, Trial>();
+  /** The same points are looked up again and again, and making their keys takes time. */
+  private readonly byIdentity = new Map<Point, Trial>();
   private started = 0;
   private pausedAt = performance.now();
 
@@ -106,7 +108,7 @@ export class Box {
 
   /** What the learner has seen of a point, at no cost. */
   peek(point: Point): Outcome | undefined {
-    return this.trials.get(keyOfPoint(point))?.outcome;
+    return (this.byIdentity.get(point) ?? this.trials.get(keyOfPoint(point)))?.outcome;
   }
 
   /** The points that the learner has seen run. */
@@ -190,6 +192,7 @@ export class Box {
     if (!trial) {
       trial = { point, labels: [], read: 0 };
       this.trials.set(key, trial);
+      this.byIdentity.set(point, trial);
     }
     return trial;
   }

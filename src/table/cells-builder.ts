@@ -7,6 +7,7 @@ import { Texts } from './texts.js';
 const [COMMA, MINUS, POINT, ZERO] = [',', '-', '.', '0'].map((character) => character.charCodeAt(0));
 /** A double holds these exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const GROWTH = 4;
 const LATEST_DATE = 8.64e15;
 
 /** Collects the cells of one column. */
@@ -39,7 +40,7 @@ export class CellsBuilder {
   }
 
   addAll(values: ArrayLike<unknown>): void {
-    if (values instanceof Float64Array) for (let i = 0; i < values.length; i++) this.addNumber(values[i]);
+    if (ArrayBuffer.isView(values) && typeof values[0] === 'number') this.addNumbers(values as ArrayLike<number>);
     else for (let i = 0; i < values.length; i++) this.add(values[i]);
   }
 
@@ -54,10 +55,30 @@ export class CellsBuilder {
   }
 
   finish(): Cells {
-    if (this.forms.length > this.length) this.resize(this.length);
     this.texts.flush();
-    const { forms, numbers, spellings, texts, used } = this;
-    return new Cells({ forms, numbers, spellings, texts, used });
+    const { texts, used, length } = this;
+    // The unused end of a large array has never been touched, and so takes no memory.
+    const [forms, numbers] = [this.forms.subarray(0, length), this.numbers?.subarray(0, length)];
+    return new Cells({ forms, numbers, spellings: this.spellings?.subarray(0, length), texts, used });
+  }
+
+  /** Copies a typed array in bulk, and then puts right the few cells that `addNumber` treats differently. */
+  private addNumbers(values: ArrayLike<number>): void {
+    const [start, end] = [this.length, this.length + values.length];
+    if (end > this.forms.length) this.resize(end);
+    this.numbers ??= new Float64Array(this.forms.length).fill(NaN, 0, start);
+    const { numbers } = this;
+    numbers.set(values, start);
+    this.forms.fill(FORM.number, start, end);
+    let others = 0;
+    for (let row = start; row < end; row++) {
+      if (numbers[row] !== 0 && Number.isFinite(numbers[row])) continue;
+      this.length = row;
+      this.addNumber(numbers[row]);
+      others++;
+    }
+    if (others < values.length) this.used |= FORM.number;
+    this.length = end;
   }
 
   private addNumber(x: number): void {
@@ -94,8 +115,7 @@ export class CellsBuilder {
     // With up to 15 digits both operands are exact, so the quotient is the correctly rounded number (Clinger, 1990).
     const isShort = Math.abs(units) < 1e15;
     const x = isShort ? units / POWERS_OF_TEN[decimals] : Number(isComma ? text.replace(',', '.') : text);
-    const digitAt = (fromEnd: number): number => text.charCodeAt(text.length - fromEnd) - ZERO;
-    const ending = isShort ? 0 : 1 + 10 * digitAt(decimals > 1 ? 2 : 3) + digitAt(1);
+    const ending = isShort ? 0 : 1 + 10 * digitFromEnd(text, decimals > 1 ? 2 : 3) + digitFromEnd(text, 1);
     this.push(isComma ? FORM.comma : FORM.point, x);
     this.spellings ??= new Uint16Array(this.forms.length);
     this.spellings[this.length - 1] = decimals | (ending << DECIMALS_BITS);
@@ -111,7 +131,7 @@ export class CellsBuilder {
   }
 
   private push(form: number, x: number): void {
-    if (this.length === this.forms.length) this.resize(2 * this.length + 16);
+    if (this.length === this.forms.length) this.resize(GROWTH * this.length + 16);
     if (form > FORM.nested) this.numbers ??= new Float64Array(this.forms.length).fill(NaN, 0, this.length);
     if (this.numbers) this.numbers[this.length] = x;
     this.forms[this.length++] = form;
@@ -127,6 +147,10 @@ export class CellsBuilder {
     this.numbers &&= moved<Float64Array>(this.numbers, new Float64Array(capacity));
     this.spellings &&= moved<Uint16Array>(this.spellings, new Uint16Array(capacity));
   }
+}
+
+function digitFromEnd(text: string, place: number): number {
+  return text.charCodeAt(text.length - place) - ZERO;
 }
 
 function bigintsAsText(_: string, value: unknown): unknown {

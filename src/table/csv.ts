@@ -23,7 +23,7 @@ export const CSV_OPTIONS = {
 /** This much of a text settles its dialect. */
 const START_CHARACTERS = 1 << 19;
 /** The records of a piece this small are garbage before the collector has to move them. */
-const PIECE_CHARACTERS = 1 << 16;
+const PIECE_CHARACTERS = 1 << 14;
 
 /** Reads delimited text with a header row. Blank rows and a title above the header are passed over. */
 export function tableFromCsv(csv: string, options: CsvOptions = {}): Table {

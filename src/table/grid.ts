@@ -39,11 +39,11 @@ export class Grid {
     const { followsBlank } = this;
     this.followsBlank = cells.every(isBlank);
     if (this.followsBlank) return;
-    const record = { cells, line, followsBlank };
-    if (!this.preview) this.queue(record);
+    // With one literal for both, V8 would see the preview's records last, and put all later ones on the old heap.
+    if (!this.preview) this.queue({ cells, line, followsBlank });
     else {
       checkSize(0, extentOf(cells));
-      if (this.preview.push(record) === PREVIEW_RECORDS) this.start(this.preview);
+      if (this.preview.push({ cells, line, followsBlank }) === PREVIEW_RECORDS) this.start(this.preview);
     }
   }
 

@@ -1,11 +1,13 @@
 import { InputError } from '../errors.js';
 import { callback, parseOptions } from '../options.js';
 import type { Column, ColumnType } from '../table/column.js';
+import { isColumns } from '../table/columns.js';
 import { type TableInput, toTable } from '../table/objects.js';
 import type { Notation } from '../table/read-column.js';
 import type { Table } from '../table/table.js';
 import { decisionOf, evaluatorOf } from './graph.js';
 import { type AnyModel, parseAnyModel } from './model.js';
+import type { FeatureValues } from './rule.js';
 
 /** The categories of a column that the model has never met. They fail every test for a value. */
 export interface Unseen {
@@ -29,9 +31,21 @@ export function predict(model: AnyModel, input: TableInput, options: PredictOpti
   const checked = parseAnyModel(model);
   if (Array.isArray(input) && input.length === 0) return new Uint8Array(0);
   const predictor = new Predictor(checked);
+  const numbers = numbersIn(input, checked);
+  if (numbers) return predictor.apply(numbers, numbers[0].length);
   const predictions = predictor.predict(toTable(input, checked.columns));
   for (const unseen of predictor.unseen.values()) onUnseen?.(unseen);
   return predictions;
+}
+
+/** The model's columns, if they are all typed arrays that need no reading, and so no copy. */
+function numbersIn(input: TableInput, { columns, missing }: AnyModel): FeatureValues | undefined {
+  if (!isColumns(input) || columns.length === 0 || missing.length > 0) return undefined;
+  const arrays = columns.map(({ name, kind }) => (kind === 'number' ? input[name] : undefined));
+  const areReady = arrays.every(
+    (array) => ArrayBuffer.isView(array) && typeof array[0] === 'number' && array.length === arrays[0]?.length,
+  );
+  return areReady ? (arrays as FeatureValues) : undefined;
 }
 
 /** Applies a model to the parts of one table, in turn. */
@@ -46,9 +60,13 @@ export class Predictor {
   }
 
   predict(table: Table): Uint8Array {
-    const { evaluate, model } = this;
-    const values = model.columns.map((type) => this.read(table, type).values);
-    const predictions = new Uint8Array(table.rowCount);
+    const values = this.model.columns.map((type) => this.read(table, type).values);
+    return this.apply(values, table.rowCount);
+  }
+
+  apply(values: FeatureValues, rows: number): Uint8Array {
+    const { evaluate } = this;
+    const predictions = new Uint8Array(rows);
     for (let row = 0; row < predictions.length; row++) predictions[row] = evaluate(values, row);
     return predictions;
   }

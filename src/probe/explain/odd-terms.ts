@@ -48,9 +48,16 @@ interface Plan {
 /** Joins cubes that differ in one level, and reshapes pairs that differ in two where that shortens or lets them join. */
 function shortened(diagram: Diagram, start: readonly Cube[]): Cube[] {
   const casesAt = (cube: Cube, depth: number): readonly number[] => cube[depth] ?? choicesOf(diagram.levels[depth]);
+  /** The first three at most, as more are of no interest. */
   const differences = (a: Cube, b: Cube): number[] => {
     diagram.spend();
-    return [...a.keys()].filter((depth) => a[depth] !== b[depth] && `${a[depth]}` !== `${b[depth]}`);
+    const depths: number[] = [];
+    for (let depth = 0; depth < a.length && depths.length < 3; depth++) {
+      const [one, other] = [a[depth], b[depth]];
+      if (one !== other && (one?.length !== other?.length || one?.some((choice, i) => choice !== other?.[i])))
+        depths.push(depth);
+    }
+    return depths;
   };
   /** `cube`, with the cases of one level that exactly one of the two allows. */
   const toggled = (cube: Cube, other: Cube, depth: number): Cube => {

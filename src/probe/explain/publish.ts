@@ -48,7 +48,8 @@ export function publishCause(space: Space, term: Term, others: readonly Term[], 
     const scored = examples
       .filter(({ point, label }) => label === 1 && holds(piece, point))
       .map(({ point }) => {
-        const changes = point.filter((position, input) => position !== space.plain[input]).length;
+        let changes = 0;
+        for (let input = 0; input < point.length; input++) if (point[input] !== space.plain[input]) changes++;
         return { point, score: changes + (others.some((other) => holds(other, point)) ? point.length : 0) };
       });
     if (scored.length === 0) return [];

@@ -112,7 +112,7 @@ export class Inquiry {
     const long = this.causes.filter((cause) => cause.length > HUNTS.longestShort).length;
     const isEnough = this.hunted.size >= HUNTS.most || long >= HUNTS.mostLong || !this.mayDoOptional(0);
     const failure = (isEnough ? this.given : this.examples).find(
-      (point) => !this.hunted.has(point) && !this.causes.some((cause) => holds(cause, point)) && box.peek(point) === 1,
+      (point) => box.peek(point) === 1 && !this.hunted.has(point) && !this.causes.some((cause) => holds(cause, point)),
     );
     if (!failure) return false;
     this.hunted.add(failure);
