@@ -2,7 +2,7 @@ import { InputError } from '../errors.js';
 import { count, quote } from '../text.js';
 import { Collector } from './collector.js';
 import { columnNames, findHeader, looksLikeData, nameOf } from './header.js';
-import { extentOf, type GridRecord, isBlank, type LayoutOptions, skipTest } from './layout.js';
+import { extentOf, GridRecord, isBlank, type LayoutOptions, skipTest } from './layout.js';
 import { checkSize } from './limits.js';
 import { findSum, findTotalsWord } from './totals.js';
 
@@ -39,11 +39,11 @@ export class Grid {
     const { followsBlank } = this;
     this.followsBlank = cells.every(isBlank);
     if (this.followsBlank) return;
-    // With one literal for both, V8 would see the preview's records last, and put all later ones on the old heap.
-    if (!this.preview) this.queue({ cells, line, followsBlank });
+    const record = new GridRecord(cells, line, followsBlank);
+    if (!this.preview) this.queue(record);
     else {
       checkSize(0, extentOf(cells));
-      if (this.preview.push({ cells, line, followsBlank }) === PREVIEW_RECORDS) this.start(this.preview);
+      if (this.preview.push(record) === PREVIEW_RECORDS) this.start(this.preview);
     }
   }
 

@@ -44,11 +44,16 @@ export function skipTest({ skipLines }: LayoutOptions): (line: number) => boolea
   return (line) => ranges.some(([first, last]) => line >= first && line <= last);
 }
 
-/** A line that is not blank. Its cells are text, or a sheet's typed values. */
-export interface GridRecord {
-  cells: readonly unknown[];
-  line: number;
-  followsBlank: boolean;
+/**
+ * A line that is not blank. Its cells are text, or a sheet's typed values. This is a class because V8 comes to put such
+ * literals straight on the old heap, where they keep every cell alive through a collection.
+ */
+export class GridRecord {
+  constructor(
+    readonly cells: readonly unknown[],
+    readonly line: number,
+    readonly followsBlank: boolean,
+  ) {}
 }
 
 export function isBlank(cell: unknown): boolean {
