@@ -10,7 +10,7 @@ const KILLS = 100;
 
 /** How long a project of 5,000 answers on a million rows takes to go on. */
 export async function timeResuming({ scratch }: Bench): Promise<void> {
-  const path = writeGrid(join(scratch, 'grid.csv'), 0.3);
+  const path = writeGrid(join(scratch, 'grid.csv'), 0.5);
   const project = ['--project', join(scratch, 'resumed')];
   const learning = [
     'learn',
