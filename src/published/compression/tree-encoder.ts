@@ -60,13 +60,13 @@ function findNeighbours({ tree, columns }: Model, table: Table): Label | Neighbo
   return root;
 }
 
-/** The position in `READINGS`, or −1. */
+/** The position in `READINGS`, or −1. A type without a notation reads the same in each. */
 function readingOf({ kind, decimal, dateOrder, categories = [] }: ColumnType): number {
   return READINGS.findIndex(
     (reading) =>
       reading.kind === kind &&
-      reading.decimal === decimal &&
-      reading.dateOrder === dateOrder &&
+      reading.decimal === (decimal ?? reading.decimal) &&
+      reading.dateOrder === (dateOrder ?? reading.dateOrder) &&
       (reading.categories ?? []).includes('NA') === categories.includes('NA'),
   );
 }
