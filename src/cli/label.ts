@@ -10,9 +10,9 @@ import { Site } from '../server/site.js';
 import { describeColumns } from './describe-columns.js';
 import { addOutputFlags, numberFlag, type OutputFlags } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
-import { presentResult, whereAnswersAre } from './learn.js';
+import { presentResult } from './learn.js';
 import { checkWritable, note } from './output.js';
-import { addProjectFlags, ownName, type ProjectFlags, withKeptProject } from './project-flags.js';
+import { addProjectFlags, ownName, type ProjectFlags, whereAnswersAre, withKeptProject } from './project-flags.js';
 import { addRunFlags, runOptions } from './run-flags.js';
 import { SOURCE_ARGUMENT } from './source.js';
 
@@ -60,7 +60,7 @@ function runLabel(location: string | undefined, flags: ProjectFlags & PageFlags)
   checkWritable(flags.out, [location, flags.known]);
   return withKeptProject(location, flags, async (project) => {
     await servePage(project, flags);
-    note(whereAnswersAre(project));
+    note(whereAnswersAre(project.folder, project.state.entries.size));
   });
 }
 

@@ -6,7 +6,7 @@ import { type ColumnOracle, resolveOracle } from '../oracle/conduct.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { askOracle } from '../project/ask-oracle.js';
 import { unusedFolder } from '../project/folders.js';
-import { type Project, readingOf } from '../project/project.js';
+import { readingOf } from '../project/project.js';
 import { stamped } from '../project/provenance.js';
 import type { LearnerOptions } from '../run/settings.js';
 import type { Source } from '../source.js';
@@ -18,7 +18,7 @@ import { addOutputFlags, type OutputFlags, tableOptions } from './flags.js';
 import { knownLabels } from './known-labels.js';
 import { addOracleFlags, driveOptions, type OracleFlags, oracleFrom } from './oracle-flags.js';
 import { checkWritable, EXIT, note, saveModel, say } from './output.js';
-import { addProjectFlags, ownName, type ProjectFlags, stemOf, withProject } from './project-flags.js';
+import { addProjectFlags, ownName, type ProjectFlags, stemOf, whereAnswersAre, withProject } from './project-flags.js';
 import { addRunFlags, runOptions } from './run-flags.js';
 import { SOURCE_ARGUMENT, withSource } from './source.js';
 import { Watcher } from './watch.js';
@@ -95,7 +95,7 @@ async function askAndKeep(
       );
       presentResult(result, project.settings, watcher.columns, flags);
     } finally {
-      if (project.state.entries.size > 0) note(whereAnswersAre(project));
+      if (project.state.entries.size > 0) note(whereAnswersAre(project.folder, project.state.entries.size));
       else if (flags.project === undefined) project.log.discard();
     }
   });
@@ -105,7 +105,7 @@ function askPerson(source: Source, flags: LearnFlags): Promise<void> {
   return withProject(flags.project ?? `${stemOf(source, flags)}.asktree`, source, flags, {}, async (project) => {
     const { result, columns } = await askInTerminal(project, flags.by ?? ownName());
     presentResult(result, project.settings, columns, flags);
-    note(whereAnswersAre(project));
+    note(whereAnswersAre(project.folder, project.state.entries.size));
   });
 }
 
@@ -123,8 +123,4 @@ export function presentResult(
   if (result.failure) note(`asktree: ${result.failure}`);
   if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
   saveModel(flags.out, model);
-}
-
-export function whereAnswersAre({ folder, state }: Project): string {
-  return `The project ${folder} holds ${count(state.entries.size, 'answer')}. To go on from them, repeat the command with --project ${folder}.`;
 }

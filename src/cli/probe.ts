@@ -18,7 +18,7 @@ import { abortOnInterrupt } from './interrupt.js';
 import { type Answerer, addOracleFlags, driveOptions, type OracleFlags, programFrom } from './oracle-flags.js';
 import { checkWritable, EXIT, note, saveModel, say } from './output.js';
 import { Progress } from './progress.js';
-import { parseLabelNames, stemOf } from './project-flags.js';
+import { parseLabelNames, stemOf, whereAnswersAre } from './project-flags.js';
 import { openTable } from './source.js';
 
 interface ProbeFlags extends OracleFlags, TableFlags, OutputFlags {
@@ -108,10 +108,7 @@ async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
     }).finally(() => progress.clear());
     present(result, settings, plain, flags);
   } finally {
-    if (project.size > 0)
-      note(
-        `The project ${folder} holds ${count(project.size, 'answer')}. To go on from them, repeat the command with --project ${folder}.`,
-      );
+    if (project.size > 0) note(whereAnswersAre(folder, project.size));
     if (project.size === 0 && flags.project === undefined) project.log.discard();
     project.log.close();
     await close?.();
@@ -161,17 +158,13 @@ function boxFrom(
 }
 
 function reporting(progress: Progress, plain: Row): ProbeOptions {
-  const interject = (text: string): void => {
-    progress.clear();
-    note(text);
-  };
   let runs = 0;
   return {
     signal: abortOnInterrupt(),
-    onNote: interject,
-    onCause: (cause) => interject(`Found a cause after ${count(runs, 'run')}: ${describeCause(cause, plain)}`),
+    onNote: (text) => progress.interject(text),
+    onCause: (cause) => progress.interject(`Found a cause after ${count(runs, 'run')}: ${describeCause(cause, plain)}`),
     onRetry: ({ id, reason, waitSeconds }) =>
-      interject(`Run ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`),
+      progress.interject(`Run ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`),
     onProgress: ({ runs: now, test }) => {
       runs = now;
       progress.update(() => `${count(runs, 'run')}${test ? ` · testing the rule: ${test.passed} of ${test.of}` : ''}`);

@@ -21,6 +21,11 @@ export class Progress {
     else note(line);
   }
 
+  interject(text: string): void {
+    this.clear();
+    note(text);
+  }
+
   /** Makes room for other output. */
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');

@@ -8,6 +8,7 @@ import { EventLog } from '../project/log.js';
 import { Project, type ProjectRequest } from '../project/project.js';
 import { ProjectState } from '../project/state.js';
 import type { Source } from '../source.js';
+import { count } from '../text.js';
 import { addNames, flagsAmong, tableOptions } from './flags.js';
 import { knownLabels } from './known-labels.js';
 import { note } from './output.js';
@@ -112,4 +113,8 @@ export async function withKeptProject<T>(
 
 async function placeOf(folder: string): Promise<ProjectState['place']> {
   return EventLog.exists(folder) ? new ProjectState(await EventLog.eventsIn(folder, LEARN_LOG)).place : undefined;
+}
+
+export function whereAnswersAre(folder: string | undefined, answers: number): string {
+  return `The project ${folder} holds ${count(answers, 'answer')}. To go on from them, repeat the command with --project ${folder}.`;
 }

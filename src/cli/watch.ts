@@ -21,10 +21,6 @@ export class Watcher {
   /** Runs `work` with the options that report to this watcher. */
   async watch<T>(work: (options: LearnOptions) => Promise<T>): Promise<T> {
     const { progress, options } = this;
-    const interject = (text: string): void => {
-      progress.clear();
-      note(text);
-    };
     return work({
       ...options,
       signal: abortOnInterrupt(),
@@ -36,12 +32,12 @@ export class Watcher {
       onProgress: (status) => {
         if (!this.hasAdvised && isOutOfReach(status, options)) {
           this.hasAdvised = true;
-          interject(adviceFor(status, options));
+          progress.interject(adviceFor(status, options));
         }
         progress.update(() => describeProgress(status));
       },
       onRetry: ({ id, reason, waitSeconds }) =>
-        interject(`Row ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`),
+        progress.interject(`Row ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`),
     }).finally(() => progress.clear());
   }
 }
