@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { coarsen } from '../src/database/coarsen.js';
+import { sharesFrom } from '../src/database/block.js';
+import { coarsen, comparisonsIn, MOST_COMPARISONS } from '../src/database/coarsen.js';
 import { datasetOf } from '../src/dataset.js';
 import { tableFromRows } from '../src/index.js';
 import { threefry } from '../src/pool/keys.js';
 import { allRows, rowsInRegion } from '../src/pool/match.js';
-import { holds } from '../src/pool/region.js';
+import { disagreement, holds } from '../src/pool/region.js';
 import { poolContract } from './support/pool-contract.js';
 import { randomFeatures, randomSource, range } from './support/random.js';
 
@@ -48,8 +49,31 @@ it('rows match a region as they would box by box, and a coarse region holds them
         allRows(200),
       ),
     ]).toEqual(expected);
-    const { yes, no } = coarsen(region, 128);
-    expect([...yes, ...no].flat().length).toBeLessThanOrEqual(256);
+    const values = features.map((f) => Float64Array.from(f.values));
+    const { yes, no } = coarsen(
+      region,
+      values.map((xs) => xs.includes(NaN)),
+      sharesFrom(values),
+    );
+    expect(comparisonsIn({ yes, no })).toBeLessThanOrEqual(MOST_COMPARISONS);
     expect(expected.filter((row) => !isIn(yes, row) || !isIn(no, row))).toEqual([]);
   }
+});
+
+it('a coarse region stays tight around thin slabs of many shapes', () => {
+  const random = randomSource(1);
+  const values = range(4).map(() => Float64Array.from(range(20_000), () => random.below(10_000) / 100));
+  const split = (feature, near) => ({ feature, ordered: true, at: near + random.below(100) / 100, missingLeft: false });
+  // Trees that agree but for their thresholds, and for a sliver that each cuts off at an edge.
+  const rules = range(60).map((i) => ({
+    split: split(0, 45),
+    left: { split: split(1, 30), left: 0, right: { split: split(i % 4, 99.5), left: 1, right: 0 } },
+    right: { split: split(2, 60), left: { split: split(i % 3, -0.5), left: 0, right: 1 }, right: 0 },
+  }));
+  const region = disagreement(rules);
+  const coarse = coarsen(region, Array(4).fill(false), sharesFrom(values.map((xs) => xs.subarray(0, 2000))));
+  const [exact, loose] = [region, coarse].map((one) => rowsInRegion(one, values, allRows(20_000)).length);
+  expect(comparisonsIn(region)).toBeGreaterThan(10 * MOST_COMPARISONS);
+  expect(loose).toBeGreaterThanOrEqual(exact);
+  expect(loose).toBeLessThan(1.2 * exact);
 });

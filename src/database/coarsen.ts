@@ -1,72 +1,83 @@
-import type { Box, Condition, Membership, Region, Tails } from '../pool/region.js';
+import { sum } from '../doubles.js';
+import type { Box, Condition, Region } from '../pool/region.js';
+import { type Block, blocksOf, boxOf, hull, isInside, overlap } from './block.js';
 
-/** For each side. A long predicate is slow: with 110 comparisons in all, a scan in Trino took over 30 times as long. */
-const FEW_COMPARISONS = 24;
+/** A long predicate is slow: with 110 comparisons, a scan in Trino took over 30 times as long. */
+export const MOST_COMPARISONS = 40;
+/** These bound the work on a region of thousands of boxes. */
+const MOST_BLOCKS = { side: 64, region: 32 };
+const LEAST_WASTE = 1e-8;
 
-/**
- * A region of few boxes that holds this one. Any superset is valid; a tight one saves scans. A side that cannot be
- * brought within `most` comparisons becomes the whole table.
- */
-export function coarsen({ yes, no }: Region, most = FEW_COMPARISONS): Region {
-  const [ones, zeros] = [yes, no].map(cover).map((boxes) => (comparisonsIn(boxes) > most ? [[]] : boxes));
-  return { yes: ones, no: zeros };
-}
+type ShareOf = (block: Block) => number;
 
-function comparisonsIn(boxes: readonly Box[]): number {
+export function comparisonsIn({ yes, no }: Region): number {
   const hasTwoTails = (one: Condition): boolean => 'atMost' in one && one.atMost > -Infinity && one.above < Infinity;
-  return boxes.flat().length + boxes.flat().filter(hasTwoTails).length;
+  const conditions = [...yes, ...no].flat();
+  return conditions.length + conditions.filter(hasTwoTails).length;
 }
 
-/** Boxes of one shape differ only in their limits, so neighbours among them have a hull that is hardly larger. */
-function cover(boxes: readonly Box[]): Box[] {
-  const byShape = new Map<string, Box[]>();
-  for (const box of boxes.map((conditions) => conditions.toSorted((a, b) => (shapeOf(a) < shapeOf(b) ? -1 : 1)))) {
-    const shape = box.map(shapeOf).join();
-    const group = byShape.get(shape) ?? [];
-    byShape.set(shape, group);
-    if (group.some((other) => isInside(box, other))) continue;
-    byShape.set(shape, [...group.filter((other) => !isInside(other, box)), box]);
-  }
-  const groups = [...byShape.values()].map((group) => group.sort((a, b) => reachOf(a[0]) - reachOf(b[0]) || 0));
-  while (comparisonsIn(groups.flat()) > FEW_COMPARISONS && groups.some(({ length }) => length > 1)) {
-    const largest = groups.reduce((a, b) => (b.length > a.length ? b : a));
-    const halved = largest.flatMap((box, i) =>
-      i % 2 ? [] : [box.map((one, k) => hullOf(one, (largest[i + 1] ?? box)[k]))],
+/** A region of few comparisons that holds this one. Any superset is valid; `shareOf` helps to find a tight one, which saves scans. */
+export function coarsen({ yes, no }: Region, hasMissing: readonly boolean[], shareOf: ShareOf): Region {
+  const blocksIn = (boxes: readonly Box[]): Block[] =>
+    gather(
+      boxes.flatMap((box) => blocksOf(box, hasMissing)),
+      MOST_BLOCKS.side,
+      shareOf,
     );
-    groups[groups.indexOf(largest)] = halved;
+  const [ones, zeros] = [yes, no].map(blocksIn);
+  const overlaps = ones.flatMap((one) => zeros.flatMap((zero) => overlap(one, zero) ?? []));
+  let blocks = gather(overlaps, MOST_BLOCKS.region, shareOf);
+  while (lengthOf(blocks) > MOST_COMPARISONS) blocks = shorten(blocks, shareOf);
+  return { yes: blocks.map(boxOf), no: [[]] };
+}
+
+/** At most `most` blocks that hold all of these. Two are joined if that wastes little; the allowance doubles until they fit. */
+function gather(blocks: readonly Block[], most: number, shareOf: ShareOf): Block[] {
+  let kept: Block[] = [];
+  let allowance = LEAST_WASTE;
+  const add = (block: Block): void => {
+    if (kept.some((other) => isInside(block, other))) return;
+    const near = kept.findIndex((other) => wasteOf(block, other, shareOf) <= allowance);
+    if (near < 0) kept.push(block);
+    else kept[near] = hull(kept[near], block);
+  };
+  const bySize = blocks.map((block) => ({ block, share: shareOf(block) })).sort((a, b) => b.share - a.share);
+  for (const { block } of bySize) {
+    add(block);
+    while (kept.length > most) {
+      const crowded = kept;
+      kept = [];
+      allowance *= 2;
+      crowded.forEach(add);
+    }
   }
-  return groups.flat();
+  return kept;
 }
 
-function shapeOf(condition: Condition): string {
-  const kind = 'categories' in condition ? condition.among : [condition.atMost > -Infinity, condition.above < Infinity];
-  return `${condition.feature} ${kind}`;
+/** The share of the table in the hull of two blocks, but in neither. */
+function wasteOf(a: Block, b: Block, shareOf: ShareOf): number {
+  const both = overlap(a, b);
+  return shareOf(hull(a, b)) - shareOf(a) - shareOf(b) + (both ? shareOf(both) : 0);
 }
 
-function reachOf(condition: Condition): number {
-  if ('categories' in condition) return condition.categories[0] ?? 0;
-  return condition.atMost > -Infinity ? condition.atMost : condition.above;
-}
-
-/** Both have one shape. */
-function hullOf(one: Condition, other: Condition): Condition {
-  const missing = one.missing || other.missing;
-  if (!('categories' in one)) {
-    const { atMost, above } = other as Tails;
-    return { ...one, missing, atMost: Math.max(one.atMost, atMost), above: Math.min(one.above, above) };
+/** Joins two blocks, or frees one of a feature: whichever takes in the fewest rows for each comparison that it saves. */
+function shorten(blocks: readonly Block[], shareOf: ShareOf): Block[] {
+  let best = { price: Infinity, wider: new Map() as Block };
+  const consider = (wider: Block, parts: Block[], waste: number): void => {
+    const saved = lengthOf(parts) - lengthOf([wider]);
+    if (saved > 0 && waste / saved < best.price) best = { price: waste / saved, wider };
+  };
+  for (const [i, block] of blocks.entries()) {
+    for (const freed of block.keys()) {
+      const wider = new Map([...block].filter(([feature]) => feature !== freed));
+      consider(wider, [block], shareOf(wider) - shareOf(block));
+    }
+    for (const other of blocks.slice(0, i))
+      consider(hull(block, other), [block, other], wasteOf(block, other, shareOf));
   }
-  const { categories } = other as Membership;
-  const kept = one.among
-    ? [...new Set([...one.categories, ...categories])]
-    : one.categories.filter((x) => categories.includes(x));
-  return { ...one, missing, categories: kept.sort((a, b) => a - b) };
+  return [...blocks.filter((block) => !isInside(block, best.wider)), best.wider];
 }
 
-function isInside(box: Box, other: Box): boolean {
-  return box.every((one, i) => {
-    const outer = other[i];
-    if (one.missing && !outer.missing) return false;
-    if (!('categories' in one)) return one.atMost <= (outer as Tails).atMost && one.above >= (outer as Tails).above;
-    return (hullOf(one, outer) as Membership).categories.length === (outer as Membership).categories.length;
-  });
+function lengthOf(blocks: readonly Block[]): number {
+  return sum(blocks.map((block) => boxOf(block).length));
 }

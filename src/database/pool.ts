@@ -2,7 +2,8 @@ import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, 
 import type { Box, Region } from '../pool/region.js';
 import { quantilesOf, sampleOf } from '../pool/sampling.js';
 import type { Row } from '../table/table.js';
-import { coarsen } from './coarsen.js';
+import { sharesFrom } from './block.js';
+import { coarsen, comparisonsIn, MOST_COMPARISONS } from './coarsen.js';
 import type { Cell } from './connection.js';
 import { FetchedOrder, type Waiting } from './draw-order.js';
 import type { SqlFeature } from './feature.js';
@@ -15,6 +16,8 @@ export interface PoolParts {
   weights: Weights | undefined;
   /** How many rows with all their cells one query may bring back. */
   rowsPerFetch: number;
+  /** Of some random rows. */
+  sampleIds: readonly RowId[];
   /** Called with each row that is handed out. */
   onRow(id: RowId, row: Row): void;
 }
@@ -22,8 +25,6 @@ export interface PoolParts {
 /** Cut points come from this many rows. Engines' own quantiles are either slow or differ from run to run. */
 const ROWS_FOR_QUANTILES = 100_000;
 const QUANTILE_SEED: KeySeed = [1, 0];
-/** A loose count costs nothing, but a loose fetch costs more fetches, so it may have a slower predicate. */
-const COMPARISONS_PER_FETCH = 128;
 
 /** A table that stays in its engine. Only counts, samples and the next rows by key come back. */
 export class DatabasePool implements Pool {
@@ -34,6 +35,7 @@ export class DatabasePool implements Pool {
   private readonly extras: string[];
   /** A guide picks rows from a sample, which would otherwise cost a scan each time. */
   private readonly sampled = new Map<RowId, Fetched>();
+  private shareOf: ReturnType<typeof sharesFrom> | undefined;
   private batch: { regions: Region[]; sizes: Promise<Size[]> } | undefined;
 
   constructor(
@@ -63,10 +65,10 @@ export class DatabasePool implements Pool {
     const { rowsPerFetch: count, weights } = this.parts;
     const query = { seed, count, extras: this.extras, withCells: true, weight: weights?.sql };
     const fetch = async (region: Region, from: number): Promise<Waiting[]> =>
-      (await this.relation.byKey({ ...query, from, where: this.sqlOf(coarsen(region, COMPARISONS_PER_FETCH)) })).map(
-        (row) => this.waitingOf(row),
+      (await this.relation.byKey({ ...query, from, where: this.sqlOf(await this.around(region)) })).map((row) =>
+        this.waitingOf(row),
       );
-    const measure = (region: Region): Promise<Size> => this.measure(coarsen(region));
+    const measure = async (region: Region): Promise<Size> => this.measure(await this.around(region));
     return new FetchedOrder({ rowsPerFetch: count, whole: this.size, fetch, measure }, new Set(except));
   }
 
@@ -82,10 +84,9 @@ export class DatabasePool implements Pool {
     });
     if (withCells) for (const row of fetched) this.sampled.set(row.id, row);
     const rows = fetched.slice(0, count).map((row) => this.waitingOf(row));
-    const values = this.features.map((_, feature) => Float64Array.from(rows, (row) => row.values[feature]));
     return sampleOf(
       rows.map(({ id }) => id),
-      values,
+      this.columnsOf(rows),
       rows.map(({ weight }) => weight),
       fetched[count]?.key,
     );
@@ -142,6 +143,24 @@ export class DatabasePool implements Pool {
 
   confirm(): Promise<void> {
     return this.relation.session.confirm();
+  }
+
+  /** The region, or if its predicate would be slow, a simpler one that holds it. */
+  private async around(region: Region): Promise<Region> {
+    if (comparisonsIn(region) <= MOST_COMPARISONS) return region;
+    if (!this.shareOf) {
+      const rows = await this.relation.byId(this.parts.sampleIds, this.extras);
+      this.shareOf = sharesFrom(this.columnsOf(rows.map((row) => this.waitingOf(row))));
+    }
+    return coarsen(
+      region,
+      this.features.map(({ hasMissing }) => hasMissing),
+      this.shareOf,
+    );
+  }
+
+  private columnsOf(rows: readonly Waiting[]): Float64Array[] {
+    return this.features.map((_, feature) => Float64Array.from(rows, (row) => row.values[feature]));
   }
 
   private async measureAll(regions: readonly Region[]): Promise<Size[]> {

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.js';
 import { sqlColumn } from '../export/sql-column.js';
-import type { Feature, KeySeed } from '../pool/pool.js';
+import type { Feature, KeySeed, RowId } from '../pool/pool.js';
 import type { ColumnKind, ColumnType } from '../table/column.js';
 import { tableFromColumns } from '../table/columns.js';
 import { type ColumnReport, type FeatureOptions, reportColumns } from '../table/features.js';
@@ -42,13 +42,13 @@ export class Profile {
     private readonly relation: Relation,
     private readonly options: TableOptions,
     private readonly sample: Table,
+    readonly sampleIds: readonly RowId[],
     readonly rowsPerFetch: number,
   ) {}
 
   static async of(relation: Relation, options: TableOptions): Promise<Profile> {
-    const cells = (await relation.byKey({ seed: SEED, count: SAMPLE_SIZE, withCells: true })).map(
-      (row) => row.cells ?? [],
-    );
+    const rows = await relation.byKey({ seed: SEED, count: SAMPLE_SIZE, withCells: true });
+    const cells = rows.map((row) => row.cells ?? []);
     const bytes =
       cells.flat().reduce((total: number, cell) => total + CELL_BYTES + String(cell).length, 0) / cells.length;
     const rowsPerFetch = Math.max(FETCH.leastRows, Math.min(FETCH.mostRows, Math.floor(FETCH.bytes / bytes)));
@@ -57,7 +57,13 @@ export class Profile {
       cells.map((row) => relation.rowOf(row)),
       { missing: options.missing },
     );
-    return new Profile(relation, options, sample, rowsPerFetch);
+    return new Profile(
+      relation,
+      options,
+      sample,
+      rows.map(({ id }) => id),
+      rowsPerFetch,
+    );
   }
 
   /** Each column's role, and the measured type of each feature. */

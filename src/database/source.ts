@@ -81,6 +81,7 @@ export class DatabaseSource extends Source {
       weights:
         settings.weightColumn === undefined ? undefined : await weightsOf(relation, settings.weightColumn, missing),
       rowsPerFetch: profile.rowsPerFetch,
+      sampleIds: profile.sampleIds,
       onRow: (id, row) => this.remember(id, row),
     });
     return { pool, bins: await Bins.of(pool, settings.bins, features.length), report, missing, labelNames: ['0', '1'] };

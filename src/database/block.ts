@@ -1,0 +1,128 @@
+import { countAtMost } from '../doubles.js';
+import type { Box, Condition } from '../pool/region.js';
+
+/** The values of one feature that lie in (`above`, `atMost`] and pass the test on `categories`, and perhaps the missing one. */
+interface Span {
+  missing: boolean;
+  above: number;
+  atMost: number;
+  categories: number[];
+  among: boolean;
+}
+
+/** A box with one span for each feature that it tests. Unlike boxes, two blocks always have a tight hull. */
+export type Block = ReadonlyMap<number, Span>;
+
+const ANY_VALUE = { above: -Infinity, atMost: Infinity, categories: [], among: false };
+/** Written so that its hull with any span is that span. */
+const NO_VALUE = { above: Infinity, atMost: -Infinity, categories: [], among: true };
+
+/** The same rows as the box. A condition with two tails doubles the blocks. */
+export function blocksOf(box: Box, hasMissing: readonly boolean[]): Block[] {
+  return box.reduce<Block[]>(
+    (blocks, condition) => {
+      const { feature } = condition;
+      const parts = spansOf(condition, condition.missing && hasMissing[feature]);
+      return blocks.flatMap((block) => parts.flatMap((span) => overlap(block, new Map([[feature, span]])) ?? []));
+    },
+    [new Map()],
+  );
+}
+
+export function boxOf(block: Block): Box {
+  return [...block].flatMap(([feature, { missing, above, atMost, categories, among }]) => {
+    const tests: Condition[] = [];
+    if (above >= atMost) return { feature, missing, atMost: -Infinity, above: Infinity };
+    if (above > -Infinity) tests.push({ feature, missing, atMost: -Infinity, above });
+    if (atMost < Infinity) tests.push({ feature, missing, atMost, above: Infinity });
+    if (among || categories.length > 0) tests.push({ feature, missing, categories, among });
+    return tests;
+  });
+}
+
+/** Undefined if no row can lie in both. */
+export function overlap(a: Block, b: Block): Block | undefined {
+  const both = new Map(a);
+  for (const [feature, span] of b) {
+    const other = a.get(feature) ?? span;
+    const values = {
+      above: Math.max(span.above, other.above),
+      atMost: Math.min(span.atMost, other.atMost),
+      ...combine(span, other, (x, y) => x && y),
+    };
+    const missing = span.missing && other.missing;
+    const isEmpty = values.above >= values.atMost || (values.among && values.categories.length === 0);
+    if (isEmpty && !missing) return undefined;
+    both.set(feature, { missing, ...(isEmpty ? NO_VALUE : values) });
+  }
+  return both;
+}
+
+export function hull(a: Block, b: Block): Block {
+  const either = new Map<number, Span>();
+  for (const [feature, span] of a) {
+    const other = b.get(feature);
+    if (!other) continue;
+    const wide = {
+      missing: span.missing || other.missing,
+      above: Math.min(span.above, other.above),
+      atMost: Math.max(span.atMost, other.atMost),
+      ...combine(span, other, (x, y) => x || y),
+    };
+    if (wide.above > -Infinity || wide.atMost < Infinity || wide.among || wide.categories.length > 0)
+      either.set(feature, wide);
+  }
+  return either;
+}
+
+export function isInside(inner: Block, outer: Block): boolean {
+  for (const [feature, wide] of outer) {
+    const span = inner.get(feature);
+    if (!span || (span.missing && !wide.missing) || span.above < wide.above || span.atMost > wide.atMost) return false;
+    const beyond = combine(span, wide, (x, y) => x && !y);
+    if (!beyond.among || beyond.categories.length > 0) return false;
+  }
+  return true;
+}
+
+/** Guesses the share of a table in a block from a sample, as if its columns were independent. */
+export function sharesFrom(sample: readonly Float64Array[]): (block: Block) => number {
+  const columns = sample.map((values) => values.filter((x) => !Number.isNaN(x)).sort());
+  return (block) => {
+    let share = 1;
+    for (const [feature, { missing, above, atMost, categories, among }] of block) {
+      const sorted = columns[feature];
+      const listed = categories.reduce((total, x) => total + countAtMost(sorted, x) - countAtMost(sorted, x - 1), 0);
+      const inRange = Math.max(0, rankOf(sorted, atMost) - rankOf(sorted, above));
+      const present = Math.min(inRange, among ? listed : sorted.length - listed);
+      share *= (present + (missing ? sample[feature].length - sorted.length : 0)) / sample[feature].length;
+    }
+    return share;
+  };
+}
+
+/** Interpolated, since open rows lie in slabs that are thinner than the gaps of a sample. */
+function rankOf(sorted: Float64Array, x: number): number {
+  const rank = countAtMost(sorted, x);
+  return rank + ((x - sorted[rank - 1]) / (sorted[rank] - sorted[rank - 1]) || 0);
+}
+
+function spansOf(condition: Condition, missing: boolean): Span[] {
+  if ('categories' in condition)
+    return [{ ...ANY_VALUE, missing, categories: condition.categories, among: condition.among }];
+  return [
+    { ...ANY_VALUE, missing, atMost: condition.atMost },
+    { ...ANY_VALUE, missing, above: condition.above },
+  ];
+}
+
+/** The test on categories that passes where `operator` holds of the two spans' tests. */
+function combine(a: Span, b: Span, operator: (x: boolean, y: boolean) => boolean): Pick<Span, 'categories' | 'among'> {
+  const among = !operator(!a.among, !b.among);
+  const passes = ({ categories, among }: Span, x: number): boolean =>
+    (categories[countAtMost(categories, x) - 1] === x) === among;
+  const categories = [...new Set([...a.categories, ...b.categories])].filter(
+    (x) => operator(passes(a, x), passes(b, x)) === among,
+  );
+  return { categories: categories.sort((x, y) => x - y), among };
+}
