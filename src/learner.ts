@@ -39,6 +39,12 @@ export interface Learner extends Run<Status, LearnResult> {
   scatter(count: number): Promise<Scatter>;
 }
 
+/** A learner as a project holds it. */
+export interface SteeredLearner extends Learner {
+  /** `from` must be the place of the first question without an answer. The run goes on as if its settings had listed this. */
+  changeLookahead(change: LearnerSettings['laterLookaheads'][number]): Promise<void>;
+}
+
 /** A run that the caller drives with `ask` and `tell`. */
 export async function createLearner(input: SourceInput, options: LearnerOptions = {}): Promise<Learner> {
   const settings = parseOptions(LEARNER_OPTIONS, options);
@@ -61,9 +67,10 @@ const ROWS_FOR_A_THREAD = 100_000;
 
 export async function startLearner(
   source: Source,
-  settings: LearnerSettings,
+  given: LearnerSettings,
   context: RunContext = {},
-): Promise<Learner> {
+): Promise<SteeredLearner> {
+  const settings = { ...given, laterLookaheads: [...given.laterLookaheads] };
   const { labelColumn, labelNames, signal, onColumns } = context;
   const { inBackground = labelColumn === undefined && source.rowCount >= ROWS_FOR_A_THREAD } = context;
   const audit = settings.audit && planAudit(settings.audit, labelColumn);
@@ -74,7 +81,12 @@ export async function startLearner(
   const job = { settings, features, audited: audit?.ruleOn(dataset.pool.features, dataset.labelNames) };
   const interview = await Interview.start(treePlan(source, dataset, job, inBackground), signal);
   const scatter = scatterOf(dataset, features, interview.openAmong.bind(interview));
-  return Object.assign(interview, { columns: dataset.report, scatter });
+  const changeLookahead: SteeredLearner['changeLookahead'] = (change) => {
+    // The model takes its record of the settings from here.
+    settings.laterLookaheads.push(change);
+    return interview.lookAhead(change.lookahead);
+  };
+  return Object.assign(interview, { columns: dataset.report, scatter, changeLookahead });
 }
 
 type TreePlan<H> = Plan<H, Pick<Status, 'tree'>, Pick<LearnResult, 'tree' | 'model' | 'certificate'>>;

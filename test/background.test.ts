@@ -37,3 +37,22 @@ it('shows the open rows closing in on the boundary', async () => {
   expect(scatter.open.filter((_, row) => isFar(row))).toContain(false);
   expect(scatter.open.filter((isOpen, row) => isOpen && isFar(row))).toEqual([]);
 });
+
+it('runs the same whether lookaheads change as it goes or are given beforehand', async () => {
+  const laterLookaheads = [0, 5, 5, 16, 43, 70].map((from, i) => ({ from, lookahead: [12, 20, 40, 2, 60, 8][i] }));
+  const live = await start({ budget: 200 }, { inBackground: true });
+  const waiting = [];
+  for (let answered = 0; !live.status().done; answered++) {
+    for (const change of laterLookaheads.filter(({ from }) => from === answered)) {
+      await live.changeLookahead(change);
+      waiting.push(...(await live.ask(1000)));
+      expect(waiting.length).toBeGreaterThan(change.lookahead);
+    }
+    waiting.push(...(await live.ask(1000)));
+    const { id, row } = waiting.shift();
+    await live.tell([{ id, label: row.label }]);
+  }
+  const { result } = await complete(await start({ budget: 200, laterLookaheads }, { inBackground: false }));
+  expect(await live.finish()).toEqual(result);
+  expect(result.answers).not.toEqual((await complete(await start({ budget: 200 }, {}))).result.answers);
+});

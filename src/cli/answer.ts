@@ -4,8 +4,8 @@ import { readAnswerSheet } from '../project/answer-sheet.js';
 import { eventsOfBatch } from '../project/batch.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
-import { Session } from '../project/session.js';
-import { lookaheadOf, ProjectState, wordsOf } from '../project/state.js';
+import { catchUp } from '../project/replay.js';
+import { ProjectState, wordsOf } from '../project/state.js';
 import { count } from '../text.js';
 import { CORRECTION_CAVEAT } from '../words/caveats.js';
 import { note, say } from './output.js';
@@ -33,12 +33,10 @@ async function runAnswer(path: string, flags: AnswerFlags): Promise<void> {
   await saveAnswers(path, flags);
   try {
     await withKeptProject(undefined, { project: flags.project }, async (project) => {
-      const session = new Session(project, { lookahead: lookaheadOf(project.run), inBackground: false });
-      await session.idle().finally(() => session.close());
-      if (!session.status) return;
-      say(describeProgress(session.status));
+      const { status } = await catchUp(project);
+      say(describeProgress(status));
       say(
-        `${session.status.settled ? 'No more are needed. For the result: asktree status' : 'For more rows: asktree next'} --project ${flags.project}`,
+        `${status.settled ? 'No more are needed. For the result: asktree status' : 'For more rows: asktree next'} --project ${flags.project}`,
       );
     });
   } catch (error) {

@@ -5,7 +5,7 @@ import { parseOptions, wholeNumber } from '../options.js';
 import { readAnswerSheet } from '../project/answer-sheet.js';
 import { eventsOfBatch, sendBatch } from '../project/batch.js';
 import type { Project } from '../project/project.js';
-import { Session } from '../project/session.js';
+import { catchUp } from '../project/replay.js';
 import { wordsOf } from '../project/state.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
 import { count, printable } from '../text.js';
@@ -39,25 +39,19 @@ function runNext(location: string | undefined, flags: NextFlags): Promise<void> 
   checkWritable(out, [location, flags.known]);
   return withKeptProject(location, flags, async (project) => {
     await checkHandedIn(out, project);
-    const session = new Session(project, { lookahead: Math.max(size, project.run.lookahead), inBackground: false });
-    try {
-      await session.idle();
-      const status = session.status as NonNullable<Session['status']>;
-      if (status.failure) throw new Error(status.failure);
-      note(describeProgress(status));
-      const questions = status.settled ? [] : session.questions().slice(0, size);
-      if (questions.length === 0)
-        return note(`No more answers are needed. asktree status --project ${project.folder} has the result.`);
-      const csv = sendBatch(project, questions, by);
-      writeOutput(out, out === undefined ? csv : BYTE_ORDER_MARK + csv);
-      const { question, labelNames } = wordsOf(project.wording);
-      note(
-        `${count(questions.length, 'row')}. ${printable(question)} Put ${labelNames.map(printable).toReversed().join(', ')} or skip in the column "label".`,
-      );
-      note(`Then: asktree answer ${out ?? 'FILE'} --project ${project.folder}`);
-    } finally {
-      await session.close();
-    }
+    const { status, waiting } = await catchUp(project, Math.max(size, project.run.lookahead));
+    if (status.failure) throw new Error(status.failure);
+    note(describeProgress(status));
+    const questions = status.settled ? [] : waiting.slice(0, size);
+    if (questions.length === 0)
+      return note(`No more answers are needed. asktree status --project ${project.folder} has the result.`);
+    const csv = sendBatch(project, questions, by);
+    writeOutput(out, out === undefined ? csv : BYTE_ORDER_MARK + csv);
+    const { question, labelNames } = wordsOf(project.wording);
+    note(
+      `${count(questions.length, 'row')}. ${printable(question)} Put ${labelNames.map(printable).toReversed().join(', ')} or skip in the column "label".`,
+    );
+    note(`Then: asktree answer ${out ?? 'FILE'} --project ${project.folder}`);
   });
 }
 

@@ -4,9 +4,9 @@ import { agreementOf, tallyOf } from '../project/agreement.js';
 import { answersCsv } from '../project/answers-csv.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
-import { Session } from '../project/session.js';
+import { resultSoFar } from '../project/replay.js';
 import { loadSnapshot, type Snapshot } from '../project/snapshot.js';
-import { budgetOf, lookaheadOf, ProjectState, type StoredRun } from '../project/state.js';
+import { budgetOf, ProjectState, type StoredRun } from '../project/state.js';
 import { meetsTarget } from '../run/certificate.js';
 import type { LearnerOptions } from '../run/settings.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
@@ -54,10 +54,9 @@ async function runStatus(given: string | undefined, flags: StatusFlags): Promise
   const summary = summaryOf(state, snapshot);
   say(flags.json ? JSON.stringify(summary) : describeStatus(summary, state, snapshot));
   if (flags.out === undefined) return;
-  await withKeptProject(undefined, { project: folder }, async (project) => {
-    const session = new Session(project, { lookahead: lookaheadOf(project.run), inBackground: false });
-    saveModel(flags.out, (await session.result().finally(() => session.close())).model);
-  });
+  await withKeptProject(undefined, { project: folder }, async (project) =>
+    saveModel(flags.out, (await resultSoFar(project)).model),
+  );
 }
 
 function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {

@@ -71,6 +71,9 @@ export class Engine<H> implements Method<H> {
   private forecast: [number, number] | undefined;
   private key = 0;
   private checkpoint = 0;
+  private lookahead: number;
+  /** Those still to come, in order. */
+  private laterLookaheads: RunSettings['laterLookaheads'];
 
   constructor(
     private readonly source: RowSource,
@@ -83,6 +86,10 @@ export class Engine<H> implements Method<H> {
   ) {
     const delta = settings.delta * (audited === undefined ? 1 : 1 - AUDIT_DELTA);
     this.space = space;
+    this.lookahead = settings.lookahead;
+    this.laterLookaheads = settings.laterLookaheads.filter(({ from }, i, all) =>
+      all.slice(i).every((later) => later.from >= from),
+    );
     this.pace = new Pace(rows);
     this.prover = new Prover(rows, space, shouldStop);
     this.committee = new Committee(rows);
@@ -106,6 +113,7 @@ export class Engine<H> implements Method<H> {
   async start(): Promise<void> {
     await this.review();
     await this.planOrEnd();
+    await this.followLookaheads();
   }
 
   get planned(): number {
@@ -150,11 +158,18 @@ export class Engine<H> implements Method<H> {
       this.pace.take(row, slot.boost);
       this.key = slot.key;
     }
-    if (this.answered < this.checkpoint) return;
-    this.bestLoss.catchUp(this.schedule.sample, this.key);
-    if (this.pace.isReviewDue) await this.review();
-    await this.planOrEnd();
-    this.updateForecast();
+    if (this.answered >= this.checkpoint) {
+      this.bestLoss.catchUp(this.schedule.sample, this.key);
+      if (this.pace.isReviewDue) await this.review();
+      await this.planOrEnd();
+      this.updateForecast();
+    }
+    await this.followLookaheads();
+  }
+
+  async lookAhead(lookahead: number): Promise<void> {
+    this.laterLookaheads = [{ from: this.answered, lookahead }];
+    await this.followLookaheads();
   }
 
   async conclude(isHurried: boolean): Promise<Standing<H>> {
@@ -185,23 +200,33 @@ export class Engine<H> implements Method<H> {
     else if (!this.restate().meetsTarget) await this.ledger.tryToCertify(this.trials.live);
     this.restate();
     if (!this.isDecided) {
-      const { lookahead } =
-        this.settings.laterLookaheads.findLast(({ from }) => from <= this.answered) ?? this.settings;
       const next = this.answered + this.pace.slotsToCheckpoint;
-      const wanted = next + lookahead;
-      const probes = await this.candidates.probes(
-        wanted - this.planned,
-        (id) => this.schedule.isPlanned(id) || this.rows.positionOf(id) !== undefined,
-      );
-      await this.schedule.planUpTo(
-        Math.min(wanted, this.budget().to, this.settings.budget ?? Infinity),
-        await this.source.rowsById(probes),
-      );
+      await this.planUpTo(next + this.lookahead);
       this.checkpoint = Math.min(next, this.schedule.slots.length);
       if (this.schedule.openAfter(this.answered).rows === 0) await this.settleExactly();
       else if (this.checkpoint > this.answered) return;
     }
     this.isOver = true;
+  }
+
+  private async planUpTo(wanted: number): Promise<void> {
+    const probes = await this.candidates.probes(
+      wanted - this.planned,
+      (id) => this.schedule.isPlanned(id) || this.rows.positionOf(id) !== undefined,
+    );
+    await this.schedule.planUpTo(
+      Math.min(wanted, this.budget().to, this.settings.budget ?? Infinity),
+      await this.source.rowsById(probes),
+    );
+  }
+
+  /** A change only adds slots to those planned, so it is the same whether it comes live or from the settings. */
+  private async followLookaheads(): Promise<void> {
+    while (!this.isOver && this.laterLookaheads[0]?.from === this.answered) {
+      this.lookahead = this.laterLookaheads[0].lookahead;
+      this.laterLookaheads.shift();
+      await this.planUpTo(this.checkpoint + this.lookahead);
+    }
   }
 
   /** With no open row left, only the solver stands between the run and its target. */

@@ -21,6 +21,10 @@ const calls: LearnerCalls = {
     await method.take(label);
     return update();
   },
+  lookAhead: async (rows) => {
+    await method.lookAhead?.(rows);
+    return update();
+  },
   conclude: (isHurried) => method.conclude(isHurried),
 };
 

@@ -25,6 +25,7 @@ export interface Update {
 export interface LearnerCalls {
   start(): Promise<Update>;
   take(label: Label | null): Promise<Update>;
+  lookAhead(rows: number): Promise<Update>;
   conclude(isHurried: boolean): Promise<Standing<Rule>>;
 }
 

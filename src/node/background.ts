@@ -88,6 +88,10 @@ class BackgroundMethod implements Method<Rule> {
     this.apply(await this.call(() => this.learner.take(label)));
   }
 
+  async lookAhead(rows: number): Promise<void> {
+    this.apply(await this.call(() => this.learner.lookAhead(rows)));
+  }
+
   async conclude(isHurried: boolean): Promise<Standing<Rule>> {
     this.latest = await this.call(() => this.learner.conclude(isHurried));
     return this.latest;

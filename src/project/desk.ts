@@ -2,6 +2,7 @@ import { InputError, messageOf } from '../errors.js';
 import type { Learner, LearnResult, Status } from '../learner.js';
 import { numberWhere, parseOptions, wholeNumber } from '../options.js';
 import type { RowId } from '../pool/pool.js';
+import type { Milestone } from '../run/course.js';
 import type { Question } from '../run/method.js';
 import type { ColumnReport } from '../table/features.js';
 import { show } from '../text.js';
@@ -12,7 +13,6 @@ import { type Lease, Leases } from './leases.js';
 import type { Project } from './project.js';
 import { cellsOf, checkOf, findRows } from './rows.js';
 import { Session } from './session.js';
-import type { CoursePoint } from './snapshot.js';
 import type { Entry } from './state.js';
 
 export interface DeskOptions {
@@ -51,7 +51,7 @@ export interface HistoryEntry extends VisibleRow {
 export interface DeskStatus {
   /** Undefined until known, and while a changed answer replays. */
   learner: Status | undefined;
-  course: readonly CoursePoint[];
+  course: readonly Milestone[];
   catchingUp: boolean;
   /** Whether no more answers are needed. */
   done: boolean;
@@ -287,13 +287,11 @@ export class Desk {
     return !entry || (isSecond && entry.seconds.length === 0);
   }
 
-  /** Each change costs a replay, so the lookahead grows in powers of two. */
   private makeRoom(): void {
     const { length } = this.leases.active;
     if (length < 2 || ROWS_PER_LABELLER * length <= this.lookahead) return;
-    const lookahead = 2 ** Math.ceil(Math.log2(ROWS_PER_LABELLER * length));
-    this.lookahead = lookahead;
-    this.session.lookAhead(lookahead);
+    this.lookahead = ROWS_PER_LABELLER * length;
+    this.session.lookAhead(this.lookahead);
   }
 
   private async questionFor(who: string, id: RowId): Promise<Question> {

@@ -1,5 +1,6 @@
-import { type Learner, type LearnResult, type Status, startLearner } from '../learner.js';
+import { type Learner, type LearnResult, type Status, type SteeredLearner, startLearner } from '../learner.js';
 import type { RowId } from '../pool/pool.js';
+import type { Milestone } from '../run/course.js';
 import type { Question } from '../run/method.js';
 import type { ColumnReport } from '../table/features.js';
 import type { Label } from '../tree/rule.js';
@@ -7,7 +8,7 @@ import type { ProjectEvent } from './events.js';
 import type { Project } from './project.js';
 import { provenanceOf, stamped } from './provenance.js';
 import { findRows } from './rows.js';
-import { type CoursePoint, loadSnapshot, saveSnapshot } from './snapshot.js';
+import { loadSnapshot, saveSnapshot } from './snapshot.js';
 import { lookaheadOf } from './state.js';
 
 export interface SessionOptions {
@@ -44,13 +45,13 @@ export class Session {
   /** Answers that the disk refused. They still count until the session ends. */
   readonly unsaved = new Map<RowId, Label | null>();
 
-  private learner: Learner | undefined;
+  private learner: SteeredLearner | undefined;
   private brake = new AbortController();
   private needsLearner = true;
   private isClosed = false;
   /** What is on offer. During a replay that is the plan from before it. */
   private plan: Plan | undefined;
-  private standing: { status: Status; course: CoursePoint[] } | undefined;
+  private standing: { status: Status; course: Milestone[] } | undefined;
   private saved = '';
   private readonly used = new Set<RowId>();
   private heldBack: RowId | undefined;
@@ -86,7 +87,7 @@ export class Session {
     return standing && plan && { ...standing.status, labels: plan.count - this.questions().length };
   }
 
-  get course(): readonly CoursePoint[] {
+  get course(): readonly Milestone[] {
     return this.standing?.course ?? [];
   }
 
@@ -123,7 +124,7 @@ export class Session {
   /** Plans this many rows past each checkpoint from now on. */
   lookAhead(rows: number): void {
     this.lookahead = rows;
-    if (this.logLookahead()) this.proceed();
+    this.proceed();
   }
 
   /** Tells the learner whatever is new. */
@@ -201,16 +202,6 @@ export class Session {
     this.brake.abort();
   }
 
-  /** Nothing that was asked so far may change, so the new lookahead starts at the first question without an answer. */
-  private logLookahead(): boolean {
-    const { project, plan, lookahead } = this;
-    if (lookahead === lookaheadOf(project.run) || (!plan && project.run.answers > 0)) return false;
-    const first = [...(plan?.waiting.values() ?? [])].find(({ id }) => this.labelOf(id) === undefined);
-    project.record([{ type: 'lookahead', from: first?.position ?? plan?.count ?? 0, lookahead }]);
-    this.startOver();
-    return true;
-  }
-
   private async restore(): Promise<void> {
     const { log, state, source } = this.project;
     const snapshot = loadSnapshot(log, state);
@@ -225,7 +216,6 @@ export class Session {
       // The stored questions go out before the replay takes the thread.
       await new Promise((resolve) => setImmediate(resolve));
     }
-    this.logLookahead();
   }
 
   private async work(prepare?: () => Promise<void>): Promise<void> {
@@ -234,8 +224,9 @@ export class Session {
       await prepare?.();
       while (!this.isClosed) {
         if (this.needsLearner) await this.replay();
+        else if (this.lookahead !== lookaheadOf(this.project.run)) await this.changeLookahead();
         else if (this.ready(this.plan as Plan).length > 0) await this.advance();
-        else if (!this.logLookahead()) break;
+        else break;
       }
     } catch (error) {
       this.failure = { error };
@@ -261,23 +252,31 @@ export class Session {
     this.columns = learner.columns;
     this.notes = learner.notes;
     const plan: Plan = { count: 0, waiting: new Map() };
-    const course: CoursePoint[] = [];
-    do await this.step(learner, plan, course);
+    do await this.step(learner, plan);
     while (!isAbandoned() && this.ready(plan).length > 0);
     if (isAbandoned()) return;
     this.isCatchingUp = false;
-    this.publish(plan, course);
+    this.publish(plan);
   }
 
   private async advance(): Promise<void> {
     const plan = this.plan as Plan;
-    const course = this.standing?.course ?? [];
-    await this.step(this.learner as Learner, plan, course);
-    if (!this.needsLearner && !this.isClosed) this.publish(plan, course);
+    await this.step(this.learner as Learner, plan);
+    if (!this.needsLearner && !this.isClosed) this.publish(plan);
+  }
+
+  /** The change is logged first, since a replay needs it to come to the same questions. */
+  private async changeLookahead(): Promise<void> {
+    const { waiting, count } = this.plan as Plan;
+    const [first] = waiting.values();
+    const change = { from: first?.position ?? count, lookahead: this.lookahead };
+    this.project.record([{ type: 'lookahead', ...change }]);
+    await this.learner?.changeLookahead(change);
+    if (!this.needsLearner) await this.advance();
   }
 
   /** Tells the learner the stored answers to its questions, and takes its next ones. */
-  private async step(learner: Learner, plan: Plan, course: CoursePoint[]): Promise<void> {
+  private async step(learner: Learner, plan: Plan): Promise<void> {
     const answers = this.ready(plan).map((id) => ({ id, label: this.labelOf(id) as Label | null }));
     for (const { id } of answers) {
       this.used.add(id);
@@ -286,10 +285,6 @@ export class Session {
     if (answers.length > 0) await learner.tell(answers);
     for (const question of await learner.ask(Number.MAX_SAFE_INTEGER))
       plan.waiting.set(question.id, { ...question, position: plan.count++ });
-    const { labels, certificate } = learner.status();
-    const last = course.at(-1);
-    if (certificate && (certificate.factor !== last?.factor || certificate.excessRate !== last?.excessRate))
-      course.push({ labels, factor: certificate.factor, excessRate: certificate.excessRate });
   }
 
   private ready({ waiting }: Plan): RowId[] {
@@ -297,9 +292,10 @@ export class Session {
     return waiting.size - ids.length < QUESTIONS_TO_HOLD_BACK ? ids : ids.filter((id) => id !== this.heldBack);
   }
 
-  private publish(plan: Plan, course: CoursePoint[]): void {
+  private publish(plan: Plan): void {
+    const learner = this.learner as Learner;
     this.plan = plan;
-    this.standing = { status: (this.learner as Learner).status(), course };
+    this.standing = { status: learner.status(), course: [...learner.course] };
     if (!this.brake.signal.aborted) this.save(false);
     this.announce();
   }
@@ -313,7 +309,8 @@ export class Session {
     const version = [
       state.basis,
       plan.count,
-      standing.course.length,
+      standing.status.certificate?.factor,
+      standing.status.certificate?.excessRate,
       standing.status.done,
       standing.status.failure,
       isFinal,

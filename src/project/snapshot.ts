@@ -1,6 +1,7 @@
 import { ENGINE_VERSION } from '../learn/version.js';
 import type { LearnResult, Status } from '../learner.js';
 import type { RowId } from '../pool/pool.js';
+import type { Milestone } from '../run/course.js';
 import type { ColumnReport } from '../table/features.js';
 import type { ProjectEvent } from './events.js';
 import type { EventLog } from './log.js';
@@ -10,17 +11,11 @@ import type { ProjectState } from './state.js';
 const NOTE = `snapshot-1-engine-${ENGINE_VERSION}`;
 const ENDING_NOTE = `ending-1-engine-${ENGINE_VERSION}`;
 
-export interface CoursePoint {
-  labels: number;
-  factor: number | null;
-  excessRate: number;
-}
-
 /** Where a run last stood. It serves `status`, and the first questions of a resumed run, with no replay. */
 export interface Snapshot {
   basis: number;
   status: Status;
-  course: CoursePoint[];
+  course: Milestone[];
   columns: readonly ColumnReport[];
   /** How many questions the learner has asked, and the places among them of those that wait for an answer. */
   planned: number;

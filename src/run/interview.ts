@@ -96,6 +96,11 @@ export class Interview<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     await this.working;
   }
 
+  async lookAhead(rows: number): Promise<void> {
+    this.working = this.working.then(() => this.surviving(async () => this.method.lookAhead?.(rows)));
+    await this.working;
+  }
+
   status(): RunStatus & Shown {
     const { method, labels, plan, outage } = this;
     const { rule, certificate, openRows, forecast, audit } = this.vetted(method.standing());

@@ -51,6 +51,8 @@ export interface Method<H> {
   idAt(position: number): RowId;
   rowAt(position: number): Row;
   take(label: Label | null): Promise<void>;
+  /** Plans this many rows past each checkpoint from now on, if the method has checkpoints. */
+  lookAhead?(rows: number): Promise<void>;
   standing(): Standing<H>;
   conclude(isHurried: boolean): Promise<Standing<H>>;
   /** Frees what the garbage collector would not. */
