@@ -113,7 +113,9 @@ export class Box {
 
   /** The points that the learner has seen run. */
   examples(): Example[] {
-    return this.seen.flatMap(({ point, outcome }) => (outcome === 0 || outcome === 1 ? { point, label: outcome } : []));
+    return this.seen
+      .filter(({ outcome }) => outcome !== null)
+      .map(({ point, outcome }) => ({ point, label: outcome as Label }));
   }
 
   /** What each combination that was tried comes to, whether or not the learner has seen it. */

@@ -39,7 +39,9 @@ export function spansOfCase({ size, ordered, marks }: Cases, choice: number): Sp
 }
 
 export function choicesOf({ marks }: Cases): number[] {
-  return Array.from({ length: marks.length + 1 }, (_, choice) => choice);
+  const choices = [0];
+  while (choices.length <= marks.length) choices.push(choices.length);
+  return choices;
 }
 
 export function widthOf({ levels }: ParityGraph): number {
@@ -67,7 +69,9 @@ export function step(level: Level, nodes: readonly number[], point: Point): read
 export function evaluate({ levels, ends }: ParityGraph, point: Point): Label {
   let nodes: readonly number[] = [0];
   for (let i = 0; i < levels.length && nodes.length > 0; i++) nodes = step(levels[i], nodes, point);
-  return (nodes.filter((node) => ends.includes(node)).length % 2) as Label;
+  let parity = 0;
+  for (const node of nodes) if (ends.includes(node)) parity ^= 1;
+  return parity as Label;
 }
 
 /** The same function, without the levels of inputs that do not matter, and with cases that are alike made one. */

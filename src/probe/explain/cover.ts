@@ -3,6 +3,8 @@ import type { Cube, Diagram, Node } from './diagram.js';
 
 /** Finding the shortest cause is NP-hard. After this many steps, the shortest so far will do. */
 const MOST_SEARCH_STEPS = 64;
+/** More than any number of levels. Unlike Infinity it needs no memory of its own in a map. */
+const FAR = 2 ** 20;
 
 /**
  * Cubes inside `allowed` that together hold all of `needed`, unless that takes more than `most`. No cube can be
@@ -37,7 +39,7 @@ export function coverOf(
 }
 
 export function lengthOf(cube: Cube): number {
-  return cube.filter(Boolean).length;
+  return cube.reduce((length, choices) => length + (choices ? 1 : 0), 0);
 }
 
 /** A cube inside `allowed` that holds the cell, with as few levels as can be found and as many cases as fit. */
@@ -76,28 +78,28 @@ export function shortestAround(diagram: Diagram, allowed: Node, cell: readonly n
 
 /** The fewest levels in which a cell of the cube that is not `allowed` differs from `cell`, if there is such a cell. */
 function nearestEscape(diagram: Diagram, allowed: Node, cube: Cube, cell: readonly number[]): number[] | undefined {
-  const ways = new Map<Node, { distance: number; choice: number }>();
+  const distances = new Map<Node, number>();
+  const distanceBy = (node: Node, choice: number): number =>
+    distanceOf(diagram.branchesOf(node)[choice]) + Number(choice !== cell[diagram.depthOf(node)]);
   const distanceOf = (node: Node): number => {
-    if (node <= 1) return node === 0 ? 0 : Infinity;
-    let way = ways.get(node);
-    if (!way) {
+    if (node <= 1) return node === 0 ? 0 : FAR;
+    let distance = distances.get(node);
+    if (distance === undefined) {
       diagram.spend(0.25);
-      way = { distance: Infinity, choice: 0 };
-      const depth = diagram.depthOf(node);
-      const branches = diagram.branchesOf(node);
-      for (const choice of cube[depth] ?? branches.keys()) {
-        const distance = distanceOf(branches[choice]) + Number(choice !== cell[depth]);
-        if (distance < way.distance) way = { distance, choice };
-      }
-      ways.set(node, way);
+      distance = FAR;
+      for (const choice of choicesAt(node)) distance = Math.min(distance, distanceBy(node, choice));
+      distances.set(node, distance);
     }
-    return way.distance;
+    return distance;
   };
-  if (distanceOf(allowed) === Infinity) return undefined;
+  const choicesAt = (node: Node): readonly number[] =>
+    cube[diagram.depthOf(node)] ?? diagram.choices[diagram.depthOf(node)];
+  if (distanceOf(allowed) === FAR) return undefined;
   const differences: number[] = [];
-  for (let node = allowed, way = ways.get(node); way; way = ways.get(node)) {
-    if (way.choice !== cell[diagram.depthOf(node)]) differences.push(diagram.depthOf(node));
-    node = diagram.branchesOf(node)[way.choice];
+  for (let node = allowed; node > 1; ) {
+    const choice = choicesAt(node).find((one) => distanceBy(node, one) === distanceOf(node)) as number;
+    if (choice !== cell[diagram.depthOf(node)]) differences.push(diagram.depthOf(node));
+    node = diagram.branchesOf(node)[choice];
   }
   return differences;
 }

@@ -16,14 +16,19 @@ const MOST_NODES = 2 ** 24;
  * the graph?" a comparison of two numbers. A diagram can be exponentially larger than its graph, so work is rationed.
  */
 export class Diagram {
+  /** The cases of each level. */
+  readonly choices: readonly (readonly number[])[];
   private readonly depths: number[];
   private readonly branches: (readonly Node[])[] = [[], []];
-  private readonly nodes = new Map<string, Node>();
+  /** For each level, by their branches. */
+  private readonly nodes: Map<number | string, Node>[];
   private readonly results = { and: new Map<number, Node>(), xor: new Map<number, Node>() };
   private readonly supports: bigint[] = [0n, 0n];
   private workLeft = Infinity;
 
   constructor(readonly levels: readonly Cases[]) {
+    this.choices = levels.map(choicesOf);
+    this.nodes = levels.map(() => new Map());
     this.depths = [levels.length, levels.length];
   }
 
@@ -52,18 +57,18 @@ export class Diagram {
 
   /** What is left of a function in each case of a level that is not below its first. */
   branchesOf(node: Node, depth = this.depths[node]): readonly Node[] {
-    return depth === this.depths[node] ? this.branches[node] : choicesOf(this.levels[depth]).map(() => node);
+    return depth === this.depths[node] ? this.branches[node] : this.choices[depth].map(() => node);
   }
 
   make(depth: number, branches: readonly Node[]): Node {
     this.spend(branches.length >> 1);
     if (branches.every((branch) => branch === branches[0])) return branches[0];
-    const key = `${depth}:${branches}`;
-    let node = this.nodes.get(key);
+    const key = branches.length === 2 ? branches[0] * MOST_NODES + branches[1] : branches.join();
+    let node = this.nodes[depth].get(key);
     if (node === undefined) {
       node = this.branches.push(branches) - 1;
       this.depths.push(depth);
-      this.nodes.set(key, node);
+      this.nodes[depth].set(key, node);
     }
     return node;
   }
@@ -96,8 +101,10 @@ export class Diagram {
   }
 
   depthsIn(node: Node): number[] {
-    const bits = [...this.supportOf(node).toString(2)].reverse();
-    return bits.flatMap((bit, depth) => (bit === '1' ? [depth] : []));
+    const bits = this.supportOf(node).toString(2);
+    const depths: number[] = [];
+    for (let depth = 0; depth < bits.length; depth++) if (bits[bits.length - 1 - depth] === '1') depths.push(depth);
+    return depths;
   }
 
   /** The case of each level. */

@@ -1,4 +1,4 @@
-import type { Example } from '../box.js';
+import type { Example, Trial } from '../box.js';
 import { type Explanation, Reading } from '../explain/reading.js';
 import { evaluate, type ParityGraph } from '../graph.js';
 import type { Referee } from '../referee.js';
@@ -163,8 +163,10 @@ export class Inquiry {
   /** A point that has run on which the term holds, and if possible no other. */
   private async pointIn(term: Term, others: readonly Term[]): Promise<Point | undefined> {
     const { space, box, random } = this.tools;
-    const tried = box.seen.filter(({ point, outcome }) => outcome !== null && holds(term, point));
-    const alone = tried.find(({ point }) => !others.some((other) => holds(other, point))) ?? tried[0];
+    const isInside = ({ point, outcome }: Trial): boolean => outcome !== null && holds(term, point);
+    const alone =
+      box.seen.find((trial) => isInside(trial) && !others.some((other) => holds(other, trial.point))) ??
+      box.seen.find(isInside);
     if (alone) return alone.point;
     for (const { point } of box.seen.filter(({ outcome }) => outcome !== null).slice(-3)) {
       const moved = point.slice();

@@ -14,11 +14,13 @@ export interface Clause {
 export type Term = readonly Clause[];
 
 export function includes(spans: readonly Span[], position: number): boolean {
-  return spans.some(([low, high]) => low <= position && position <= high);
+  for (const span of spans) if (span[0] <= position && position <= span[1]) return true;
+  return false;
 }
 
 export function holds(term: Term, point: Point): boolean {
-  return term.every(({ input, spans }) => includes(spans, point[input]));
+  for (const { input, spans } of term) if (!includes(spans, point[input])) return false;
+  return true;
 }
 
 export function sizeOf(spans: readonly Span[]): number {
