@@ -116,5 +116,5 @@ async function placeOf(folder: string): Promise<ProjectState['place']> {
 }
 
 export function whereAnswersAre(folder: string | undefined, answers: number): string {
-  return `The project ${folder} holds ${count(answers, 'answer')}. To go on from them, repeat the command with --project ${folder}.`;
+  return `The project ${folder} holds ${count(answers, 'answer')}. To use them again, add --project ${folder}.`;
 }

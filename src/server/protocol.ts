@@ -1,5 +1,6 @@
 import type { RowId } from '../pool/pool.js';
 import type { Certificate } from '../run/certificate.js';
+import type { Milestone } from '../run/course.js';
 import type { ColumnType } from '../table/column.js';
 import type { Row } from '../table/table.js';
 import type { Label } from '../tree/rule.js';
@@ -84,7 +85,7 @@ export interface Progress {
   corrections: number;
   /** Null while the learner goes through the stored answers. */
   standing: Standing | null;
-  course: { labels: number; factor: number | null; excessRate: number }[];
+  course: Milestone[];
   labellers: { name: string; answers: number; isActive: boolean }[];
   agreement: { pairs: number; agreed: number; kappa: number | null } | null;
   failure: string | null;
