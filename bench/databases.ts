@@ -16,11 +16,13 @@ interface Engine {
   table?: string;
   /** What follows FROM. */
   from: string;
-  run(sql: string): Promise<unknown>;
+  /** Gives the first row. */
+  run(sql: string): Promise<unknown[] | undefined>;
   /** Stores the rows of `select`, which reads a column i. */
   create(select: (numbers: string) => string): Promise<unknown>;
 }
 
+const RULE = '(CASE WHEN a < 45 THEN b > 30 ELSE c < 60 END)';
 const RUN = fileURLToPath(new URL('./database-run.js', import.meta.url));
 const fileOf = (server: string, file: string): string =>
   readFileSync(
@@ -33,7 +35,7 @@ const ENGINES: Record<string, (scratch: string) => Promise<Engine>> = {
     const location = fileOf('postgres', 'url');
     process.env.PGPASSWORD = fileOf('postgres', 'password');
     const pool = new pg.Pool({ connectionString: location, allowExitOnIdle: true });
-    const run = (sql: string): Promise<unknown> => pool.query(sql);
+    const run: Engine['run'] = async (text) => (await pool.query({ text, rowMode: 'array' })).rows?.[0];
     const create: Engine['create'] = (select) =>
       run(
         `DROP TABLE IF EXISTS bench; CREATE TABLE bench AS ${select('generate_series(1, 5000000) AS numbers(i)')}; ALTER TABLE bench ADD PRIMARY KEY (id)`,
@@ -43,7 +45,7 @@ const ENGINES: Record<string, (scratch: string) => Promise<Engine>> = {
   duckdb: async (scratch) => {
     const connection = await (await DuckDBInstance.create()).connect();
     const location = join(scratch, 'rows');
-    const run = (sql: string): Promise<unknown> => connection.run(sql);
+    const run: Engine['run'] = async (sql) => (await connection.runAndReadAll(sql)).getRows()[0];
     const create: Engine['create'] = (select) =>
       run(
         `COPY (${select('range(100000000) AS numbers(i)')}) TO '${location}' (FORMAT parquet, FILE_SIZE_BYTES '400MB')`,
@@ -53,8 +55,13 @@ const ENGINES: Record<string, (scratch: string) => Promise<Engine>> = {
   trino: async () => {
     const url = fileOf('trino', 'url');
     const client = Trino.create({ server: `http://${new URL(url).host}`, extraHeaders: { 'X-Trino-User': 'asktree' } });
-    const run = async (sql: string): Promise<void> => {
-      for await (const { error } of await client.query(sql)) if (error) throw new Error(error.message);
+    const run: Engine['run'] = async (sql) => {
+      let first: unknown[] | undefined;
+      for await (const { error, data } of await client.query(sql)) {
+        if (error) throw new Error(error.message);
+        first ??= data?.[0];
+      }
+      return first;
     };
     const table = 'lake.bench.bench';
     const create: Engine['create'] = async (select) => {
@@ -69,9 +76,17 @@ const ENGINES: Record<string, (scratch: string) => Promise<Engine>> = {
 
 /** Three uniform columns, and a rule of four leaves with 5% noise. */
 function selectFrom(numbers: string): string {
-  const columns = ['a', 'b', 'c', 'noise'].map((name) => `100 * random() AS ${name}`);
-  const label = 'CASE WHEN (CASE WHEN a < 45 THEN b > 30 ELSE c < 60 END) <> (noise < 5) THEN 1 ELSE 0 END';
+  // Trino works out equal expressions once, even random ones.
+  const columns = ['a', 'b', 'c', 'noise'].map((name, k) => `100 * random() + 0 * ${k} AS ${name}`);
+  const label = `CASE WHEN ${RULE} <> (noise < 5) THEN 1 ELSE 0 END`;
   return `SELECT CAST(i AS BIGINT) AS id, a, b, c, ${label} AS label FROM (SELECT i, ${columns} FROM ${numbers}) AS points`;
+}
+
+async function checkTable(run: Engine['run'], from: string): Promise<void> {
+  const noise = `AVG(CASE WHEN ${RULE} <> (label = 1) THEN 1e0 ELSE 0e0 END) - 0.05`;
+  const offsets = (await run(`SELECT CORR(a, b), CORR(b, c), CORR(a, c), ${noise} FROM ${from}`)) ?? [NaN];
+  if (!offsets.every((offset) => Math.abs(Number(offset)) < 0.005))
+    throw new Error(`The columns of ${from} are not independent, or its noise is not 5%: ${offsets}`);
 }
 
 /** One run at depth 2 in each engine. Two of them need `.ci/databases start`. */
@@ -91,6 +106,7 @@ export async function certifyInDatabases({ scratch, only }: Bench): Promise<void
   for (const [, connect] of Object.entries(ENGINES).filter(([name]) => only.test(name))) {
     const { name, rows, location, table, from, run, create } = await connect(scratch);
     await create(selectFrom);
+    await checkTable(run, from);
     const fullScan = (): Promise<unknown> => run(`SELECT SUM(id), SUM(a), SUM(b), SUM(c), SUM(label) FROM ${from}`);
     await fullScan();
     const scan = (await timed(fullScan)).seconds;

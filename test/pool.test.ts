@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { sharesFrom } from '../src/database/block.js';
-import { coarsen, comparisonsIn, MOST_COMPARISONS } from '../src/database/coarsen.js';
+import { COMPARISONS, coarsen, comparisonsIn } from '../src/database/coarsen.js';
 import { datasetOf } from '../src/dataset.js';
 import { tableFromRows } from '../src/index.js';
 import { threefry } from '../src/pool/keys.js';
@@ -53,9 +52,9 @@ it('rows match a region as they would box by box, and a coarse region holds them
     const { yes, no } = coarsen(
       region,
       values.map((xs) => xs.includes(NaN)),
-      sharesFrom(values),
+      values,
     );
-    expect(comparisonsIn({ yes, no })).toBeLessThanOrEqual(MOST_COMPARISONS);
+    expect(comparisonsIn({ yes, no })).toBeLessThanOrEqual(COMPARISONS.most);
     expect(expected.filter((row) => !isIn(yes, row) || !isIn(no, row))).toEqual([]);
   }
 });
@@ -71,9 +70,14 @@ it('a coarse region stays tight around thin slabs of many shapes', () => {
     right: { split: split(2, 60), left: { split: split(i % 3, -0.5), left: 0, right: 1 }, right: 0 },
   }));
   const region = disagreement(rules);
-  const coarse = coarsen(region, Array(4).fill(false), sharesFrom(values.map((xs) => xs.subarray(0, 2000))));
+  const coarse = coarsen(
+    region,
+    Array(4).fill(false),
+    values.map((xs) => xs.subarray(0, 2000)),
+  );
   const [exact, loose] = [region, coarse].map((one) => rowsInRegion(one, values, allRows(20_000)).length);
-  expect(comparisonsIn(region)).toBeGreaterThan(10 * MOST_COMPARISONS);
+  expect(comparisonsIn(region)).toBeGreaterThan(COMPARISONS.most);
   expect(loose).toBeGreaterThanOrEqual(exact);
-  expect(loose).toBeLessThan(1.2 * exact);
+  expect(loose).toBeLessThan(1.3 * exact);
+  expect(comparisonsIn(coarse)).toBeLessThan(COMPARISONS.few);
 });

@@ -1,11 +1,12 @@
-import { sum } from '../doubles.js';
-import type { Box, Condition, Region } from '../pool/region.js';
-import { type Block, blocksOf, boxOf, hull, isInside, overlap } from './block.js';
+import { allRows, rowsInRegion } from '../pool/match.js';
+import { type Box, type Condition, type Region, WHOLE_TABLE } from '../pool/region.js';
+import { type Block, blocksOf, boxOf, hull, isInside, overlap, sharesFrom } from './block.js';
 
-/** A long predicate is slow: with 110 comparisons, a scan in Trino took over 30 times as long. */
-export const MOST_COMPARISONS = 40;
-/** These bound the work on a region of thousands of boxes. */
-const MOST_BLOCKS = { side: 64, region: 32 };
+/** A scan's time grows with its predicate. One of `few` comparisons is not worth shortening. */
+export const COMPARISONS = { few: 80, most: 400 };
+const BLOCKS_PER_SIDE = [4, 8, 16, 32, 64, 128];
+/** A region is tight enough if it has at most this many times the sample's open rows, and those are enough to tell. */
+const TIGHT = { factor: 1.25, leastRows: 20 };
 const LEAST_WASTE = 1e-8;
 
 type ShareOf = (block: Block) => number;
@@ -16,19 +17,20 @@ export function comparisonsIn({ yes, no }: Region): number {
   return conditions.length + conditions.filter(hasTwoTails).length;
 }
 
-/** A region of few comparisons that holds this one. Any superset is valid; `shareOf` helps to find a tight one, which saves scans. */
-export function coarsen({ yes, no }: Region, hasMissing: readonly boolean[], shareOf: ShareOf): Region {
-  const blocksIn = (boxes: readonly Box[]): Block[] =>
-    gather(
-      boxes.flatMap((box) => blocksOf(box, hasMissing)),
-      MOST_BLOCKS.side,
-      shareOf,
-    );
-  const [ones, zeros] = [yes, no].map(blocksIn);
-  const overlaps = ones.flatMap((one) => zeros.flatMap((zero) => overlap(one, zero) ?? []));
-  let blocks = gather(overlaps, MOST_BLOCKS.region, shareOf);
-  while (lengthOf(blocks) > MOST_COMPARISONS) blocks = shorten(blocks, shareOf);
-  return { yes: blocks.map(boxOf), no: [[]] };
+/** A simpler region that holds this one. Any superset is valid; `sample` helps to find a tight one, which saves scans. */
+export function coarsen(region: Region, hasMissing: readonly boolean[], sample: readonly Float64Array[]): Region {
+  const shareOf = sharesFrom(sample);
+  const rowsIn = (one: Region): number => rowsInRegion(one, sample, allRows(sample[0].length)).length;
+  const open = rowsIn(region);
+  const sides = [region.yes, region.no].map((boxes) => boxes.flatMap((box) => blocksOf(box, hasMissing)));
+  let finest = WHOLE_TABLE;
+  for (const most of BLOCKS_PER_SIDE) {
+    const [yes, no]: Box[][] = sides.map((blocks) => gather(blocks, most, shareOf).map(boxOf));
+    if (comparisonsIn({ yes, no }) > COMPARISONS.most) break;
+    finest = { yes, no };
+    if (open >= TIGHT.leastRows && rowsIn(finest) <= TIGHT.factor * open) return finest;
+  }
+  return comparisonsIn(region) <= COMPARISONS.most ? region : finest;
 }
 
 /** At most `most` blocks that hold all of these. Two are joined if that wastes little; the allowance doubles until they fit. */
@@ -58,26 +60,4 @@ function gather(blocks: readonly Block[], most: number, shareOf: ShareOf): Block
 function wasteOf(a: Block, b: Block, shareOf: ShareOf): number {
   const both = overlap(a, b);
   return shareOf(hull(a, b)) - shareOf(a) - shareOf(b) + (both ? shareOf(both) : 0);
-}
-
-/** Joins two blocks, or frees one of a feature: whichever takes in the fewest rows for each comparison that it saves. */
-function shorten(blocks: readonly Block[], shareOf: ShareOf): Block[] {
-  let best = { price: Infinity, wider: new Map() as Block };
-  const consider = (wider: Block, parts: Block[], waste: number): void => {
-    const saved = lengthOf(parts) - lengthOf([wider]);
-    if (saved > 0 && waste / saved < best.price) best = { price: waste / saved, wider };
-  };
-  for (const [i, block] of blocks.entries()) {
-    for (const freed of block.keys()) {
-      const wider = new Map([...block].filter(([feature]) => feature !== freed));
-      consider(wider, [block], shareOf(wider) - shareOf(block));
-    }
-    for (const other of blocks.slice(0, i))
-      consider(hull(block, other), [block, other], wasteOf(block, other, shareOf));
-  }
-  return [...blocks.filter((block) => !isInside(block, best.wider)), best.wider];
-}
-
-function lengthOf(blocks: readonly Block[]): number {
-  return sum(blocks.map((block) => boxOf(block).length));
 }

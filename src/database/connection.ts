@@ -28,6 +28,8 @@ export interface Engine {
   digest(columns: readonly StoredColumn[]): string;
   /** A BIGINT as the number of a 32-bit word and one bit in it, with the aggregate that ORs such bits. */
   bitmap(integer: string): { word: string; bit: string; or: string };
+  /** For an engine in which a long chain of ORs is slow. */
+  anyOf?(tests: readonly string[]): string;
 }
 
 /** A table's name in parts, or a query. */

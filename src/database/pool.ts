@@ -2,8 +2,7 @@ import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, 
 import type { Box, Region } from '../pool/region.js';
 import { quantilesOf, sampleOf } from '../pool/sampling.js';
 import type { Row } from '../table/table.js';
-import { sharesFrom } from './block.js';
-import { coarsen, comparisonsIn, MOST_COMPARISONS } from './coarsen.js';
+import { COMPARISONS, coarsen, comparisonsIn } from './coarsen.js';
 import type { Cell } from './connection.js';
 import { FetchedOrder, type Waiting } from './draw-order.js';
 import type { SqlFeature } from './feature.js';
@@ -35,7 +34,6 @@ export class DatabasePool implements Pool {
   private readonly extras: string[];
   /** A guide picks rows from a sample, which would otherwise cost a scan each time. */
   private readonly sampled = new Map<RowId, Fetched>();
-  private shareOf: ReturnType<typeof sharesFrom> | undefined;
   private batch: { regions: Region[]; sizes: Promise<Size[]> } | undefined;
 
   constructor(
@@ -147,16 +145,10 @@ export class DatabasePool implements Pool {
 
   /** The region, or if its predicate would be slow, a simpler one that holds it. */
   private async around(region: Region): Promise<Region> {
-    if (comparisonsIn(region) <= MOST_COMPARISONS) return region;
-    if (!this.shareOf) {
-      const rows = await this.relation.byId(this.parts.sampleIds, this.extras);
-      this.shareOf = sharesFrom(this.columnsOf(rows.map((row) => this.waitingOf(row))));
-    }
-    return coarsen(
-      region,
-      this.features.map(({ hasMissing }) => hasMissing),
-      this.shareOf,
-    );
+    if (comparisonsIn(region) <= COMPARISONS.few) return region;
+    const rows = await this.relation.byId(this.parts.sampleIds, this.extras);
+    const hasMissing = this.features.map((feature) => feature.hasMissing);
+    return coarsen(region, hasMissing, this.columnsOf(rows.map((row) => this.waitingOf(row))));
   }
 
   private columnsOf(rows: readonly Waiting[]): Float64Array[] {
@@ -200,9 +192,8 @@ export class DatabasePool implements Pool {
   }
 
   private sqlOf({ yes, no }: Region): string {
-    const anyOf = (boxes: readonly Box[]): string =>
-      `(${boxes.map((box) => this.sqlOfBox(box)).join(' OR ') || '1 = 0'})`;
-    return `${anyOf(yes)} AND ${anyOf(no)}`;
+    const { anyOf = (tests) => tests.join(' OR ') } = this.relation.engine;
+    return [yes, no].map((boxes) => `(${anyOf(boxes.map((box) => this.sqlOfBox(box))) || '1 = 0'})`).join(' AND ');
   }
 
   private sqlOfBox(box: Box): string {

@@ -43,6 +43,23 @@ export function poolContract(poolOf) {
     expect(plain(await order.next(10_000))).toEqual(plain(openUpTo(500)));
   });
 
+  it('counts and draws a region of hundreds of boxes', async () => {
+    const pool = await poolOf(rows);
+    const slab = (from) => [
+      { feature: 0, missing: false, atMost: -Infinity, above: from },
+      { feature: 0, missing: false, atMost: from + 10, above: Infinity },
+    ];
+    const region = {
+      yes: range(250).map((i) => slab(40 * i)),
+      no: [[{ feature: 1, missing: true, categories: [0], among: false }]],
+    };
+    const ids = rows.filter(({ x, c }) => x !== null && x % 40 > 0 && x % 40 <= 10 && c !== 'B').map(({ id }) => id);
+    expect((await pool.measure(region)).rows).toBe(ids.length);
+    const order = pool.drawOrder([1, 2], []);
+    await order.restrict(region);
+    expect((await order.next(10_000)).map(({ id }) => id).sort((a, b) => a - b)).toEqual(ids);
+  });
+
   it('gives sequential ids keys that are uniform and unrelated, also under neighbouring seeds', async () => {
     const pool = await poolOf(rows);
     const uniforms = [];

@@ -20,6 +20,7 @@ import { trinoOptions } from './trino-options.js';
 const dialect = DIALECTS.trino;
 /** Functions take at most 127 arguments. */
 const MOST_ARGUMENTS = 100;
+const PER_METHOD = { characters: 1000, calls: 4 };
 
 const TRINO: Engine = {
   name: 'Trino',
@@ -42,7 +43,20 @@ const TRINO: Engine = {
     bit: `bitwise_left_shift(BIGINT '1', CAST(bitwise_and(${x}, 31) AS integer))`,
     or: 'bitwise_or_agg',
   }),
+  anyOf,
 };
+
+/**
+ * Trino makes one Java method of an expression, and the JVM leaves a long method uncompiled: 300 comparisons took nine
+ * times as long. Each TRY gets a method of its own. It hides no error, as a scan has already read these values.
+ */
+function anyOf(tests: readonly string[]): string {
+  const whole = tests.join(' OR ');
+  if (tests.length < 2 || whole.length <= PER_METHOD.characters) return whole;
+  const size = Math.ceil(tests.length / Math.min(PER_METHOD.calls, Math.ceil(whole.length / PER_METHOD.characters)));
+  const parts = Array.from({ length: Math.ceil(tests.length / size) }, (_, i) => tests.slice(i * size, (i + 1) * size));
+  return parts.map((part) => `TRY(${anyOf(part)})`).join(' OR ');
+}
 
 function bytesOf(column: StoredColumn): string {
   const name = dialect.identifier(column.name);
