@@ -224,7 +224,7 @@ export class Session {
       await prepare?.();
       while (!this.isClosed) {
         if (this.needsLearner) await this.replay();
-        else if (this.lookahead !== lookaheadOf(this.project.run)) await this.changeLookahead();
+        else if (this.needsOtherLookahead) await this.changeLookahead();
         else if (this.ready(this.plan as Plan).length > 0) await this.advance();
         else break;
       }
@@ -263,6 +263,10 @@ export class Session {
     const plan = this.plan as Plan;
     await this.step(this.learner as Learner, plan);
     if (!this.needsLearner && !this.isClosed) this.publish(plan);
+  }
+
+  private get needsOtherLookahead(): boolean {
+    return this.lookahead !== lookaheadOf(this.project.run) && !this.standing?.status.settled;
   }
 
   /** The change is logged first, since a replay needs it to come to the same questions. */

@@ -6,7 +6,7 @@ export interface Milestone extends Pick<Certificate, 'factor' | 'excessRate' | '
 }
 
 const LEAST_STEP = 8;
-const GROWTH = 1.1;
+const GROWTH = 1.04;
 
 /** A run's certificates, at label counts that are about evenly spaced on a logarithmic axis. */
 export class Course {

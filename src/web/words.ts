@@ -32,3 +32,9 @@ export function roughly(low: number, high: number): string {
   );
   return from === to ? `about ${to}` : `${from} to ${to}`;
 }
+
+/** A threshold between two values may be off in its last bit, as 48.010000000000005 is. */
+export function withoutDust(x: number): string {
+  const short = Number(x.toPrecision(15));
+  return String(short <= x && !Number.isInteger(x) ? short : x);
+}

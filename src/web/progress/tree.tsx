@@ -1,6 +1,6 @@
 import type { Standing, Task } from '../../server/protocol.js';
 import type { Tree, TreeSplit } from '../../tree/tree.js';
-import { tone } from '../words.js';
+import { tone, withoutDust } from '../words.js';
 
 /** More leaves than this do not fit side by side. */
 const MOST_ABREAST = 4;
@@ -51,7 +51,7 @@ function Condition({ split: { op, value, missing } }: { split: TreeSplit }) {
   return (
     <>
       <b>
-        {op === '=' ? 'is' : '≤'}&nbsp;<bdi>{String(value)}</bdi>
+        {op === '=' ? 'is' : '≤'}&nbsp;<bdi>{typeof value === 'number' ? withoutDust(value) : String(value)}</bdi>
       </b>
       {missing === 'yes' && ' or empty'}
     </>
