@@ -41,7 +41,7 @@ export interface Learner extends Run<Status, LearnResult> {
 
 /** A learner as a project holds it. */
 export interface SteeredLearner extends Learner {
-  /** `from` must be the place of the first question without an answer. The run goes on as if its settings had listed this. */
+  /** `from` must be the place of the first question whose answer has not been told. The run goes on as if its settings had listed this. */
   changeLookahead(change: LearnerSettings['laterLookaheads'][number]): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
 import { allRows, rowsInRegion } from '../pool/match.js';
 import { type Box, type Condition, type Region, WHOLE_TABLE } from '../pool/region.js';
-import { type Block, blocksOf, boxOf, hull, isInside, overlap, sharesFrom } from './block.js';
+import { type Block, blocksOf, boxOf, hull, isInside, overlap } from './block.js';
+import { type ShareOf, sharesFrom } from './shares.js';
 
 /** A scan's time grows with its predicate. One of `few` comparisons is not worth shortening. */
 export const COMPARISONS = { few: 80, most: 400 };
@@ -8,8 +9,6 @@ const BLOCKS_PER_SIDE = [4, 8, 16, 32, 64, 128];
 /** A region is tight enough if it has at most this many times the sample's open rows, and those are enough to tell. */
 const TIGHT = { factor: 1.25, leastRows: 20 };
 const LEAST_WASTE = 1e-8;
-
-type ShareOf = (block: Block) => number;
 
 export function comparisonsIn({ yes, no }: Region): number {
   const hasTwoTails = (one: Condition): boolean => 'atMost' in one && one.atMost > -Infinity && one.above < Infinity;
