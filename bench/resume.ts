@@ -70,6 +70,8 @@ export async function killServers({ scratch }: Bench): Promise<void> {
   const acknowledged = new Map<number, number>();
   for (let kill = 0; kill < KILLS; kill++) {
     const server = await PageServer.start(...args);
+    // A kill during the replay would meet no write.
+    await server.next('A');
     const answering = ['A', 'B', 'C', 'D'].map(async (by) => {
       for (let { card } = await server.next(by); card; { card } = await server.next(by)) {
         const label = Math.round(uniform());
@@ -77,7 +79,7 @@ export async function killServers({ scratch }: Bench): Promise<void> {
         acknowledged.set(card.id, label);
       }
     });
-    await Promise.all([Promise.allSettled(answering), setTimeout(600 * uniform()).then(() => server.kill())]);
+    await Promise.all([Promise.allSettled(answering), setTimeout(300 * uniform()).then(() => server.kill())]);
   }
   const server = await PageServer.start(...args);
   const stored = new Map<number, number>();
