@@ -1,5 +1,4 @@
-import { countAtMost } from '../doubles.js';
-import type { Box, Condition } from '../pool/region.js';
+import { admits, type Box, type Condition } from '../pool/region.js';
 
 /** The values of one feature that lie in (`above`, `atMost`] and pass the test on `categories`, and perhaps the missing one. */
 interface Span {
@@ -97,10 +96,8 @@ function spansOf(condition: Condition, missing: boolean): Span[] {
 /** The test on categories that passes where `operator` holds of the two spans' tests. */
 function combine(a: Span, b: Span, operator: (x: boolean, y: boolean) => boolean): Pick<Span, 'categories' | 'among'> {
   const among = !operator(!a.among, !b.among);
-  const passes = ({ categories, among }: Span, x: number): boolean =>
-    (categories[countAtMost(categories, x) - 1] === x) === among;
   const categories = [...new Set([...a.categories, ...b.categories])].filter(
-    (x) => operator(passes(a, x), passes(b, x)) === among,
+    (x) => operator(admits(a, x), admits(b, x)) === among,
   );
   return { categories: categories.sort((x, y) => x - y), among };
 }

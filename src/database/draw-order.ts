@@ -72,8 +72,12 @@ export class FetchedOrder implements DrawOrder {
   }
 }
 
+export function columnsOf(rows: readonly Waiting[], features: number): Float64Array[] {
+  return Array.from({ length: features }, (_, feature) => Float64Array.from(rows, (row) => row.values[feature]));
+}
+
 function within(region: Region, rows: Waiting[]): Waiting[] {
   if (rows.length === 0) return rows;
-  const values = rows[0].values.map((_, feature) => Float64Array.from(rows, (row) => row.values[feature]));
+  const values = columnsOf(rows, rows[0].values.length);
   return Array.from(rowsInRegion(region, values, allRows(rows.length)), (position) => rows[position]);
 }

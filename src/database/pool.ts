@@ -4,7 +4,7 @@ import { quantilesOf, sampleOf } from '../pool/sampling.js';
 import type { Row } from '../table/table.js';
 import { COMPARISONS, coarsen, comparisonsIn } from './coarsen.js';
 import type { Cell } from './connection.js';
-import { FetchedOrder, type Waiting } from './draw-order.js';
+import { columnsOf, FetchedOrder, type Waiting } from './draw-order.js';
 import type { SqlFeature } from './feature.js';
 import type { Fetched, Relation } from './relation.js';
 import type { Weights } from './weights.js';
@@ -84,7 +84,7 @@ export class DatabasePool implements Pool {
     const rows = fetched.slice(0, count).map((row) => this.waitingOf(row));
     return sampleOf(
       rows.map(({ id }) => id),
-      this.columnsOf(rows),
+      columnsOf(rows, this.features.length),
       rows.map(({ weight }) => weight),
       fetched[count]?.key,
     );
@@ -146,13 +146,9 @@ export class DatabasePool implements Pool {
   /** The region, or if its predicate would be slow, a simpler one that holds it. */
   private async around(region: Region): Promise<Region> {
     if (comparisonsIn(region) <= COMPARISONS.few) return region;
-    const rows = await this.relation.byId(this.parts.sampleIds, this.extras);
+    const rows = (await this.relation.byId(this.parts.sampleIds, this.extras)).map((row) => this.waitingOf(row));
     const hasMissing = this.features.map((feature) => feature.hasMissing);
-    return coarsen(region, hasMissing, this.columnsOf(rows.map((row) => this.waitingOf(row))));
-  }
-
-  private columnsOf(rows: readonly Waiting[]): Float64Array[] {
-    return this.features.map((_, feature) => Float64Array.from(rows, (row) => row.values[feature]));
+    return coarsen(region, hasMissing, columnsOf(rows, this.features.length));
   }
 
   private async measureAll(regions: readonly Region[]): Promise<Size[]> {

@@ -72,7 +72,7 @@ export class Engine<H> implements Method<H> {
   private key = 0;
   private checkpoint = 0;
   private lookahead: number;
-  /** Those still to come, in order. */
+  /** Those still to come, in order. A change cancels any made before it for a later place, as it does in a live run. */
   private laterLookaheads: RunSettings['laterLookaheads'];
 
   constructor(

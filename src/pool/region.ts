@@ -34,9 +34,12 @@ export const WHOLE_TABLE: Region = { yes: [[]], no: [[]] };
 
 export function holds(condition: Condition, x: number): boolean {
   if (Number.isNaN(x)) return condition.missing;
-  if ('categories' in condition)
-    return (condition.categories[countAtMost(condition.categories, x) - 1] === x) === condition.among;
+  if ('categories' in condition) return admits(condition, x);
   return x <= condition.atMost || x > condition.above;
+}
+
+export function admits({ categories, among }: Pick<Membership, 'categories' | 'among'>, x: number): boolean {
+  return (categories[countAtMost(categories, x) - 1] === x) === among;
 }
 
 /** For one row. `rowsInRegion` is faster for many. */

@@ -1,4 +1,3 @@
-import { choicesOf } from '../graph.js';
 import type { Cube, Diagram, Node } from './diagram.js';
 
 /** Finding the shortest cause is NP-hard. After this many steps, the shortest so far will do. */
@@ -68,7 +67,7 @@ export function shortestAround(diagram: Diagram, allowed: Node, cell: readonly n
   for (const depth of cell.keys()) if (best[depth]) tryCases(depth, undefined);
   for (const [depth, cases] of diagram.levels.entries()) {
     if (!best[depth] || cases.marks.length === 1) continue;
-    const choices = choicesOf(cases);
+    const choices = diagram.choices[depth];
     // In an order the cases stay next to each other, so that they read as one range.
     for (const side of [choices.slice(0, cell[depth]).reverse(), choices.slice(cell[depth] + 1)])
       for (const choice of side) if (!tryCases(depth, [...(best[depth] ?? []), choice]) && cases.ordered) break;

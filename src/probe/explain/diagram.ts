@@ -119,12 +119,12 @@ export class Diagram {
   }
 
   fromCube(cube: Cube): Node {
-    return this.levels.reduceRight((below, cases, depth) => {
+    return this.choices.reduceRight((below, choices, depth) => {
       const allowed = cube[depth];
       if (!allowed) return below;
       return this.make(
         depth,
-        choicesOf(cases).map((choice) => (allowed.includes(choice) ? below : 0)),
+        choices.map((choice) => (allowed.includes(choice) ? below : 0)),
       );
     }, 1);
   }
@@ -161,7 +161,7 @@ export class Diagram {
       const below = [...new Set(branches.flat())].filter((node) => node !== 0);
       const numbers = new Map(below.map((node, number) => [node, [number]]));
       above = below.length > 0 ? below : [0];
-      const edges = choicesOf(cases).map((choice) => branches.map((from) => numbers.get(from[choice]) ?? []));
+      const edges = this.choices[depth].map((choice) => branches.map((from) => numbers.get(from[choice]) ?? []));
       return { ...cases, width: above.length, edges };
     });
     return { levels, ends: root === 0 ? [] : [0] };

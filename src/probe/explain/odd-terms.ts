@@ -1,4 +1,3 @@
-import { choicesOf } from '../graph.js';
 import { lengthOf } from './cover.js';
 import type { Cube, Diagram, Node } from './diagram.js';
 
@@ -47,7 +46,7 @@ interface Plan {
 
 /** Joins cubes that differ in one level, and reshapes pairs that differ in two where that shortens or lets them join. */
 function shortened(diagram: Diagram, start: readonly Cube[]): Cube[] {
-  const casesAt = (cube: Cube, depth: number): readonly number[] => cube[depth] ?? choicesOf(diagram.levels[depth]);
+  const casesAt = (cube: Cube, depth: number): readonly number[] => cube[depth] ?? diagram.choices[depth];
   /** The first three at most, as more are of no interest. */
   const differences = (a: Cube, b: Cube): number[] => {
     diagram.spend();
@@ -61,7 +60,7 @@ function shortened(diagram: Diagram, start: readonly Cube[]): Cube[] {
   };
   /** `cube`, with the cases of one level that exactly one of the two allows. */
   const toggled = (cube: Cube, other: Cube, depth: number): Cube => {
-    const all = choicesOf(diagram.levels[depth]);
+    const all = diagram.choices[depth];
     const kept = all.filter((one) => casesAt(cube, depth).includes(one) !== casesAt(other, depth).includes(one));
     return cube.with(depth, kept.length === all.length ? undefined : kept);
   };

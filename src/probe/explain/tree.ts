@@ -1,5 +1,5 @@
 import type { Label } from '../../tree/rule.js';
-import { choicesOf, spansOfCase } from '../graph.js';
+import { spansOfCase } from '../graph.js';
 import { type Clause, joined, sizeOf } from '../space/term.js';
 import type { Diagram, Node } from './diagram.js';
 
@@ -35,7 +35,7 @@ export function treeOf(diagram: Diagram, root: Node, mostSplits: number): PointT
     const spans = joined(sides[0].flatMap((choice) => spansOfCase(cases, choice)));
     return { clause: { input: cases.input, spans: cases.ordered ? [[0, spans[0][1]]] : spans }, yes, no };
   };
-  return grow(root, diagram.levels.map(choicesOf));
+  return grow(root, diagram.choices);
 }
 
 function waysToDivide(diagram: Diagram, depth: number, open: readonly number[]): number[][][] {

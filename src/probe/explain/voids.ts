@@ -1,4 +1,3 @@
-import { choicesOf } from '../graph.js';
 import type { Cube, Diagram, Node } from './diagram.js';
 
 /**
@@ -37,10 +36,10 @@ function cubeAvoiding(
     if (depth < 0) return undefined;
     cube = cube.with(depth, [cell[depth]]);
   }
-  for (const [depth, cases] of diagram.levels.entries()) {
+  for (const [depth, choices] of diagram.choices.entries()) {
     if (!cube[depth]) continue;
     const taken = within(hasRun, cube.with(depth, undefined)).map((other) => other[depth]);
-    const free = choicesOf(cases).filter((choice) => !taken.includes(choice));
+    const free = choices.filter((choice) => !taken.includes(choice));
     cube = cube.with(depth, taken.length > 0 ? free : undefined);
   }
   return cube;
