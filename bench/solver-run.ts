@@ -17,10 +17,12 @@ const SECONDS_FOR_LATER_RUNS = 2;
 
 // The package does not export these.
 const internal = (path: string): string => new URL(`../../dist/${path}.js`, import.meta.url).href;
-const { hireThreads }: typeof import('../dist/node/threads.js') = await import(internal('node/threads'));
+const { withThreads }: typeof import('../dist/threads/search-threads.js') = await import(
+  internal('threads/search-threads')
+);
 const { rankRows }: typeof import('../dist/solver/ranked-rows.js') = await import(internal('solver/ranked-rows'));
 const { solve }: typeof import('../dist/solver/solve.js') = await import(internal('solver/solve'));
-const { Effort, run }: typeof import('../dist/task.js') = await import(internal('task'));
+const { Effort, run }: typeof import('../dist/base/task.js') = await import(internal('base/task'));
 
 const [depth, threads] = process.argv.slice(3).map(Number);
 const rows = readFileSync(process.argv[2], 'utf8')
@@ -37,7 +39,7 @@ async function search(): Promise<{ mistakes: number; tree: string; cpu: number; 
     values.map(() => true),
     labels.length,
   );
-  const limits = { effort: new Effort(), hire: hireThreads(threads) };
+  const limits = { effort: new Effort(), queueFor: withThreads(threads) };
   const { rule, cost } = await run(solve(ranked, costs, { depth, distinctFeatures: false }, limits));
   const { user, system } = process.cpuUsage(usage);
   return {

@@ -1,3 +1,3 @@
+export { DatabaseError } from './base/errors.js';
 export { type DatabaseOptions, openDatabase } from './database/open.js';
-export { DatabaseError } from './errors.js';
-export type { Source as Database } from './source.js';
+export type { Source as Database } from './source/source.js';

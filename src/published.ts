@@ -1,3 +1,4 @@
+export { treeScheme } from './api/tree-scheme.js';
 export * from './published/algorithms/index.js';
 export * from './published/bounds/index.js';
 export * from './published/classes/index.js';

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { InputError } from '../dist/errors.js';
-import { startLearner } from '../dist/learner.js';
-import { parseOptions } from '../dist/options.js';
-import { LEARNER_OPTIONS } from '../dist/run/settings.js';
-import { toSource } from '../dist/source.js';
+import { startLearner } from '../dist/api/learner.js';
+import { InputError } from '../dist/base/errors.js';
+import { parseOptions } from '../dist/base/options.js';
+import { LEARNER_OPTIONS } from '../dist/contract/settings.js';
+import { toSource } from '../dist/source/source.js';
 import { gridRows } from './support/random.js';
 
 const rows = gridRows(16, 0.05);

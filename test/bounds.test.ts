@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../src/errors.js';
+import { InputError } from '../src/base/errors.js';
 import * as bounds from '../src/published/bounds/index.js';
 import { algorithm1Sizes, algorithm2Sizes } from '../src/published/bounds/sample-sizes.js';
 import { range } from './support/random.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { bound, chance, times } from '../src/words/figures.js';
+import { bound, chance, times } from '../src/base/figures.js';
 import { toCsv, workspace } from './support/cli.js';
 import { gridRows, range } from './support/random.js';
 

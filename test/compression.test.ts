@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { futureErrorOf } from '../src/compression/future-error.js';
 import { fit, InputError, predict, tableFromCsv } from '../src/index.js';
-import { futureErrorOf } from '../src/published/compression/future-error.js';
 import {
   compressAndBound,
   compressionBound,

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { COMPARISONS, coarsen, comparisonsIn } from '../src/database/coarsen.js';
-import { datasetOf } from '../src/dataset.js';
 import { tableFromRows } from '../src/index.js';
 import { threefry } from '../src/pool/keys.js';
 import { allRows, rowsInRegion } from '../src/pool/match.js';
 import { disagreement, holds } from '../src/pool/region.js';
+import { datasetOf } from '../src/source/dataset.js';
 import { poolContract } from './support/pool-contract.js';
 import { randomFeatures, randomSource, range } from './support/random.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { Effort, run, runNow } from '../src/base/task.js';
 import { fit, predict } from '../src/index.js';
 import { rankRows } from '../src/solver/ranked-rows.js';
 import { solve } from '../src/solver/solve.js';
-import { Effort, run, runNow } from '../src/task.js';
 import { roundestDate, roundestNumber } from '../src/tree/roundest.js';
 import { costOf, leastCost, toObjects, walk } from './support/brute-force.js';
 import { randomFeatures, randomSource, range } from './support/random.js';

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { LabelledRows } from '../src/learn/labelled-rows.js';
-import { allBlocks } from '../src/learn/survivors/block.js';
-import { DeepSet } from '../src/learn/survivors/deep-set.js';
-import { ShallowSet } from '../src/learn/survivors/shallow-set.js';
-import { Survivors } from '../src/learn/survivors/survivors.js';
+import { Effort, run } from '../src/base/task.js';
+import { allBlocks } from '../src/engine/elimination/survivors/block.js';
+import { DeepSet } from '../src/engine/elimination/survivors/deep-set.js';
+import { ShallowSet } from '../src/engine/elimination/survivors/shallow-set.js';
+import { Survivors } from '../src/engine/elimination/survivors/survivors.js';
+import { LabelledRows } from '../src/engine/labelled-rows.js';
 import { allRows, rowsInRegion } from '../src/pool/match.js';
-import { Effort, run } from '../src/task.js';
 import { applyRule } from '../src/tree/rule.js';
 import { costOf, evaluate, everySplit, everyTree, leastCost } from './support/brute-force.js';
 import { randomFeatures, randomSource, range } from './support/random.js';

@@ -1,16 +1,16 @@
 // At δ = 0.05 a wrong method usually passes. These tests take one wager at δ = 0.2, and make each mistake on purpose.
 import { describe, expect, it } from 'vitest';
+import { Effort, run } from '../src/base/task.js';
+import { Booster, MOST_BOOST } from '../src/engine/draws/booster.js';
+import { Schedule } from '../src/engine/draws/schedule.js';
+import { Stream } from '../src/engine/draws/stream.js';
+import { WholeClass } from '../src/engine/elimination/tree-space.js';
+import { boundFrom, Wager } from '../src/engine/inequality/wager.js';
+import { LabelledRows } from '../src/engine/labelled-rows.js';
 import { tableFromRows } from '../src/index.js';
-import { Booster, MOST_BOOST } from '../src/learn/booster.js';
-import { LabelledRows } from '../src/learn/labelled-rows.js';
-import { Schedule } from '../src/learn/schedule.js';
-import { Stream } from '../src/learn/stream.js';
-import { WholeClass } from '../src/learn/tree-space.js';
-import { boundFrom, Wager } from '../src/learn/wager.js';
 import { keyOf, uniformsOf } from '../src/pool/keys.js';
 import { MemoryPool } from '../src/pool/memory-pool.js';
 import { WHOLE_TABLE } from '../src/pool/region.js';
-import { Effort, run } from '../src/task.js';
 import { applyRule } from '../src/tree/rule.js';
 import { randomSource, range } from './support/random.js';
 

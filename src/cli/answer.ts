@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { InputError, messageOf } from '../errors.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { count } from '../base/text.js';
 import { readAnswerSheet } from '../project/answer-sheet.js';
 import { eventsOfBatch } from '../project/batch.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { catchUp } from '../project/replay.js';
 import { ProjectState, wordsOf } from '../project/state.js';
-import { count } from '../text.js';
 import { CORRECTION_CAVEAT } from '../words/caveats.js';
 import { note, say } from './output.js';
 import { describeProgress } from './progress.js';

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
-import { InputError } from '../errors.js';
+import { auditInputOf } from '../api/audited-rule.js';
+import { InputError } from '../base/errors.js';
+import type { AuditedRule } from '../contract/audit.js';
 import { readText } from '../node/files.js';
 import { parseJsonOrNothing } from '../oracle/oracle.js';
-import { type AuditedRule, planAudit } from '../run/audit.js';
 import type { Tree } from '../tree/tree.js';
 import { addLearnFlags, type LearnFlags, runLearn } from './learn.js';
 import { checkWritable } from './output.js';
@@ -26,7 +27,7 @@ export function addAuditCommand(program: Command): void {
   addLearnFlags(command).action(async (location: string, flags: AuditFlags) => {
     checkWritable(flags.out, [flags.rule]);
     const audit = await ruleFrom(flags);
-    planAudit(audit, flags.labelColumn);
+    auditInputOf(audit, flags.labelColumn);
     await runLearn(location, { ...flags, audit });
   });
 }

@@ -1,6 +1,6 @@
+import { count, printable, quoteList } from '../base/text.js';
 import { formatDate } from '../table/dates.js';
 import type { ColumnReport } from '../table/features.js';
-import { count, printable, quoteList } from '../text.js';
 
 const ROLES: Record<Exclude<ColumnReport['role'], 'feature'>, string> = {
   label: 'the labels',

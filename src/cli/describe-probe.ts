@@ -1,9 +1,9 @@
+import { amount, percent } from '../base/figures.js';
+import { count, printable } from '../base/text.js';
 import type { ProbeSettings } from '../probe/options.js';
 import type { Cause, ProbeResult } from '../probe/result.js';
 import type { Row } from '../table/table.js';
-import { count, printable } from '../text.js';
 import { formatRule } from '../tree/format-rule.js';
-import { amount, percent } from '../words/figures.js';
 import { probeClaimOf } from '../words/proof.js';
 
 const MOST_CAUSES = 12;

@@ -1,14 +1,14 @@
-import type { LearnResult } from '../learner.js';
-import type { Certificate } from '../run/certificate.js';
-import type { Round } from '../run/method.js';
-import type { LearnerOptions } from '../run/settings.js';
+import type { LearnResult } from '../api/learner.js';
+import { amount, chance, percent } from '../base/figures.js';
+import { count } from '../base/text.js';
+import type { Certificate } from '../contract/certificate.js';
+import type { Round } from '../contract/method.js';
+import type { LearnerOptions } from '../contract/settings.js';
 import type { ColumnReport } from '../table/features.js';
-import { count } from '../text.js';
 import { formatTree } from '../tree/format.js';
 import { adviceFor } from '../words/advice.js';
 import { runsCaveat } from '../words/caveats.js';
 import { describeClass } from '../words/describe-class.js';
-import { amount, chance, percent } from '../words/figures.js';
 import { claimsOf, coverageOf, findingsOf, STOP_REASONS, targetOf, verdictOf } from '../words/proof.js';
 
 /** An error rate above this is worth a warning, however near the best it is. */

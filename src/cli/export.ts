@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import type { ExportOptions } from '../export/export-model.js';
 import { readText } from '../node/files.js';
 import { parseAnyModel } from '../tree/model.js';

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../fit.js';
-import { parseOptions } from '../options.js';
-import type { TreeOptions } from '../run/settings.js';
+import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../api/fit.js';
+import { amount, bound, chance, percent } from '../base/figures.js';
+import { parseOptions } from '../base/options.js';
+import { count } from '../base/text.js';
+import type { TreeOptions } from '../contract/settings.js';
 import type { ColumnReport } from '../table/features.js';
-import { count } from '../text.js';
 import { formatTree } from '../tree/format.js';
 import { describeClass, hasCosts } from '../words/describe-class.js';
-import { amount, bound, chance, percent } from '../words/figures.js';
 import { describeColumns } from './describe-columns.js';
 import {
   addOutputFlags,

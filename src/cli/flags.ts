@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import Papa from 'papaparse';
+import { TREE_OPTIONS, type TreeOptions } from '../contract/settings.js';
 import { READ_OPTIONS, type ReadTableOptions } from '../node/read-table.js';
-import { TREE_OPTIONS, type TreeOptions } from '../run/settings.js';
 import type { ColumnKind } from '../table/column.js';
 import { flagOf } from '../words/flags.js';
 

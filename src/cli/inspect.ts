@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import type { FeatureOptions } from '../table/features.js';
 import { describeColumns } from './describe-columns.js';
 import { addColumnFlags } from './flags.js';

@@ -1,9 +1,9 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { count, quote } from '../base/text.js';
+import type { Answer, LearnerOptions } from '../contract/settings.js';
 import { readAnswerSheet, refuseAny } from '../project/answer-sheet.js';
 import { checkOf, findRows } from '../project/rows.js';
-import type { Answer, LearnerOptions } from '../run/settings.js';
-import type { Source } from '../source.js';
-import { count, quote } from '../text.js';
+import type { Source } from '../source/source.js';
 import { note } from './output.js';
 
 export interface KnownFlags extends Pick<LearnerOptions, 'features' | 'ignore'> {

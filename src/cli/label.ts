@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
-import { parseOptions, wholeNumber } from '../options.js';
+import { parseOptions, wholeNumber } from '../base/options.js';
+import { LEARNER_OPTIONS } from '../contract/settings.js';
 import { nextChange } from '../project/ask-oracle.js';
 import { DESK_OPTIONS, Desk } from '../project/desk.js';
 import type { Project } from '../project/project.js';
-import { LEARNER_OPTIONS } from '../run/settings.js';
 import type { ApiOptions } from '../server/api.js';
 import { Site } from '../server/site.js';
 import { describeColumns } from './describe-columns.js';

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InputError, messageOf } from '../errors.js';
+import { InputError, messageOf } from '../base/errors.js';
 import { addAnswerCommand } from './answer.js';
 import { addAuditCommand } from './audit.js';
 import { addDemoCommand } from './demo.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Constants } from '../published/bounds/sample-sizes.js';
+import type { Constants } from '../contract/settings.js';
 
 function parseConstants(text: string): Constants {
   if (text === 'proof' || text === 'hoeffding') return text;

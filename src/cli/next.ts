@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { InputError } from '../errors.js';
-import { parseOptions, wholeNumber } from '../options.js';
+import { InputError } from '../base/errors.js';
+import { parseOptions, wholeNumber } from '../base/options.js';
+import { count, printable } from '../base/text.js';
 import { readAnswerSheet } from '../project/answer-sheet.js';
 import { eventsOfBatch, sendBatch } from '../project/batch.js';
 import type { Project } from '../project/project.js';
 import { catchUp } from '../project/replay.js';
 import { wordsOf } from '../project/state.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
-import { count, printable } from '../text.js';
 import { numberFlag } from './flags.js';
 import { checkWritable, note, writeOutput } from './output.js';
 import { describeProgress } from './progress.js';

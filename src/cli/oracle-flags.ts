@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import { eachOracle } from '../node/each-oracle.js';
 import { LinesOracle } from '../node/lines-oracle.js';
-import type { ColumnOracle, DriveOptions } from '../oracle/conduct.js';
 import { httpOracle } from '../oracle/http.js';
 import type { Oracle } from '../oracle/oracle.js';
+import type { DriveOptions } from '../oracle/run-to-end.js';
+import type { ColumnOracle } from '../source/column-oracle.js';
 import { numberFlag } from './flags.js';
 
 const HEADERS_VARIABLE = 'ASKTREE_ORACLE_HEADERS';

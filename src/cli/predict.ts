@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { count, quote, quoteList } from '../base/text.js';
 import { readText } from '../node/files.js';
 import { readBatches } from '../node/read-table.js';
 import { writeCsv } from '../table/spreadsheet.js';
-import { count, quote, quoteList } from '../text.js';
 import { parseAnyModel } from '../tree/model.js';
 import { Predictor } from '../tree/predict.js';
 import { addTableFlags, FILE_ARGUMENT, type TableFlags, tableOptions } from './flags.js';

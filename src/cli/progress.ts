@@ -1,8 +1,8 @@
-import type { Status } from '../learner.js';
-import type { Certificate } from '../run/certificate.js';
-import { count } from '../text.js';
+import type { Status } from '../api/learner.js';
+import { bound, times } from '../base/figures.js';
+import { count } from '../base/text.js';
+import type { Certificate } from '../contract/certificate.js';
 import { describeForecast } from '../words/advice.js';
-import { bound, times } from '../words/figures.js';
 import { note } from './output.js';
 
 const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };

@@ -1,14 +1,14 @@
 import { userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { count } from '../base/text.js';
 import { READ_OPTIONS } from '../node/read-table.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { Project, type ProjectRequest } from '../project/project.js';
 import { ProjectState } from '../project/state.js';
-import type { Source } from '../source.js';
-import { count } from '../text.js';
+import type { Source } from '../source/source.js';
 import { addNames, flagsAmong, tableOptions } from './flags.js';
 import { knownLabels } from './known-labels.js';
 import { note } from './output.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { LEARNER_OPTIONS, type LearnerOptions } from '../run/settings.js';
+import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/settings.js';
 import { addTreeFlags, flagsAmong, numberFlag } from './flags.js';
 import type { KnownFlags } from './known-labels.js';
 import { addMethodFlags } from './method-flags.js';

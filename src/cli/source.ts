@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { InputError } from '../base/errors.js';
 import { kindOf } from '../database/address.js';
 import { openDatabase } from '../database/open.js';
-import { InputError } from '../errors.js';
 import { STANDARD_INPUT } from '../node/files.js';
 import { readTable } from '../node/read-table.js';
-import { MemorySource, type Source } from '../source.js';
+import { MemorySource, type Source } from '../source/source.js';
 import type { Table } from '../table/table.js';
 import { flagOf } from '../words/flags.js';
 import { addTableFlags, FILE_ARGUMENT, type TableFlags, tableOptions } from './flags.js';

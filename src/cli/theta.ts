@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { parseOptions } from '../base/options.js';
+import { count, printable } from '../base/text.js';
 import { readText } from '../node/files.js';
-import { parseOptions } from '../options.js';
 import {
   TREE_COEFFICIENT_OPTIONS,
   type TreeCoefficientOptions,
@@ -8,7 +9,6 @@ import {
   treeCoefficients,
 } from '../published/disagreement/tree-coefficients.js';
 import type { ColumnReport } from '../table/features.js';
-import { count, printable } from '../text.js';
 import { parseModel } from '../tree/model.js';
 import { describeClass } from '../words/describe-class.js';
 import { describeColumns } from './describe-columns.js';

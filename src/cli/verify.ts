@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { count } from '../base/text.js';
 import { readText } from '../node/files.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { ProjectState } from '../project/state.js';
 import { Mismatch, verify } from '../project/verify.js';
-import { count } from '../text.js';
 import { parseModel } from '../tree/model.js';
 import { describeStanding } from './describe-run.js';
 import { EXIT, note, say } from './output.js';

@@ -1,5 +1,5 @@
-import type { LearnOptions } from '../learn.js';
-import type { Source } from '../source.js';
+import type { LearnOptions } from '../api/learn.js';
+import type { Source } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
 import { adviceFor, isOutOfReach } from '../words/advice.js';
 import { describeColumns } from './describe-columns.js';

@@ -1,8 +1,8 @@
 import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { quote } from '../base/text.js';
 import { fileProblem } from '../node/files.js';
-import { quote } from '../text.js';
 import type { Connection } from './connection.js';
 import { DuckDbConnection } from './engines/duckdb.js';
 import { PostgresConnection } from './engines/postgres.js';

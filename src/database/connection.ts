@@ -1,6 +1,6 @@
-import { InputError } from '../errors.js';
-import type { Dialect } from '../export/dialects.js';
+import { InputError } from '../base/errors.js';
 import type { KeySeed } from '../pool/pool.js';
+import type { Dialect } from '../sql/dialects.js';
 
 /** A value as a client hands it over. Queries select only text and numbers, which `String` and `Number` read. */
 export type Cell = string | number | bigint | null;

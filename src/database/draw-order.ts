@@ -1,4 +1,4 @@
-import { sum } from '../doubles.js';
+import { sum } from '../base/doubles.js';
 import { allRows, rowsInRegion } from '../pool/match.js';
 import type { DrawnRow, DrawOrder, RowId, Size } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';

@@ -1,8 +1,8 @@
-import { spellingsOf } from '../export/columns.js';
-import type { Dialect } from '../export/dialects.js';
-import { sqlColumn } from '../export/sql-column.js';
 import type { Feature } from '../pool/pool.js';
 import { type Condition, holds, type Tails } from '../pool/region.js';
+import { spellingsOf } from '../sql/columns.js';
+import type { Dialect } from '../sql/dialects.js';
+import { sqlColumn } from '../sql/sql-column.js';
 import type { Cell } from './connection.js';
 
 /** A column as the learner sees it. It is read by the very SQL that an exported rule has, so the two agree. */

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { count, quote } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { count, quote } from '../base/text.js';
 import type { Relation } from './relation.js';
 
 /** Rows that shared an id would share a key, and the draws would not be independent. `absent` rows have none. */

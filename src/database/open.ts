@@ -1,8 +1,8 @@
-import { InputError } from '../errors.js';
-import { abortSignal, callback, parseOptions, text, wholeNumber } from '../options.js';
-import type { Source } from '../source.js';
+import { InputError } from '../base/errors.js';
+import { abortSignal, callback, parseOptions, text, wholeNumber } from '../base/options.js';
+import { show } from '../base/text.js';
+import type { Source } from '../source/source.js';
 import { TABLE_OPTIONS, type TableOptions } from '../table/table.js';
-import { show } from '../text.js';
 import { addressOf, nameParts } from './address.js';
 import { checkIds } from './ids.js';
 import { Profile } from './profile.js';

@@ -1,12 +1,12 @@
-import { InputError } from '../errors.js';
-import { sqlColumn } from '../export/sql-column.js';
+import { InputError } from '../base/errors.js';
+import { count, quote, quoteList } from '../base/text.js';
 import type { Feature, KeySeed, RowId } from '../pool/pool.js';
+import { sqlColumn } from '../sql/sql-column.js';
 import type { ColumnKind, ColumnType } from '../table/column.js';
 import { tableFromColumns } from '../table/columns.js';
 import { type ColumnReport, type FeatureOptions, reportColumns } from '../table/features.js';
 import { tableFromRows } from '../table/objects.js';
 import type { Table, TableOptions } from '../table/table.js';
-import { count, quote, quoteList } from '../text.js';
 import type { Family } from './connection.js';
 import type { Relation } from './relation.js';
 import { CELL_BYTES } from './result-cache.js';

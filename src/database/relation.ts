@@ -1,9 +1,9 @@
-import { InputError } from '../errors.js';
-import { freePrefix } from '../export/logic.js';
+import { InputError } from '../base/errors.js';
+import { quote, quoteList, show } from '../base/text.js';
 import type { KeySeed, RowId } from '../pool/pool.js';
+import { freePrefix } from '../sql/logic.js';
 import { formatDate } from '../table/dates.js';
 import { looseName, type Row } from '../table/table.js';
-import { quote, quoteList, show } from '../text.js';
 import { type Cell, type Engine, type Located, RANDOM_BITS, type StoredColumn } from './connection.js';
 import type { Session } from './session.js';
 

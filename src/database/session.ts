@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { Cancelled, DatabaseError, InputError, messageOf } from '../errors.js';
-import { printable } from '../text.js';
+import { Cancelled, DatabaseError, InputError, messageOf } from '../base/errors.js';
+import { printable } from '../base/text.js';
 import type { Address } from './address.js';
 import type { Cell, Connection, Located, Target } from './connection.js';
 import { ResultCache } from './result-cache.js';

@@ -1,4 +1,4 @@
-import { countAtMost } from '../doubles.js';
+import { countAtMost } from '../base/doubles.js';
 import type { Block } from './block.js';
 
 export type ShareOf = (block: Block) => number;

@@ -1,7 +1,7 @@
-import { InputError } from '../errors.js';
-import { sqlColumn } from '../export/sql-column.js';
+import { InputError } from '../base/errors.js';
+import { count, quote } from '../base/text.js';
+import { sqlColumn } from '../sql/sql-column.js';
 import { GREATEST_WEIGHT, LEAST_WEIGHT } from '../table/weights.js';
-import { count, quote } from '../text.js';
 import type { Cell } from './connection.js';
 import type { Relation } from './relation.js';
 

@@ -1,10 +1,10 @@
+import { booleanTexts, missingTexts, missingValues } from '../sql/columns.js';
+import { logicOf, numberOf } from '../sql/logic.js';
 import type { ColumnKind, ColumnType } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
 import type { Graph, TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
-import { booleanTexts, missingTexts, missingValues } from './columns.js';
-import { logicOf, numberOf } from './logic.js';
 
 /** What differs between the languages that a rule is written in. Each reader returns `none` for a missing value. */
 export interface Language {

@@ -1,9 +1,9 @@
-import { InputError } from '../errors.js';
-import { oneOf, parseOptions } from '../options.js';
+import { InputError } from '../base/errors.js';
+import { oneOf, parseOptions } from '../base/options.js';
+import { DIALECT_NAMES, type DialectName } from '../sql/dialects.js';
 import { type AnyModel, parseAnyModel } from '../tree/model.js';
 import { toCode } from './code.js';
 import { toGraphviz, toMermaid } from './diagrams.js';
-import { DIALECT_NAMES, type DialectName } from './dialects.js';
 import { toOnnx } from './onnx.js';
 import { PYTHON } from './python.js';
 import { toRules } from './rules.js';

@@ -1,9 +1,9 @@
+import { missingTexts, missingValues, spellingsOf } from '../sql/columns.js';
+import { freePrefix, logicOf, numberOf, sourcesOf } from '../sql/logic.js';
 import type { ColumnType } from '../table/column.js';
 import type { Graph, TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
-import { missingTexts, missingValues, spellingsOf } from './columns.js';
-import { freePrefix, logicOf, numberOf, sourcesOf } from './logic.js';
 import { ELEMENT, OnnxFile } from './onnx-file.js';
 
 /** A rule that tests nothing still needs an input that says how many rows there are. */

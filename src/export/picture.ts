@@ -1,9 +1,9 @@
-import { count } from '../text.js';
+import type { Label } from '../base/label.js';
+import { count } from '../base/text.js';
 import { formatTest } from '../tree/format.js';
 import { phrasesOf } from '../tree/format-rule.js';
 import { readableOf } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
-import type { Label } from '../tree/rule.js';
 import type { Tree } from '../tree/tree.js';
 import { APPROXIMATION, outcomeOf } from './rules.js';
 

@@ -1,6 +1,6 @@
+import { WHITE_SPACE } from '../sql/columns.js';
+import { indent } from '../sql/logic.js';
 import { DATE_PATTERN, type Language, literal } from './code.js';
-import { WHITE_SPACE } from './columns.js';
-import { indent } from './logic.js';
 
 const HEAD = `# Written by asktree.
 import datetime

@@ -1,4 +1,4 @@
-import { printable } from '../text.js';
+import { printable } from '../base/text.js';
 import { formatRule } from '../tree/format-rule.js';
 import type { Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';

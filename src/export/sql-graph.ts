@@ -1,7 +1,7 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { DIALECT_NAMES, type DialectName } from '../sql/dialects.js';
+import { indent, sourcesOf } from '../sql/logic.js';
 import type { Graph, Test } from '../tree/graph.js';
-import { DIALECT_NAMES, type DialectName } from './dialects.js';
-import { indent, sourcesOf } from './logic.js';
 
 /** The SQL of some values, given that of the values of the step before. */
 type Step = (before: (node: number) => string) => string[];

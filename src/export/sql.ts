@@ -1,9 +1,9 @@
+import { DIALECTS, type DialectName } from '../sql/dialects.js';
+import { freePrefix, indent, logicOf } from '../sql/logic.js';
+import { type SqlColumn, sqlColumn } from '../sql/sql-column.js';
 import type { TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
-import { DIALECTS, type DialectName } from './dialects.js';
-import { freePrefix, indent, logicOf } from './logic.js';
-import { type SqlColumn, sqlColumn } from './sql-column.js';
 import { graphSql } from './sql-graph.js';
 
 type Passes = (test: Test) => string;

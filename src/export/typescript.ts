@@ -1,5 +1,5 @@
+import { indent } from '../sql/logic.js';
 import { DATE_PATTERN, type Language } from './code.js';
-import { indent } from './logic.js';
 
 const TEXT = `type Row = Readonly<Record<string, unknown>>;
 type How = { name: string; missing: string[] };

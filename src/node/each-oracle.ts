@@ -1,4 +1,4 @@
-import { OracleError } from '../errors.js';
+import { OracleError } from '../base/errors.js';
 import { type Oracle, parseReply } from '../oracle/oracle.js';
 import { couldNotStart, describeExit, kill, LONGEST_REPLY, startShell } from './shell.js';
 

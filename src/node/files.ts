@@ -3,8 +3,8 @@ import { pipeline } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import iconv from 'iconv-lite';
-import { InputError, messageOf } from '../errors.js';
-import { quote } from '../text.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { quote } from '../base/text.js';
 
 export const STANDARD_INPUT = '-';
 /** The format and the encoding are recognised from this much of a file. */

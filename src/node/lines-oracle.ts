@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { messageOf, OracleError } from '../errors.js';
+import { messageOf, OracleError } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { quote, show } from '../base/text.js';
 import { checkLabel, type Oracle, parseJsonOrNothing } from '../oracle/oracle.js';
 import type { RowId } from '../pool/pool.js';
-import { quote, show } from '../text.js';
-import type { Label } from '../tree/rule.js';
 import { describeExit, kill, LONGEST_REPLY, type Shell, startShell } from './shell.js';
 
 /** After its stdin is closed, the command gets this long to tidy up. */

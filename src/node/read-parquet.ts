@@ -7,7 +7,7 @@ import {
   type SchemaElement,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import { CellsBuilder } from '../table/cells-builder.js';
 import { columnNames } from '../table/header.js';
 import { checkSize } from '../table/limits.js';

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { InputError } from '../errors.js';
-import { parseOptions, text } from '../options.js';
+import { InputError } from '../base/errors.js';
+import { parseOptions, text } from '../base/options.js';
 import type { TextReader } from '../table/collector.js';
 import { CSV_OPTIONS, type CsvOptions, CsvReader } from '../table/csv.js';
 import { JsonReader } from '../table/json.js';

@@ -1,11 +1,11 @@
 import { unzipSync } from 'fflate';
 import readSheets from 'read-excel-file/node';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { quote, quoteList } from '../base/text.js';
 import { Grid } from '../table/grid.js';
 import { extentOf, type LayoutOptions } from '../table/layout.js';
 import { isCode } from '../table/numbers.js';
 import { looseName, type TableContents } from '../table/table.js';
-import { quote, quoteList } from '../text.js';
 
 /** The library holds a workbook's XML and all of its cells in memory. */
 const LARGEST_UNPACKED = 500e6;

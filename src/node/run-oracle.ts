@@ -1,6 +1,6 @@
-import { InputError, OracleError } from '../errors.js';
+import { InputError, OracleError } from '../base/errors.js';
+import { printable, quote } from '../base/text.js';
 import type { Oracle } from '../oracle/oracle.js';
-import { printable, quote } from '../text.js';
 import { couldNotStart, describeExit, kill, startShell } from './shell.js';
 
 /** As in `git bisect run`. */

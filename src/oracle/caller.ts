@@ -1,8 +1,8 @@
-import { messageOf, OracleError } from '../errors.js';
+import { messageOf, OracleError } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { count, printable } from '../base/text.js';
+import type { Question } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
-import type { Question } from '../run/method.js';
-import { count, printable } from '../text.js';
-import type { Label } from '../tree/rule.js';
 import { checkLabel, type Oracle } from './oracle.js';
 
 export interface Retry {

@@ -1,8 +1,8 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import type { Question } from '../contract/method.js';
+import type { Run, RunResult, RunStatus } from '../contract/results.js';
 import type { RowId } from '../pool/pool.js';
-import type { Question } from '../run/method.js';
-import type { Run, RunResult, RunStatus } from '../run/results.js';
-import type { Label } from '../tree/rule.js';
 import { Caller, type CallPolicy } from './caller.js';
 import type { Oracle } from './oracle.js';
 

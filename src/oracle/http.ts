@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { InputError, messageOf, OracleError } from '../errors.js';
-import { parseOptions, text } from '../options.js';
-import { quote } from '../text.js';
+import { InputError, messageOf, OracleError } from '../base/errors.js';
+import { parseOptions, text } from '../base/options.js';
+import { quote } from '../base/text.js';
 import { type Oracle, parseReply } from './oracle.js';
 
 export interface HttpOracleOptions {

@@ -1,9 +1,9 @@
-import { OracleError } from '../errors.js';
+import { OracleError } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { quote, show } from '../base/text.js';
 import type { RowId } from '../pool/pool.js';
 import type { Row } from '../table/table.js';
 import { parseYesNo } from '../table/words.js';
-import { quote, show } from '../text.js';
-import type { Label } from '../tree/rule.js';
 
 export interface OracleContext {
   id: RowId;

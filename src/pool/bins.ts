@@ -1,4 +1,4 @@
-import { countAtMost, countBelow } from '../doubles.js';
+import { countAtMost, countBelow } from '../base/doubles.js';
 import { isOrdered } from '../table/column.js';
 import type { Rule } from '../tree/rule.js';
 import type { Pool, PoolRow } from './pool.js';

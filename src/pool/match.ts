@@ -1,5 +1,5 @@
-import { countBelow, distinctSorted } from '../doubles.js';
-import { runNow, type Task } from '../task.js';
+import { countBelow, distinctSorted } from '../base/doubles.js';
+import { runNow, type Task } from '../base/task.js';
 import type { FeatureValues } from '../tree/rule.js';
 import { type Box, type Condition, holds, type Region } from './region.js';
 

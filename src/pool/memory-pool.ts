@@ -1,7 +1,7 @@
-import { sum } from '../doubles.js';
+import { sum } from '../base/doubles.js';
+import { run } from '../base/task.js';
 import type { Column } from '../table/column.js';
 import type { Table } from '../table/table.js';
-import { run } from '../task.js';
 import { KeyQueue } from './key-queue.js';
 import { keyOf } from './keys.js';
 import { allRows, rowsInBoxes, rowsInRegion, scanRegion } from './match.js';

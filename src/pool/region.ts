@@ -1,5 +1,6 @@
-import { countAtMost } from '../doubles.js';
-import type { Label, Rule, Split } from '../tree/rule.js';
+import { countAtMost } from '../base/doubles.js';
+import type { Label } from '../base/label.js';
+import type { Rule, Split } from '../tree/rule.js';
 
 /** Holds if `x <= atMost` or `x > above`. An infinite limit switches its half off, or on for every value. */
 export interface Tails {

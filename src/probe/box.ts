@@ -1,4 +1,4 @@
-import type { Label } from '../tree/rule.js';
+import type { Label } from '../base/label.js';
 import type { Outcome, Runner } from './runner.js';
 import type { Space } from './space/space.js';
 import { keyOfPoint, type Point } from './space/term.js';

@@ -1,4 +1,4 @@
-import type { Label } from '../tree/rule.js';
+import type { Label } from '../base/label.js';
 import { complementOf, type Point, type Span, spansOf } from './space/term.js';
 
 /** An input's values, divided into cases that a graph treats alike. */

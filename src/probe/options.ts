@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { callback, flag, numberWhere, oneOf, text, wholeNumber } from '../options.js';
-import { DRIVE_OPTIONS, type DriveOptions } from '../oracle/conduct.js';
-import { RUN_OPTIONS, toLabel } from '../run/settings.js';
+import type { Label } from '../base/label.js';
+import { callback, flag, numberWhere, oneOf, text, wholeNumber } from '../base/options.js';
+import { show } from '../base/text.js';
+import { RUN_OPTIONS, toLabel } from '../contract/settings.js';
+import { DRIVE_OPTIONS, type DriveOptions } from '../oracle/run-to-end.js';
 import type { TableInput } from '../table/objects.js';
 import type { Row } from '../table/table.js';
-import { show } from '../text.js';
-import type { Label } from '../tree/rule.js';
 import type { Cause, ProbeStatus } from './result.js';
 import type { Pattern } from './space/space.js';
 import { VOTES, type Vote } from './votes.js';

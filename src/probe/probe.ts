@@ -1,7 +1,7 @@
-import { InputError } from '../errors.js';
-import { parseOptions } from '../options.js';
+import { InputError } from '../base/errors.js';
+import { parseOptions } from '../base/options.js';
+import { show } from '../base/text.js';
 import type { Oracle } from '../oracle/oracle.js';
-import { show } from '../text.js';
 import type { Example } from './box.js';
 import { fitTree } from './explain/fit-tree.js';
 import { publishCause, publishModel } from './explain/publish.js';

@@ -1,4 +1,4 @@
-import { upperRate } from '../published/compression/binomial.js';
+import { upperRate } from '../compression/binomial.js';
 import type { Box, Example } from './box.js';
 import { evaluate, type ParityGraph } from './graph.js';
 import type { Distribution } from './space/distribution.js';

@@ -1,7 +1,7 @@
+import type { Label } from '../base/label.js';
 import type { Row } from '../table/table.js';
 import type { Condition, ReadableRule } from '../tree/graph.js';
 import type { GraphModel } from '../tree/model.js';
-import type { Label } from '../tree/rule.js';
 import type { ProbeAnswer } from './options.js';
 
 /** A reason for failing, from which no condition can be dropped. */

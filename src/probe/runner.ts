@@ -1,8 +1,8 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
+import type { Label } from '../base/label.js';
 import { Caller, type CallPolicy } from '../oracle/caller.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { Row } from '../table/table.js';
-import type { Label } from '../tree/rule.js';
 
 /** 1 is "fails", 0 is "passes", and null is "cannot be run". */
 export type Outcome = Label | null;

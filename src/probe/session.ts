@@ -1,5 +1,5 @@
+import { count, printable } from '../base/text.js';
 import type { Oracle } from '../oracle/oracle.js';
-import { count, printable } from '../text.js';
 import { bestOf, candidatesOf, MEASURING_DRAWS } from './best-so-far.js';
 import { Box, isFlaky } from './box.js';
 import { publishCause } from './explain/publish.js';

@@ -1,8 +1,8 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { count } from '../base/text.js';
 import { deriveKeySeed, digestOf } from '../pool/keys.js';
 import { toTable } from '../table/objects.js';
-import { count } from '../text.js';
-import type { Label } from '../tree/rule.js';
 import { courseOf, type ProbeSettings } from './options.js';
 import { testLength } from './referee.js';
 import type { Outcome } from './runner.js';

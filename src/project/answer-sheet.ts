@@ -1,10 +1,10 @@
-import { InputError, messageOf } from '../errors.js';
+import { InputError, messageOf } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { count, quote } from '../base/text.js';
 import { nameOfFile } from '../node/files.js';
 import { readTable } from '../node/read-table.js';
 import { looseName } from '../table/table.js';
 import { parseYesNo } from '../table/words.js';
-import { count, quote } from '../text.js';
-import type { Label } from '../tree/rule.js';
 import { SKIP } from './answers-csv.js';
 
 /** A line of a file of answers whose label is not blank. */

@@ -1,5 +1,5 @@
+import type { Label } from '../base/label.js';
 import { writeCsv } from '../table/spreadsheet.js';
-import type { Label } from '../tree/rule.js';
 import type { ProjectState } from './state.js';
 
 export const SKIP = 'skip';

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import type { LearnResult, Status } from '../learner.js';
-import type { DRIVE_OPTIONS } from '../oracle/conduct.js';
+import type { LearnResult, Status } from '../api/learner.js';
+import type { Question } from '../contract/method.js';
 import { drive, type Questioner } from '../oracle/drive.js';
 import type { Oracle } from '../oracle/oracle.js';
+import type { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
 import type { RowId } from '../pool/pool.js';
-import type { Question } from '../run/method.js';
 import type { Project } from './project.js';
 import { checkOf } from './rows.js';
 import { Session, type SessionOptions } from './session.js';

@@ -1,9 +1,9 @@
+import type { Label } from '../base/label.js';
+import { quote } from '../base/text.js';
+import type { Question } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
-import type { Question } from '../run/method.js';
 import { writeCsv } from '../table/spreadsheet.js';
 import { looseName } from '../table/table.js';
-import { quote } from '../text.js';
-import type { Label } from '../tree/rule.js';
 import { refuseAny, type SheetLine } from './answer-sheet.js';
 import { labelText } from './answers-csv.js';
 import type { ProjectEvent } from './events.js';

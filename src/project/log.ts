@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type Libsql from 'libsql';
 import type { z } from 'zod';
-import { InputError, messageOf } from '../errors.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { quote } from '../base/text.js';
 import { fileProblem } from '../node/files.js';
-import { quote } from '../text.js';
 
 const LOG_FILE = 'project.sqlite';
 const LOCK_FILE = 'lock';

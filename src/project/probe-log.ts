@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import { count } from '../base/text.js';
 import type { ProbeAnswer, ProbeSettings } from '../probe/options.js';
 import { setUp } from '../probe/set-up.js';
 import { Space } from '../probe/space/space.js';
 import { PROBE_VERSION } from '../probe/version.js';
-import { count } from '../text.js';
 import { EventLog, type LogKind } from './log.js';
 
 const EVENT = z.discriminatedUnion('type', [

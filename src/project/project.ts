@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../errors.js';
-import { parseOptions } from '../options.js';
-import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../run/settings.js';
-import { MemorySource, type Source } from '../source.js';
+import { InputError } from '../base/errors.js';
+import { parseOptions } from '../base/options.js';
+import { count, quote, quoteList } from '../base/text.js';
+import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/settings.js';
+import { MemorySource, type Source } from '../source/source.js';
 import type { TableOptions } from '../table/table.js';
-import { count, quote, quoteList } from '../text.js';
 import { LEARN_LOG, type ProjectEvent } from './events.js';
 import { EventLog } from './log.js';
 import { asStored, chooseRun } from './runs.js';

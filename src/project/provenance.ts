@@ -1,5 +1,5 @@
-import type { LearnResult } from '../learner.js';
-import type { Provenance } from '../run/provenance.js';
+import type { LearnResult } from '../api/learner.js';
+import type { Provenance } from '../contract/provenance.js';
 import type { ProjectState, StoredRun } from './state.js';
 
 /** Takes down the project as it is now, for a result that may still be being worked out. */

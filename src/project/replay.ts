@@ -1,5 +1,5 @@
-import type { LearnResult, Status } from '../learner.js';
-import type { Question } from '../run/method.js';
+import type { LearnResult, Status } from '../api/learner.js';
+import type { Question } from '../contract/method.js';
 import type { Project } from './project.js';
 import { Session } from './session.js';
 import { lookaheadOf } from './state.js';

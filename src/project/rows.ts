@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
+import type { Question } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
-import type { Question } from '../run/method.js';
-import { MemorySource, type Source } from '../source.js';
+import { MemorySource, type Source } from '../source/source.js';
 
 /** A row's cells as text: from a file, just as they were written. */
 export function cellsOf(source: Source, { id, row }: Question, columns = source.columnNames): string[] {

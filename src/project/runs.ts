@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../errors.js';
-import { ENGINE_VERSION } from '../learn/version.js';
-import { parseOptions } from '../options.js';
-import { knownLabels } from '../run/known.js';
-import { LEARNER_OPTIONS, type LearnerOptions } from '../run/settings.js';
+import { InputError } from '../base/errors.js';
+import { parseOptions } from '../base/options.js';
+import { count, quote } from '../base/text.js';
+import { knownLabels } from '../contract/known.js';
+import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/settings.js';
+import { ENGINE_VERSION } from '../engine/version.js';
 import { fingerprintOf } from '../table/fingerprint.js';
-import { count, quote } from '../text.js';
 import type { EventOf, ProjectEvent } from './events.js';
 import { budgetOf, type ProjectState, type StoredRun } from './state.js';
 

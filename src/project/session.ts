@@ -1,9 +1,9 @@
-import { type Learner, type LearnResult, type Status, type SteeredLearner, startLearner } from '../learner.js';
+import { type Learner, type LearnResult, type Status, type SteeredLearner, startLearner } from '../api/learner.js';
+import type { Label } from '../base/label.js';
+import type { Milestone } from '../contract/course.js';
+import type { Question } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
-import type { Milestone } from '../run/course.js';
-import type { Question } from '../run/method.js';
 import type { ColumnReport } from '../table/features.js';
-import type { Label } from '../tree/rule.js';
 import type { ProjectEvent } from './events.js';
 import type { Project } from './project.js';
 import { provenanceOf, stamped } from './provenance.js';

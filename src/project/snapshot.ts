@@ -1,7 +1,7 @@
-import { ENGINE_VERSION } from '../learn/version.js';
-import type { LearnResult, Status } from '../learner.js';
+import type { LearnResult, Status } from '../api/learner.js';
+import type { Milestone } from '../contract/course.js';
+import { ENGINE_VERSION } from '../engine/version.js';
 import type { RowId } from '../pool/pool.js';
-import type { Milestone } from '../run/course.js';
 import type { ColumnReport } from '../table/features.js';
 import type { ProjectEvent } from './events.js';
 import type { EventLog } from './log.js';

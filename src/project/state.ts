@@ -1,7 +1,7 @@
-import { parseOptions } from '../options.js';
+import type { Label } from '../base/label.js';
+import { parseOptions } from '../base/options.js';
+import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/settings.js';
 import type { RowId } from '../pool/pool.js';
-import { LEARNER_OPTIONS, type LearnerSettings } from '../run/settings.js';
-import type { Label } from '../tree/rule.js';
 import type { EventOf, ProjectEvent } from './events.js';
 import type { Logged } from './log.js';
 

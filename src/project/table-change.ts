@@ -1,7 +1,7 @@
+import { count, quoteList } from '../base/text.js';
+import type { Question } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
-import type { Question } from '../run/method.js';
-import { MemorySource, type Source } from '../source.js';
-import { count, quoteList } from '../text.js';
+import { MemorySource, type Source } from '../source/source.js';
 import type { EventOf } from './events.js';
 import { checkOf, findRows } from './rows.js';
 import type { Entry } from './state.js';

@@ -1,13 +1,13 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { parseOptions, wholeNumber } from '../options.js';
+import type { Label } from '../base/label.js';
+import { parseOptions, wholeNumber } from '../base/options.js';
+import { ANSWER } from '../contract/settings.js';
 import type { RowId } from '../pool/pool.js';
 import { nextChange } from '../project/ask-oracle.js';
 import type { Desk } from '../project/desk.js';
 import type { Project } from '../project/project.js';
-import { ANSWER } from '../run/settings.js';
-import type { Label } from '../tree/rule.js';
 import { DOWNLOADS } from './downloads.js';
 import { LONGEST_NAME, type Turn } from './protocol.js';
 import { Views } from './views.js';

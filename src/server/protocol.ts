@@ -1,9 +1,9 @@
+import type { Label } from '../base/label.js';
+import type { Certificate } from '../contract/certificate.js';
+import type { Milestone } from '../contract/course.js';
 import type { RowId } from '../pool/pool.js';
-import type { Certificate } from '../run/certificate.js';
-import type { Milestone } from '../run/course.js';
 import type { ColumnType } from '../table/column.js';
 import type { Row } from '../table/table.js';
-import type { Label } from '../tree/rule.js';
 import type { Tree } from '../tree/tree.js';
 
 // The replies of the HTTP API, as docs/http-api.md describes them.

@@ -7,7 +7,7 @@ import { createAdaptorServer } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import { fileProblem } from '../node/files.js';
 import type { Desk } from '../project/desk.js';
 import type { Project } from '../project/project.js';

@@ -1,5 +1,5 @@
 import TinyQueue from 'tinyqueue';
-import { type Interval, intervalBetween, type Probe } from './interval.js';
+import { type CutBounds, type Interval, intervalBetween } from './interval.js';
 import type { Lane } from './lanes.js';
 
 /** The root cuts of one subset that are still to try, the most promising first, and a bound on all the others. */
@@ -27,12 +27,12 @@ export class Frontier {
     return (this.queue.peek()?.lower ?? Infinity) < target ? this.queue.pop() : undefined;
   }
 
-  /** Replaces an interval by its parts between ascending probes. Targets never rise, so parts beyond one are dropped. */
-  divide({ lane, from, to, lower }: Interval, probes: readonly Probe[], target: number): void {
-    for (let i = 0; i <= probes.length; i++) {
-      const end = i < probes.length ? probes[i] : to;
+  /** Replaces an interval by its parts between ascending tried cuts. Targets never rise, so parts beyond one are dropped. */
+  divide({ lane, from, to, lower }: Interval, tried: readonly CutBounds[], target: number): void {
+    for (let i = 0; i <= tried.length; i++) {
+      const end = i < tried.length ? tried[i] : to;
       if (end !== to) this.settled = Math.min(this.settled, Math.max(lower, end.left + end.right));
-      const part = intervalBetween(lane, i > 0 ? probes[i - 1] : from, end, lower);
+      const part = intervalBetween(lane, i > 0 ? tried[i - 1] : from, end, lower);
       if (!part) continue;
       if (part.lower < target) this.queue.push(part);
       else this.abandon(part);

@@ -1,18 +1,18 @@
 import { type Lane, weightLeftOf } from './lanes.js';
 
 /** A cut that was tried: the weight that it sends left, and lower bounds on its children's best costs. */
-export interface Probe {
+export interface CutBounds {
   cut: number;
   weight: number;
   left: number;
   right: number;
 }
 
-/** The untried cuts between two probes of a lane. */
+/** The untried cuts between two tried cuts of a lane. */
 export interface Interval {
   lane: Lane;
-  from: Probe;
-  to: Probe;
+  from: CutBounds;
+  to: CutBounds;
   /** No tree with one of these cuts at its root costs less. */
   lower: number;
 }
@@ -21,14 +21,14 @@ export interface Interval {
  * As the cut moves right the left child's best cost never falls, the right child's never rises, and each changes by
  * at most the weight that moved.
  */
-export function boundsAt({ lane, from, to }: Omit<Interval, 'lower'>, cut: number): Probe {
+export function boundsAt({ lane, from, to }: Omit<Interval, 'lower'>, cut: number): CutBounds {
   const weight = weightLeftOf(lane, cut);
   const left = Math.max(from.left, to.left - (to.weight - weight));
   const right = Math.max(to.right, from.right - (weight - from.weight));
   return { cut, weight, left, right };
 }
 
-export function intervalBetween(lane: Lane, from: Probe, to: Probe, floor: number): Interval | undefined {
+export function intervalBetween(lane: Lane, from: CutBounds, to: CutBounds, floor: number): Interval | undefined {
   if (to.cut - from.cut < 2) return undefined;
   const interval = { lane, from, to, lower: Infinity };
   // The bound is convex in the weight, and least where its falling and rising pieces cross.
@@ -42,17 +42,17 @@ export function intervalBetween(lane: Lane, from: Probe, to: Probe, floor: numbe
 }
 
 /** Up to `count` cuts, ascending, that evenly divide those that might cost less than `target`. */
-export function cutsToTry(interval: Interval, target: number, count: number): Probe[] {
+export function cutsToTry(interval: Interval, target: number, count: number): CutBounds[] {
   const { from, to } = interval;
   const first = firstCutAbove(interval, from.weight + (from.left + from.right - target));
   const last = firstCutAbove(interval, to.weight - (to.left + to.right - target)) - 1;
-  const probes: Probe[] = [];
+  const tried: CutBounds[] = [];
   for (let i = 1, previous = from.cut; i <= count && previous < to.cut - 1; i++) {
     const even = first + Math.floor(((last - first) * i) / (count + 1));
     previous = Math.max(previous + 1, Math.min(to.cut - 1, even));
-    probes.push(boundsAt(interval, previous));
+    tried.push(boundsAt(interval, previous));
   }
-  return probes;
+  return tried;
 }
 
 function firstCutAbove({ lane, from, to }: Interval, weight: number): number {

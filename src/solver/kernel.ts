@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import { KERNEL_BYTES } from './kernel-bytes.js';
 
 /** A position in a kernel's memory, in bytes. */

@@ -9,17 +9,17 @@ export type Outline = { split: Split; left: Outline; right: Outline } | null;
 export type Found = Solution<Outline>;
 
 /** What is asked of the search of one subset: that `lower` >= min(`cutoff`, `cost` − `slack`). */
-export interface Goal {
+export interface Aim {
   cutoff: number;
   slack: number;
   /** It is already known that no tree costs less. */
   floor: number;
 }
 
-export const OPTIMUM: Goal = { cutoff: Infinity, slack: 0, floor: 0 };
+export const OPTIMUM: Aim = { cutoff: Infinity, slack: 0, floor: 0 };
 
 /** Only trees that cost less than this are still worth looking for. */
-export function targetOf({ cutoff, slack }: Goal, bestCost: number): number {
+export function targetOf({ cutoff, slack }: Aim, bestCost: number): number {
   return Math.min(cutoff, bestCost - slack);
 }
 

@@ -1,4 +1,4 @@
-import type { Effort } from '../task.js';
+import type { Effort } from '../base/task.js';
 import type { Rule } from '../tree/rule.js';
 import type { RankedRows } from './ranked-rows.js';
 

@@ -1,17 +1,17 @@
-import type { Effort, Task } from '../task.js';
-import { type Crew, MOST_AHEAD, type Problem, soloCrew, type Trial, type Verdict } from './crew.js';
+import type { Effort, Task } from '../base/task.js';
+import { type CutJob, type CutQueue, localQueue, MOST_AHEAD, type Problem, type Verdict } from './cut-queue.js';
 import { bestOfDepthTwo } from './depth-two.js';
 import { Frontier } from './frontier.js';
 import { cutsToTry, type Interval } from './interval.js';
 import { type Lane, lanesOf, type Side, splitAt, weightLeftOf } from './lanes.js';
-import { type Found, type Goal, OPTIMUM, targetOf } from './outline.js';
+import { type Aim, type Found, OPTIMUM, targetOf } from './outline.js';
 import { Subset, totalsOfAll } from './subset.js';
 import { stumpCost } from './sweep.js';
 import { fillWork } from './work.js';
 import { Workspace } from './workspace.js';
 
 /**
- * Trials are chosen ahead of the verdicts before them, so that threads can share them. How far ahead depends only on
+ * Jobs are chosen ahead of the verdicts before them, so that threads can share them. How far ahead depends only on
  * how many have been settled, so every number of threads takes the same path. Early verdicts matter most.
  */
 const SETTLED_FOR_EACH_AHEAD = 4;
@@ -36,36 +36,36 @@ export class Search {
     this.lanes = treeClass.depth > 2 ? [lanesOf(this.subsets[0])] : [];
   }
 
-  /** Solves the subset at `level`. The goal is met unless the effort runs out, and `lower` is true either way. */
-  *best(level: number, depth: number, goal: Goal, crew?: Crew): Task<Found> {
+  /** Solves the subset at `level`. The aim is met unless the effort runs out, and `lower` is true either way. */
+  *best(level: number, depth: number, aim: Aim, queue?: CutQueue): Task<Found> {
     const subset = this.subsets[level];
     if (subset.axes.length === 0) {
       const cost = stumpCost(subset);
       return { rule: null, cost, lower: cost };
     }
-    if (depth === 2) return yield* bestOfDepthTwo(subset, goal, this.distinctFeatures, this.effort);
-    const shallower = yield* this.best(level, depth - 1, OPTIMUM, crew);
+    if (depth === 2) return yield* bestOfDepthTwo(subset, aim, this.distinctFeatures, this.effort);
+    const shallower = yield* this.best(level, depth - 1, OPTIMUM, queue);
     if (level > 0) this.lanes[level] = lanesOf(subset);
     const first = yield* this.deepen(level, depth, shallower);
     const frontier = new Frontier(this.lanes[level], subset.weight, shallower.lower);
-    const { rule, cost } = yield* this.improve(level, depth, goal, first, frontier, crew);
-    return { rule, cost, lower: Math.max(goal.floor, Math.min(frontier.lower, cost)) };
+    const { rule, cost } = yield* this.improve(level, depth, aim, first, frontier, queue);
+    return { rule, cost, lower: Math.max(aim.floor, Math.min(frontier.lower, cost)) };
   }
 
   /** Solves both children of one cut of the subset at `level`. */
-  *run(level: number, { depth, lane: position, probe, cutoffs, slack }: Trial): Task<Verdict> {
+  *run(level: number, { depth, lane: position, bounds, cutoffs, slack }: CutJob): Task<Verdict> {
     const [parent, lane] = [this.subsets[level], this.lanes[level][position]];
     const without = this.distinctFeatures ? lane.axis.feature : -1;
     const children = {} as Record<Side, Found>;
     for (const side of ['left', 'right'] as const) {
-      this.subsets[level + 1].fillFrom(parent, lane, probe.cut, side, without);
+      this.subsets[level + 1].fillFrom(parent, lane, bounds.cut, side, without);
       if (this.effort.spend(fillWork(parent))) yield;
-      children[side] = yield* this.best(level + 1, depth - 1, { cutoff: cutoffs[side], slack, floor: probe[side] });
+      children[side] = yield* this.best(level + 1, depth - 1, { cutoff: cutoffs[side], slack, floor: bounds[side] });
     }
     const { left, right } = children;
     return {
-      probe: { ...probe, left: left.lower, right: right.lower },
-      rule: { split: splitAt(lane, probe.cut), left: left.rule, right: right.rule },
+      bounds: { ...bounds, left: left.lower, right: right.lower },
+      rule: { split: splitAt(lane, bounds.cut), left: left.rule, right: right.rule },
       cost: left.cost + right.cost,
     };
   }
@@ -82,9 +82,9 @@ export class Search {
       if (lane.axis.feature !== split.feature || lane.missingLeft !== split.missingLeft) continue;
       for (let cut = lane.firstCut; cut <= lane.lastCut; cut++) {
         if (splitAt(lane, cut).at !== split.at) continue;
-        const probe = { cut, weight: weightLeftOf(lane, cut), left: 0, right: 0 };
+        const bounds = { cut, weight: weightLeftOf(lane, cut), left: 0, right: 0 };
         const cutoffs = { left: shallower.cost, right: shallower.cost };
-        const verdict = yield* this.run(level, { depth, lane: position, probe, cutoffs, slack: 0 });
+        const verdict = yield* this.run(level, { depth, lane: position, bounds, cutoffs, slack: 0 });
         return verdict.cost < shallower.cost ? verdict : shallower;
       }
     }
@@ -95,40 +95,40 @@ export class Search {
   private *improve(
     level: number,
     depth: number,
-    goal: Goal,
+    aim: Aim,
     first: Best,
     frontier: Frontier,
-    crew: Crew = soloCrew((trial) => this.run(level, trial)),
+    queue: CutQueue = localQueue((job) => this.run(level, job)),
   ): Task<Best> {
     const positions = new Map(this.lanes[level].map((lane, position) => [lane, position]));
     const pending: Interval[] = [];
     let best = first;
-    for (let settled = 0; goal.floor < targetOf(goal, best.cost) && !this.effort.exhausted; settled++) {
-      const target = targetOf(goal, best.cost);
+    for (let settled = 0; aim.floor < targetOf(aim, best.cost) && !this.effort.exhausted; settled++) {
+      const target = targetOf(aim, best.cost);
       while (pending.length <= Math.min(MOST_AHEAD, settled / SETTLED_FOR_EACH_AHEAD)) {
         const interval = frontier.take(target);
         if (!interval) break;
         const { lane, from, to } = interval;
-        const [probe] = cutsToTry(interval, target, 1);
+        const [bounds] = cutsToTry(interval, target, 1);
         // A left child of this cost rules out every cut from here to `to`, and likewise on the right. Subtracting the
         // sibling's own bound would do for this cut, but would leave nothing to rule out its neighbours with.
         const cutoffs = { left: target - to.right, right: target - from.left };
-        crew.add({ depth, lane: positions.get(lane) as number, probe, cutoffs, slack: goal.slack / 8 });
+        queue.add({ depth, lane: positions.get(lane) as number, bounds, cutoffs, slack: aim.slack / 8 });
         pending.push(interval);
       }
       const interval = pending.shift();
       if (!interval) break;
-      if (interval.lower >= target) crew.skip();
-      const verdict = interval.lower < target && (yield* crew.next());
+      if (interval.lower >= target) queue.skip();
+      const verdict = interval.lower < target && (yield* queue.next());
       if (!verdict) {
         frontier.abandon(interval);
         continue;
       }
       if (verdict.cost < best.cost) best = verdict;
-      frontier.divide(interval, [verdict.probe], targetOf(goal, best.cost));
+      frontier.divide(interval, [verdict.bounds], targetOf(aim, best.cost));
     }
     for (const interval of pending) {
-      crew.skip();
+      queue.skip();
       frontier.abandon(interval);
     }
     return best;

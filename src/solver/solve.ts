@@ -1,5 +1,5 @@
-import type { Task } from '../task.js';
-import { type Hire, hireNobody } from './crew.js';
+import type { Task } from '../base/task.js';
+import { type QueueMaker, withoutThreads } from './cut-queue.js';
 import { complete } from './outline.js';
 import { type Costs, type SearchLimits, type Solution, type TreeClass, toGains } from './problem.js';
 import type { RankedRows } from './ranked-rows.js';
@@ -14,7 +14,7 @@ export function* solve(
   rows: RankedRows,
   costs: Costs,
   treeClass: TreeClass,
-  limits: SearchLimits & { hire?: Hire },
+  limits: SearchLimits & { queueFor?: QueueMaker },
 ): Task<Solution> {
   const { base, gains } = toGains(rows, costs);
   const { depth, distinctFeatures } = treeClass;
@@ -22,15 +22,15 @@ export function* solve(
     const { rule, cost } = bestStump(rows, gains);
     return { rule, cost: cost + base, lower: cost + base };
   }
-  const { effort, cutoff = Infinity, slack = 0, hire = hireNobody } = limits;
+  const { effort, cutoff = Infinity, slack = 0, queueFor = withoutThreads } = limits;
   const problem = { rows, gains, treeClass };
   const search = new Search(problem, effort);
-  const crew = hire(problem, effort, (trial) => search.run(0, trial));
+  const queue = queueFor(problem, effort, (job) => search.run(0, job));
   try {
-    const { rule, cost, lower } = yield* search.best(0, depth, { cutoff: cutoff - base, slack, floor: 0 }, crew);
+    const { rule, cost, lower } = yield* search.best(0, depth, { cutoff: cutoff - base, slack, floor: 0 }, queue);
     return { rule: complete(rule, rows, gains, distinctFeatures), cost: cost + base, lower: lower + base };
   } finally {
-    crew.dismiss();
+    queue.close();
     search.release();
   }
 }

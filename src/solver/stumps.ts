@@ -1,4 +1,5 @@
-import type { Label, Rule } from '../tree/rule.js';
+import type { Label } from '../base/label.js';
+import type { Rule } from '../tree/rule.js';
 import type { Solution } from './problem.js';
 import { levelOf, type RankedFeature, type RankedRows } from './ranked-rows.js';
 import { totalsOfAll } from './subset.js';

@@ -1,4 +1,4 @@
-import type { Probe } from './interval.js';
+import type { CutBounds } from './interval.js';
 import { VECTOR_BYTES } from './kernel.js';
 import { type Lane, markSide, smallerSide, totalsOf } from './lanes.js';
 import type { Subset, Totals } from './subset.js';
@@ -6,7 +6,7 @@ import type { Packing } from './workspace.js';
 
 export interface Cut {
   lane: Lane;
-  probe: Probe;
+  bounds: CutBounds;
 }
 
 /** What the subset's best stump costs. */
@@ -18,17 +18,17 @@ export function stumpCost(subset: Subset): number {
 }
 
 /**
- * Sets each probe to what the best stumps of its two children cost. That takes one pass for each feature, for as many
+ * Sets each cut's bounds to what the best stumps of its two children cost. That takes one pass for each feature, for as many
  * cuts as the packing has slots, and does not divide the points.
  */
 export function priceCuts(subset: Subset, packing: Packing, cuts: readonly Cut[], distinctFeatures: boolean): void {
   sweep(subset, packing, cuts, distinctFeatures);
   for (let slot = 0; slot < cuts.length; slot++) {
-    const { lane, probe } = cuts[slot];
-    const { gain, weight }: Totals = totalsOf(subset, lane, probe.cut, 'left');
-    const isLeftMarked = smallerSide(lane, probe.cut) === 'left';
-    probe.left = costIn(packing, slot, isLeftMarked, gain, weight);
-    probe.right = costIn(packing, slot, !isLeftMarked, subset.gain - gain, subset.weight - weight);
+    const { lane, bounds } = cuts[slot];
+    const { gain, weight }: Totals = totalsOf(subset, lane, bounds.cut, 'left');
+    const isLeftMarked = smallerSide(lane, bounds.cut) === 'left';
+    bounds.left = costIn(packing, slot, isLeftMarked, gain, weight);
+    bounds.right = costIn(packing, slot, !isLeftMarked, subset.gain - gain, subset.weight - weight);
   }
 }
 
@@ -41,8 +41,8 @@ function sweep(
   const { kernel, gains, barred } = workspace;
   kernel.clear(axes[0].at.order, size);
   for (let slot = 0; slot < cuts.length; slot++) {
-    const { lane, probe } = cuts[slot];
-    markSide(lane, probe.cut, smallerSide(lane, probe.cut), packing.mark, gains, slot);
+    const { lane, bounds } = cuts[slot];
+    markSide(lane, bounds.cut, smallerSide(lane, bounds.cut), packing.mark, gains, slot);
   }
   packing.extremes.fill(0);
   const slotBytes = VECTOR_BYTES / packing.slots;

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { count, quote } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { count, quote } from '../base/text.js';
 import { Cells, DECIMALS_BITS, FORM } from './cells.js';
 import { LONGEST_CELL } from './limits.js';
 import { Texts } from './texts.js';

@@ -1,4 +1,4 @@
-import { countAtMost } from '../doubles.js';
+import { countAtMost } from '../base/doubles.js';
 import { CellsBuilder } from './cells-builder.js';
 import { checkSize } from './limits.js';
 import type { TableContents } from './table.js';

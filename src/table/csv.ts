@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
-import { InputError } from '../errors.js';
-import { parseOptions, text } from '../options.js';
-import { count } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { parseOptions, text } from '../base/options.js';
+import { count } from '../base/text.js';
 import type { Collector, TextReader } from './collector.js';
 import { type Dialect, guessDialect, SEP_LINE } from './dialect.js';
 import { Grid } from './grid.js';

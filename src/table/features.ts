@@ -1,7 +1,7 @@
-import { distinctSorted } from '../doubles.js';
-import { InputError } from '../errors.js';
-import { texts } from '../options.js';
-import { quote } from '../text.js';
+import { distinctSorted } from '../base/doubles.js';
+import { InputError } from '../base/errors.js';
+import { texts } from '../base/options.js';
+import { quote } from '../base/text.js';
 import type { Column, ColumnKind } from './column.js';
 import type { Notation } from './read-column.js';
 import type { Table } from './table.js';

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { count, quote } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { count, quote } from '../base/text.js';
 import { Collector } from './collector.js';
 import { columnNames, findHeader, looksLikeData, nameOf } from './header.js';
 import { extentOf, GridRecord, isBlank, type LayoutOptions, skipTest } from './layout.js';

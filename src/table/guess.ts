@@ -1,4 +1,4 @@
-import { quote } from '../text.js';
+import { quote } from '../base/text.js';
 import { FORM, WRITTEN } from './cells.js';
 import type { Column, ColumnKind } from './column.js';
 import { DATE_ORDERS, parseDate } from './dates.js';

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { quote } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { quote } from '../base/text.js';
 import { formatDate } from './dates.js';
 import { extentOf, type GridRecord, isBlank } from './layout.js';
 import { numberIn } from './numbers.js';

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { count, quote, quoteList } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { count, quote, quoteList } from '../base/text.js';
 
 type JsonObject = Record<string, unknown>;
 

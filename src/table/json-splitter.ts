@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { count, quote } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { count, quote } from '../base/text.js';
 
 /** In characters. A table that is one object is one record. */
 const LONGEST_RECORD = 100_000_000;

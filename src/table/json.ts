@@ -1,5 +1,5 @@
-import { InputError, messageOf } from '../errors.js';
-import { count, printable, quote, show } from '../text.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { count, printable, quote, show } from '../base/text.js';
 import { Collector, type TextReader } from './collector.js';
 import { isObject, rowsOfDocument } from './json-document.js';
 import { JsonSplitter } from './json-splitter.js';

@@ -1,6 +1,6 @@
-import { InputError } from '../errors.js';
-import { quote, quoteList } from '../text.js';
-import type { Label } from '../tree/rule.js';
+import { InputError } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { quote, quoteList } from '../base/text.js';
 import type { Table } from './table.js';
 import { parseYesNo } from './words.js';
 

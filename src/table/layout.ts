@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, oneOf, wholeNumber } from '../options.js';
+import { flag, oneOf, wholeNumber } from '../base/options.js';
 
 /** Which lines of delimited text, or rows of a sheet, hold the table. They count from 1. */
 export interface LayoutOptions {

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { count } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { count } from '../base/text.js';
 
 const MOST_ROWS = 50_000_000;
 const MOST_COLUMNS = 10_000;

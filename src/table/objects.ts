@@ -1,6 +1,6 @@
-import { InputError } from '../errors.js';
-import { parseOptions } from '../options.js';
-import { show } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { parseOptions } from '../base/options.js';
+import { show } from '../base/text.js';
 import { type ArrowTable, isArrowTable, readArrow } from './arrow.js';
 import { CellsBuilder } from './cells-builder.js';
 import type { ColumnType } from './column.js';

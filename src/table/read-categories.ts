@@ -1,4 +1,4 @@
-import { count, quote } from '../text.js';
+import { count, quote } from '../base/text.js';
 import { FORM } from './cells.js';
 import type { Column } from './column.js';
 import type { ColumnSource } from './read-column.js';

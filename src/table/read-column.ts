@@ -1,4 +1,4 @@
-import { quote } from '../text.js';
+import { quote } from '../base/text.js';
 import { type Cells, FORM, WRITTEN } from './cells.js';
 import type { Column, ColumnKind } from './column.js';
 import { DATE_ORDERS, type DateOrder, parseDate } from './dates.js';

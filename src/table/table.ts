@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { InputError } from '../errors.js';
-import { oneOf, texts } from '../options.js';
-import { quote, quoteList } from '../text.js';
+import { InputError } from '../base/errors.js';
+import { oneOf, texts } from '../base/options.js';
+import { quote, quoteList } from '../base/text.js';
 import { type Cells, FORM } from './cells.js';
 import { COLUMN_KINDS, type Column, type ColumnKind, type ColumnType } from './column.js';
 import { DATE_ORDERS, type DateOrder } from './dates.js';

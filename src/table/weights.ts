@@ -1,6 +1,6 @@
-import { sum } from '../doubles.js';
-import { InputError } from '../errors.js';
-import { quote } from '../text.js';
+import { sum } from '../base/doubles.js';
+import { InputError } from '../base/errors.js';
+import { quote } from '../base/text.js';
 import type { Table } from './table.js';
 
 /** Within these limits no key, sum or product of weights overflows or loses its precision to underflow. */

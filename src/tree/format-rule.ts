@@ -1,4 +1,4 @@
-import { printable, quote } from '../text.js';
+import { printable, quote } from '../base/text.js';
 import { formatTree } from './format.js';
 import type { Condition } from './graph.js';
 import type { GraphColumn, GraphModel } from './model.js';

@@ -1,4 +1,4 @@
-import { printable, quote } from '../text.js';
+import { printable, quote } from '../base/text.js';
 import type { Test } from './graph.js';
 import type { Model } from './model.js';
 import type { Tree } from './tree.js';

@@ -1,5 +1,6 @@
+import type { Label } from '../base/label.js';
 import type { ColumnType } from '../table/column.js';
-import { applyRule, type FeatureValues, goesLeft, type Label, type Split, splitsOf } from './rule.js';
+import { applyRule, type FeatureValues, goesLeft, type Split, splitsOf } from './rule.js';
 import { ruleFromTree, type Tree, type TreeSplit } from './tree.js';
 
 /** A question about one column, as a tree's split asks it. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { InputError, messageOf } from '../errors.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { printable, quote } from '../base/text.js';
 import { COLUMN_KINDS, type ColumnType } from '../table/column.js';
 import { DATE_ORDERS } from '../table/dates.js';
 import { DECIMAL_MARKS } from '../table/numbers.js';
-import { printable, quote } from '../text.js';
 import { type Graph, graphProblem, type ReadableRule, splitFromTest, testsOf } from './graph.js';
 import { type Rule, splitsOf } from './rule.js';
 import { ruleFromTree, type Tree, treeFromRule } from './tree.js';

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { callback, parseOptions } from '../options.js';
+import { InputError } from '../base/errors.js';
+import { callback, parseOptions } from '../base/options.js';
 import type { Column, ColumnType } from '../table/column.js';
 import { isColumns } from '../table/columns.js';
 import { type TableInput, toTable } from '../table/objects.js';

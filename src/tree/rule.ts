@@ -1,4 +1,4 @@
-export type Label = 0 | 1;
+import type { Label } from '../base/label.js';
 
 /** Sends a row left if `x <= at` (ordered) or `x === at` (category). With `at` = −∞ it asks "is x missing?". */
 export interface Split {

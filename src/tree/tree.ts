@@ -1,6 +1,7 @@
+import type { Label } from '../base/label.js';
 import { type ColumnType, isOrdered } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
-import type { Label, Rule } from './rule.js';
+import type { Rule } from './rule.js';
 
 export interface TreeLeaf {
   prediction: Label;

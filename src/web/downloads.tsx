@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import type { Task } from '../server/protocol.js';
 import { download } from './api.js';
 import { Icon } from './parts/icon.js';

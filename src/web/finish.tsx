@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { count } from '../base/text.js';
 import type { Standing, Task } from '../server/protocol.js';
-import { count } from '../text.js';
 import { Downloads } from './downloads.js';
 import { Icon } from './parts/icon.js';
 import { whole } from './words.js';

@@ -1,5 +1,5 @@
+import { count } from '../base/text.js';
 import type { Task } from '../server/protocol.js';
-import { count } from '../text.js';
 import logo from './icon.svg';
 import { Icon, type IconName } from './parts/icon.js';
 

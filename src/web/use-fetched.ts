@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 
 export interface Fetched<T> {
   /** The last that arrived. It stays while the next is on its way, or fails. */

@@ -1,5 +1,5 @@
+import type { Label } from '../base/label.js';
 import type { Task } from '../server/protocol.js';
-import type { Label } from '../tree/rule.js';
 
 export function labelName(label: Label | null, { labelNames }: Task): string {
   return label === null ? 'Skipped' : labelNames[label];

@@ -1,5 +1,5 @@
-import type { RunStatus } from '../run/results.js';
-import type { LearnerOptions } from '../run/settings.js';
+import type { RunStatus } from '../contract/results.js';
+import type { LearnerOptions } from '../contract/settings.js';
 
 type Outlook = Omit<RunStatus, 'done' | 'settled'>;
 

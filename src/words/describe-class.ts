@@ -1,7 +1,7 @@
-import type { LearnerOptions, TreeOptions } from '../run/settings.js';
+import { count, printable } from '../base/text.js';
+import type { LearnerOptions, TreeOptions } from '../contract/settings.js';
 import { isOrdered } from '../table/column.js';
 import type { ColumnReport } from '../table/features.js';
-import { count, printable } from '../text.js';
 
 const MOST_NAMES = 5;
 

@@ -1,8 +1,8 @@
-import type { Finding } from '../run/audit.js';
-import type { Certificate } from '../run/certificate.js';
-import type { RunResult } from '../run/results.js';
-import type { LearnerOptions } from '../run/settings.js';
-import { bound, chance, times } from './figures.js';
+import { bound, chance, times } from '../base/figures.js';
+import type { Finding } from '../contract/audit.js';
+import type { Certificate } from '../contract/certificate.js';
+import type { RunResult } from '../contract/results.js';
+import type { LearnerOptions } from '../contract/settings.js';
 
 export const STOP_REASONS: Record<RunResult['stopped'], string> = {
   certified: 'the target was proven',

@@ -1,4 +1,4 @@
-import { justBelow } from '../../src/doubles.js';
+import { justBelow } from '../../src/base/doubles.js';
 import { parseAnyModel, predict } from '../../src/index.js';
 import { randomSource, range } from './random.js';
 

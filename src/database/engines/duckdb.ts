@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { InputError } from '../../errors.js';
-import { DIALECTS } from '../../export/dialects.js';
-import { quoteList } from '../../text.js';
+import { InputError } from '../../base/errors.js';
+import { quoteList } from '../../base/text.js';
+import { DIALECTS } from '../../sql/dialects.js';
 import {
   type Cell,
   type Connection,

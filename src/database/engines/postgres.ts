@@ -1,6 +1,6 @@
 import type { Client } from 'pg';
-import { messageOf } from '../../errors.js';
-import { DIALECTS } from '../../export/dialects.js';
+import { messageOf } from '../../base/errors.js';
+import { DIALECTS } from '../../sql/dialects.js';
 import {
   type Cell,
   type Connection,

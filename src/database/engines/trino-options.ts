@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import type { BasicAuth, ConnectionOptions } from 'trino-client';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import { quote } from '../../base/text.js';
 import { fileProblem } from '../../node/files.js';
-import { quote } from '../../text.js';
 
 /** Named as in a PostgreSQL URL. */
 const PARAMETERS = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey'];

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { QueryResult, Trino } from 'trino-client';
-import { DIALECTS } from '../../export/dialects.js';
+import { DIALECTS } from '../../sql/dialects.js';
 import {
   type Cell,
   type Connection,

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
-import type { Milestone } from '../../run/course.js';
-import { amount } from '../../words/figures.js';
+import { amount } from '../../base/figures.js';
+import type { Milestone } from '../../contract/course.js';
 
 const PLOT = { left: 56, right: 660, top: 12, bottom: 220 };
 const MOST_DECADES = 5;

@@ -1,13 +1,13 @@
 import { html } from 'hono/html';
-import type { Certificate } from '../../run/certificate.js';
-import type { LearnerOptions } from '../../run/settings.js';
-import { count } from '../../text.js';
+import { amount, bound, chance, times } from '../../base/figures.js';
+import { count } from '../../base/text.js';
+import type { Certificate } from '../../contract/certificate.js';
+import type { Learned } from '../../contract/origin.js';
+import type { LearnerOptions } from '../../contract/settings.js';
 import { runsCaveat } from '../../words/caveats.js';
 import { describeClass } from '../../words/describe-class.js';
-import { amount, bound, chance, times } from '../../words/figures.js';
 import { between, claimsOf, coverageOf, findingsOf, STOP_REASONS, targetOf, verdictOf } from '../../words/proof.js';
 import { coursePlot } from './course-plot.js';
-import type { Learned } from './origin.js';
 import { facts, list, type Markup, type Sections, verdict } from './parts.js';
 import { commandOf } from './repeat.js';
 

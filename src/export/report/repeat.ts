@@ -1,5 +1,5 @@
+import type { Learned } from '../../contract/origin.js';
 import { flagOf } from '../../words/flags.js';
-import type { Learned } from './origin.js';
 
 /** The command that gives this run again, from the same table and the same answers. */
 export function commandOf(origin: Learned): string {

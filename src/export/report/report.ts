@@ -1,12 +1,12 @@
 import { html, raw } from 'hono/html';
-import { count } from '../../text.js';
+import { amount, chance } from '../../base/figures.js';
+import { count } from '../../base/text.js';
+import { type Fitted, originOf, type Probed } from '../../contract/origin.js';
 import { type AnyModel, parseAnyModel } from '../../tree/model.js';
-import { amount, chance } from '../../words/figures.js';
 import { probeClaimOf } from '../../words/proof.js';
 import { toRules } from '../rules.js';
 import { toSvg } from '../svg.js';
 import { classOf, learnedSections } from './learned.js';
-import { type Fitted, originOf, type Probed } from './origin.js';
 import { facts, list, type Sections, verdict } from './parts.js';
 import { STYLE } from './style.js';
 

@@ -1,5 +1,5 @@
+import type { Label } from '../../base/label.js';
 import { WIDEST_GRAPH } from '../../tree/model.js';
-import type { Label } from '../../tree/rule.js';
 import type { Example } from '../box.js';
 import { type ParityGraph, trimmed, widthOf } from '../graph.js';
 import type { Point, Term } from '../space/term.js';

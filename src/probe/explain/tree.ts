@@ -1,4 +1,4 @@
-import type { Label } from '../../tree/rule.js';
+import type { Label } from '../../base/label.js';
 import { spansOfCase } from '../graph.js';
 import { type Clause, joined, sizeOf } from '../space/term.js';
 import type { Diagram, Node } from './diagram.js';

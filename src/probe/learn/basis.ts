@@ -1,4 +1,4 @@
-import type { Label } from '../../tree/rule.js';
+import type { Label } from '../../base/label.js';
 
 /** Linearly independent vectors modulo 2, kept in echelon form by Gaussian elimination. */
 export class Basis {

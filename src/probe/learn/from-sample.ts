@@ -1,4 +1,4 @@
-import type { Label } from '../../tree/rule.js';
+import type { Label } from '../../base/label.js';
 import { type Cases, constantGraph, type Level, type ParityGraph } from '../graph.js';
 import type { Space } from '../space/space.js';
 import { type Point, withValue } from '../space/term.js';

@@ -1,4 +1,4 @@
-import type { Label } from '../../tree/rule.js';
+import type { Label } from '../../base/label.js';
 import type { Box } from '../box.js';
 import { type Cases, caseOf, spansOfCase } from '../graph.js';
 import type { Random } from '../space/random.js';

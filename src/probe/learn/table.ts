@@ -1,4 +1,4 @@
-import type { Label } from '../../tree/rule.js';
+import type { Label } from '../../base/label.js';
 import {
   type Cases,
   caseOf,

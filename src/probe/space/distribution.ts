@@ -1,6 +1,6 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import { count, quote } from '../../base/text.js';
 import type { Table } from '../../table/table.js';
-import { count, quote } from '../../text.js';
 import { describeValues, type Input } from './input.js';
 import type { Random } from './random.js';
 import type { Space } from './space.js';

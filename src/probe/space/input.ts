@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import { count, quote, show } from '../../base/text.js';
 import { parseYesNo } from '../../table/words.js';
-import { count, quote, show } from '../../text.js';
 import type { GraphColumn } from '../../tree/model.js';
 
 /** `null` is "not set". */

@@ -1,6 +1,6 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import { count, quote, quoteList, show } from '../../base/text.js';
 import type { Row } from '../../table/table.js';
-import { count, quote, quoteList, show } from '../../text.js';
 import { describeValues, type Input, type InputValue, parseInput } from './input.js';
 import { type Clause, holds, type Point, type Span, spansOf, type Term } from './term.js';
 

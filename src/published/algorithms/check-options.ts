@@ -1,7 +1,7 @@
-import { InputError } from '../../errors.js';
-import type { LearnerSettings, RunSettings } from '../../run/settings.js';
+import { InputError } from '../../base/errors.js';
+import { quoteList } from '../../base/text.js';
+import type { LearnerSettings, RunSettings } from '../../contract/settings.js';
 import { type ColumnType, isOrdered } from '../../table/column.js';
-import { quoteList } from '../../text.js';
 
 /** Refuses options that the chosen method would otherwise ignore, or that its proof does not cover. */
 export function checkMethodOptions(settings: RunSettings): void {

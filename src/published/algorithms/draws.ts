@@ -1,4 +1,4 @@
-import { countAtMost } from '../../doubles.js';
+import { countAtMost } from '../../base/doubles.js';
 import { uniformOf } from '../../pool/keys.js';
 import type { KeySeed } from '../../pool/pool.js';
 

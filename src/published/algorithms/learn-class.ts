@@ -1,11 +1,12 @@
-import { InputError } from '../../errors.js';
-import { parseOptions } from '../../options.js';
-import { type ColumnOracle, conduct, DRIVE_OPTIONS, type DriveOptions, resolveOracle } from '../../oracle/conduct.js';
+import { InputError } from '../../base/errors.js';
+import { parseOptions } from '../../base/options.js';
+import { MethodRun, type RunSpec } from '../../contract/method-run.js';
+import type { Run, RunResult, RunStatus } from '../../contract/results.js';
+import { RUN_OPTIONS, type RunOptions, type RunSettings } from '../../contract/settings.js';
 import type { Oracle } from '../../oracle/oracle.js';
-import { Interview, type Plan } from '../../run/interview.js';
-import type { Run, RunResult, RunStatus } from '../../run/results.js';
-import { RUN_OPTIONS, type RunOptions, type RunSettings } from '../../run/settings.js';
-import { MemorySource } from '../../source.js';
+import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../../oracle/run-to-end.js';
+import { type ColumnOracle, resolveOracle } from '../../source/column-oracle.js';
+import { MemorySource } from '../../source/source.js';
 import { readWeights } from '../../table/weights.js';
 import { FiniteClass } from '../classes/finite-class.js';
 import { checkMethodOptions } from './check-options.js';
@@ -25,7 +26,7 @@ export async function createClassLearner<R>(
   ruleClass: FiniteClass<R>,
   options: RunOptions = {},
 ): Promise<ClassLearner<R>> {
-  return Interview.start(planFor(checked(ruleClass), parseOptions(RUN_OPTIONS, options)));
+  return MethodRun.start(specFor(checked(ruleClass), parseOptions(RUN_OPTIONS, options)));
 }
 
 const LEARN_CLASS_OPTIONS = { ...RUN_OPTIONS, ...DRIVE_OPTIONS };
@@ -37,9 +38,9 @@ export async function learnClass<R>(
   options: RunOptions & DriveOptions<RunStatus & Chosen<R>> = {},
 ): Promise<RunResult & Chosen<R>> {
   const settings = parseOptions(LEARN_CLASS_OPTIONS, options);
-  const plan = planFor(checked(ruleClass), settings);
+  const spec = specFor(checked(ruleClass), settings);
   const { ask } = await resolveOracle(new MemorySource(ruleClass.table), oracle);
-  return conduct(await Interview.start(plan, settings.signal), ask, settings);
+  return runToEnd(await MethodRun.start(spec, settings.signal), ask, settings);
 }
 
 function checked<R>(ruleClass: FiniteClass<R>): FiniteClass<R> {
@@ -47,7 +48,7 @@ function checked<R>(ruleClass: FiniteClass<R>): FiniteClass<R> {
   throw new InputError('The class must come from listClass or one of the built-in classes.');
 }
 
-function planFor<R>(ruleClass: FiniteClass<R>, settings: RunSettings): Plan<number, Chosen<R>, Chosen<R>> {
+function specFor<R>(ruleClass: FiniteClass<R>, settings: RunSettings): RunSpec<number, Chosen<R>, Chosen<R>> {
   const { method, seed, budget, weightColumn } = settings;
   if (method === 'algorithm1')
     throw new InputError('method must be default or algorithm2 for a class, got "algorithm1"');

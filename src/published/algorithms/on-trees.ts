@@ -1,7 +1,7 @@
-import type { MemoryDataset } from '../../dataset.js';
-import type { MethodStarter } from '../../run/method.js';
-import type { LearnerSettings } from '../../run/settings.js';
+import type { MethodStarter } from '../../contract/method.js';
+import type { LearnerSettings } from '../../contract/settings.js';
 import { levelOf, rankRows } from '../../solver/ranked-rows.js';
+import type { MemoryDataset } from '../../source/dataset.js';
 import type { Column } from '../../table/column.js';
 import type { Table } from '../../table/table.js';
 import type { Rule } from '../../tree/rule.js';

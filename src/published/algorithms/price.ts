@@ -1,5 +1,5 @@
+import type { Effort, Task } from '../../base/task.js';
 import type { Costs } from '../../solver/problem.js';
-import type { Effort, Task } from '../../task.js';
 import type { FiniteClass } from '../classes/finite-class.js';
 
 /** What each member costs on the rows `ids`. Rows that share a byte of the labeling are priced in one look-up. */

@@ -1,9 +1,9 @@
-import { type Certificate, certificateOf } from '../../run/certificate.js';
-import { knownLabels } from '../../run/known.js';
-import type { Method, Round, Standing } from '../../run/method.js';
-import type { RunSettings } from '../../run/settings.js';
+import type { Label } from '../../base/label.js';
+import { type Certificate, certificateOf } from '../../contract/certificate.js';
+import { knownLabels } from '../../contract/known.js';
+import type { Method, Round, Standing } from '../../contract/method.js';
+import type { RunSettings } from '../../contract/settings.js';
 import type { Row, Table } from '../../table/table.js';
-import type { Label } from '../../tree/rule.js';
 import type { Draws } from './draws.js';
 import type { Outcome, Rounds, Sample } from './rounds.js';
 

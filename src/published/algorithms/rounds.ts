@@ -1,5 +1,5 @@
-import type { Round } from '../../run/method.js';
-import type { Label } from '../../tree/rule.js';
+import type { Label } from '../../base/label.js';
+import type { Round } from '../../contract/method.js';
 
 /** An algorithm's request for labels. */
 export interface Sample {

@@ -1,10 +1,10 @@
-import { InputError } from '../../errors.js';
-import { numberWhere, parseOptions, wholeNumber } from '../../options.js';
+import { InputError } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
+import { numberWhere, parseOptions, wholeNumber } from '../../base/options.js';
+import type { Round } from '../../contract/method.js';
+import type { Constants } from '../../contract/settings.js';
+import { CONSTANTS, RUN_OPTIONS } from '../../contract/settings.js';
 import { checkLabel } from '../../oracle/oracle.js';
-import type { Round } from '../../run/method.js';
-import { CONSTANTS, RUN_OPTIONS } from '../../run/settings.js';
-import type { Label } from '../../tree/rule.js';
-import type { Constants } from '../bounds/sample-sizes.js';
 import { algorithm1Rounds, HALF_WIDTH } from './algorithm1.js';
 import { Draws } from './draws.js';
 

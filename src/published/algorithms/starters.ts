@@ -1,12 +1,12 @@
-import { sum } from '../../doubles.js';
-import { InputError } from '../../errors.js';
+import { sum } from '../../base/doubles.js';
+import { InputError } from '../../base/errors.js';
+import { count } from '../../base/text.js';
+import { keySeedFor } from '../../contract/known.js';
+import type { MethodStarter } from '../../contract/method.js';
+import type { RunSettings } from '../../contract/settings.js';
 import { digestOf } from '../../pool/keys.js';
 import { allRows } from '../../pool/match.js';
-import { keySeedFor } from '../../run/known.js';
-import type { MethodStarter } from '../../run/method.js';
-import type { RunSettings } from '../../run/settings.js';
 import type { Table } from '../../table/table.js';
-import { count } from '../../text.js';
 import { algorithm1Sizes, algorithm2Sizes, type SampleSizes } from '../bounds/sample-sizes.js';
 import type { FiniteClass } from '../classes/finite-class.js';
 import { classCoefficient, regionOf } from '../disagreement/labelings.js';

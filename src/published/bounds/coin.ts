@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { InputError } from '../../errors.js';
-import { numberWhere, parseOptions, wholeNumber } from '../../options.js';
+import { InputError } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
+import { numberWhere, parseOptions, wholeNumber } from '../../base/options.js';
+import { count } from '../../base/text.js';
 import { keyOf } from '../../pool/keys.js';
-import { count } from '../../text.js';
-import type { Label } from '../../tree/rule.js';
 import { leastWhole } from './least-whole.js';
 
 export interface CoinOptions {

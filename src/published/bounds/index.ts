@@ -1,3 +1,4 @@
+export type { Constants } from '../../contract/settings.js';
 export {
   type CoinInstance,
   type CoinInstanceOptions,
@@ -14,6 +15,5 @@ export {
   treeLabelBound,
 } from './label-counts.js';
 export type { GridTrees } from './parameters.js';
-export type { Constants } from './sample-sizes.js';
 export { freeTreeThetaLowerBound, type GridThetaBounds, gridThetaBounds } from './theta.js';
 export { type TreeVcBound, treeVcBound, vcSampleSize } from './vc.js';

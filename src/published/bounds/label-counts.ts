@@ -1,7 +1,8 @@
-import { InputError } from '../../errors.js';
-import { parseOptions, wholeNumber } from '../../options.js';
+import { InputError } from '../../base/errors.js';
+import { parseOptions, wholeNumber } from '../../base/options.js';
+import type { Constants } from '../../contract/settings.js';
 import { atLeastOne, constants, delta, epsilon, GRID_TREES, type GridTrees, gridRows } from './parameters.js';
-import { algorithm1Sizes, algorithm2Sizes, type Constants, type SampleSizes } from './sample-sizes.js';
+import { algorithm1Sizes, algorithm2Sizes, type SampleSizes } from './sample-sizes.js';
 import { gridThetaBounds } from './theta.js';
 import { treeVcBound } from './vc.js';
 

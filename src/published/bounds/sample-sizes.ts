@@ -1,5 +1,4 @@
-/** Where the sample sizes come from. Constants of your own carry no guarantee. */
-export type Constants = 'proof' | 'hoeffding' | { c1: number; b1: number; c2: number; b2: number };
+import type { Constants } from '../../contract/settings.js';
 
 /** The labels drawn in each round (m1) and in the final estimate (m2), rounded up. */
 export interface SampleSizes {

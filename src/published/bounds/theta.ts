@@ -1,4 +1,4 @@
-import { parseOptions, wholeNumber } from '../../options.js';
+import { parseOptions, wholeNumber } from '../../base/options.js';
 import { atLeastOne, GRID_TREES, type GridTrees, gridRows } from './parameters.js';
 
 export interface GridThetaBounds {

@@ -1,4 +1,4 @@
-import { parseOptions, wholeNumber } from '../../options.js';
+import { parseOptions, wholeNumber } from '../../base/options.js';
 import { leastWhole } from './least-whole.js';
 import { atLeastOne, delta, depth, epsilon } from './parameters.js';
 import { vcDraws } from './sample-sizes.js';

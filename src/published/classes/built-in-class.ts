@@ -1,7 +1,8 @@
-import { oneOf, parseOptions } from '../../options.js';
+import { oneOf, parseOptions } from '../../base/options.js';
+import { CLASS_NAMES, type ClassName } from '../../contract/settings.js';
 import { type TableInput, toTable } from '../../table/objects.js';
 import { type Tree, treeFromRule } from '../../tree/tree.js';
-import { CLASS_NAMES, type ClassName, listRules } from './built-in.js';
+import { listRules } from './built-in.js';
 import { CLASS_OPTIONS, type ClassOptions, featuresOf } from './features.js';
 import { FiniteClass } from './finite-class.js';
 

@@ -1,9 +1,10 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import { quote, quoteList } from '../../base/text.js';
+import type { ClassName } from '../../contract/settings.js';
 import type { TreeClass } from '../../solver/problem.js';
 import { type RankedRows, rankRows } from '../../solver/ranked-rows.js';
 import { type Column, isOrdered } from '../../table/column.js';
 import type { Table } from '../../table/table.js';
-import { quote, quoteList } from '../../text.js';
 import type { Rule } from '../../tree/rule.js';
 import { estimateListing } from './estimate.js';
 import { FiniteClass } from './finite-class.js';
@@ -11,9 +12,6 @@ import { checkListable } from './limits.js';
 import { listLineTrees } from './line-trees.js';
 import { listIntervals, listThresholds } from './one-column.js';
 import { listTrees, treeFor } from './trees.js';
-
-export const CLASS_NAMES = ['trees', 'thresholds', 'intervals', 'line-trees'] as const;
-export type ClassName = (typeof CLASS_NAMES)[number];
 
 /** Lists a built-in class. Its rules number their features as in `columns`. */
 export function listRules(

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { datasetOf, type MemoryDataset } from '../../dataset.js';
-import { text } from '../../options.js';
-import { TREE_OPTIONS, type TreeOptions } from '../../run/settings.js';
+import { text } from '../../base/options.js';
+import { TREE_OPTIONS, type TreeOptions } from '../../contract/settings.js';
+import { datasetOf, type MemoryDataset } from '../../source/dataset.js';
 import type { Column } from '../../table/column.js';
 import type { Table } from '../../table/table.js';
 

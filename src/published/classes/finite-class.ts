@@ -1,8 +1,8 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
+import { show } from '../../base/text.js';
 import { digestOf } from '../../pool/keys.js';
 import type { Table } from '../../table/table.js';
-import { show } from '../../text.js';
-import type { Label } from '../../tree/rule.js';
 
 /** One bit for each row: row i is bit `i & 31` of word `i >>> 5`. The bits past the last row are 0. */
 export type Labeling = Uint32Array;

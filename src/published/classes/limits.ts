@@ -1,5 +1,5 @@
-import { InputError } from '../../errors.js';
-import { count } from '../../text.js';
+import { InputError } from '../../base/errors.js';
+import { count } from '../../base/text.js';
 
 const MOST_BYTES = 400e6;
 const BYTES_PER_SLOT = 8;

@@ -1,7 +1,8 @@
+import type { Label } from '../../base/label.js';
 import type { TreeClass } from '../../solver/problem.js';
 import type { RankedRows } from '../../solver/ranked-rows.js';
 import type { Table } from '../../table/table.js';
-import type { Label, Rule, Split } from '../../tree/rule.js';
+import type { Rule, Split } from '../../tree/rule.js';
 import { everyRow } from './bits.js';
 import { FiniteClass, type Labeling } from './finite-class.js';
 import { LabelingSet } from './labeling-set.js';

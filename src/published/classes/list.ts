@@ -1,8 +1,8 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
+import { count, show } from '../../base/text.js';
 import { type TableInput, toTable } from '../../table/objects.js';
 import type { Row } from '../../table/table.js';
-import { count, show } from '../../text.js';
-import type { Label } from '../../tree/rule.js';
 import { flipRow, noRows } from './bits.js';
 import { FiniteClass } from './finite-class.js';
 import { LabelingSet } from './labeling-set.js';

@@ -1,4 +1,4 @@
-import { countAtMost } from '../../doubles.js';
+import { countAtMost } from '../../base/doubles.js';
 import { levelOf, type RankedRows } from '../../solver/ranked-rows.js';
 import type { Table } from '../../table/table.js';
 import type { Rule } from '../../tree/rule.js';

@@ -1,7 +1,7 @@
+import { Effort } from '../../base/task.js';
 import type { TreeClass } from '../../solver/problem.js';
 import type { RankedRows } from '../../solver/ranked-rows.js';
 import { solve } from '../../solver/solve.js';
-import { Effort } from '../../task.js';
 import type { Rule } from '../../tree/rule.js';
 import { everyRow, hasRow, noRows } from './bits.js';
 import type { Labeling } from './finite-class.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { InputError } from '../../errors.js';
-import { callback, parseOptions, wholeNumber } from '../../options.js';
-import type { Label } from '../../tree/rule.js';
+import { InputError } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
+import { callback, parseOptions, wholeNumber } from '../../base/options.js';
 import type { CompressionScheme, Example } from './scheme.js';
 
 /** A deterministic learner that sees one example at a time. */

@@ -1,8 +1,8 @@
-export { type CompressionBoundOptions, compressionBound, type KeptAs } from './bound.js';
+export { type CompressionBoundOptions, compressionBound, type KeptAs } from '../../compression/bound.js';
+export type { FutureError } from '../../compression/future-error.js';
+export type { ReadMessage } from '../../compression/message.js';
 export { conservativeScheme, type OnlineLearner, perceptron } from './conservative.js';
-export type { FutureError } from './future-error.js';
 export { type ClosedInterval, intervalScheme } from './interval.js';
-export type { ReadMessage } from './message.js';
 export {
   type Compression,
   type CompressionResult,
@@ -11,4 +11,3 @@ export {
   type Example,
 } from './scheme.js';
 export { compressionSampleSize, simpleCompressionBound } from './simple-bound.js';
-export { treeScheme } from './tree-scheme.js';

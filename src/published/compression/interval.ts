@@ -1,5 +1,5 @@
-import { InputError } from '../../errors.js';
-import { show } from '../../text.js';
+import { InputError } from '../../base/errors.js';
+import { show } from '../../base/text.js';
 import type { CompressionScheme, Example } from './scheme.js';
 
 /** Predicts 1 from `low` to `high`, both included. With no positive example, `low` is above `high`. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { InputError } from '../../errors.js';
-import { callback, parseOptions, wholeNumber } from '../../options.js';
-import { count } from '../../text.js';
-import type { Label } from '../../tree/rule.js';
-import { compressionBound, DELTA, type KeptAs, keptAs } from './bound.js';
-import { decode, type ReadMessage } from './message.js';
+import { InputError } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
+import { callback, parseOptions, wholeNumber } from '../../base/options.js';
+import { count } from '../../base/text.js';
+import { compressionBound, DELTA, type KeptAs, keptAs } from '../../compression/bound.js';
+import { decode, type ReadMessage } from '../../compression/message.js';
 
 export interface Example<X> {
   input: X;

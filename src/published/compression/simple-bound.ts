@@ -1,6 +1,6 @@
-import { parseOptions, wholeNumber } from '../../options.js';
+import { parseOptions, wholeNumber } from '../../base/options.js';
+import { DELTA, probability } from '../../compression/bound.js';
 import { leastWhole } from '../bounds/least-whole.js';
-import { DELTA, probability } from './bound.js';
 
 const BOUND = { examples: wholeNumber(1), kept: wholeNumber(0), ...DELTA };
 const SIZE = { kept: wholeNumber(0), epsilon: probability, ...DELTA };

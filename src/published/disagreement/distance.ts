@@ -1,4 +1,4 @@
-import { sum } from '../../doubles.js';
+import { sum } from '../../base/doubles.js';
 import { countBits, lowestBit } from '../classes/bits.js';
 import type { Labelings } from '../classes/finite-class.js';
 

@@ -1,5 +1,5 @@
-import { sum } from '../../doubles.js';
-import { InputError } from '../../errors.js';
+import { sum } from '../../base/doubles.js';
+import { InputError } from '../../base/errors.js';
 import type { RankedRows } from '../../solver/ranked-rows.js';
 
 const LEAST_SHARE = 1e-12;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { sum } from '../../doubles.js';
-import { InputError } from '../../errors.js';
-import { numberWhere, parseOptions, positiveNumber } from '../../options.js';
+import { sum } from '../../base/doubles.js';
+import { InputError } from '../../base/errors.js';
+import { numberWhere, parseOptions, positiveNumber } from '../../base/options.js';
+import { count, show } from '../../base/text.js';
 import { readWeights } from '../../table/weights.js';
-import { count, show } from '../../text.js';
 import { hasRow } from '../classes/bits.js';
 import { FiniteClass } from '../classes/finite-class.js';
 import { totalWeight, weightBetween } from './distance.js';

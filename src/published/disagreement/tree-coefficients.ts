@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { sum } from '../../doubles.js';
-import { InputError } from '../../errors.js';
-import { callback, parseOptions, text } from '../../options.js';
+import { sum } from '../../base/doubles.js';
+import { InputError } from '../../base/errors.js';
+import { callback, parseOptions, text } from '../../base/options.js';
+import { count } from '../../base/text.js';
 import type { TreeClass } from '../../solver/problem.js';
 import type { RankedRows } from '../../solver/ranked-rows.js';
 import type { ColumnReport } from '../../table/features.js';
 import { type TableInput, toTable } from '../../table/objects.js';
-import { count } from '../../text.js';
 import type { Model } from '../../tree/model.js';
 import { predict } from '../../tree/predict.js';
 import { rankColumns } from '../classes/built-in.js';

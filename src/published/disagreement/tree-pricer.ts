@@ -1,4 +1,4 @@
-import { sum } from '../../doubles.js';
+import { sum } from '../../base/doubles.js';
 import type { TreeClass } from '../../solver/problem.js';
 import { type Axis, type Cells, keepAxes } from './cells.js';
 import { Child } from './child.js';

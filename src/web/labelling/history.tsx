@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
 import type { History, HistoryEntry, Task } from '../../server/protocol.js';
-import type { Label } from '../../tree/rule.js';
 import { get, post } from '../api.js';
 import { Problem } from '../parts/problem.js';
 import { useFetched } from '../use-fetched.js';

@@ -1,6 +1,6 @@
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../base/errors.js';
+import type { Label } from '../../base/label.js';
 import type { Card, Turn } from '../../server/protocol.js';
-import type { Label } from '../../tree/rule.js';
 import { post, Unreachable } from '../api.js';
 import { sleep } from '../use-fetched.js';
 

@@ -1,6 +1,6 @@
 import { scaleLinear, scaleLog } from 'd3-scale';
+import { count } from '../../base/text.js';
 import type { Progress, Standing, Task } from '../../server/protocol.js';
-import { count } from '../../text.js';
 import { compact } from '../words.js';
 import { Chart, PLOT } from './chart.js';
 

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
+import { count } from '../../base/text.js';
 import type { Scatter, Standing, Task } from '../../server/protocol.js';
-import { count } from '../../text.js';
 import type { Tree } from '../../tree/tree.js';
 import { get } from '../api.js';
 import { useFetched } from '../use-fetched.js';

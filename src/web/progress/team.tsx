@@ -1,5 +1,5 @@
+import { count } from '../../base/text.js';
 import type { Progress } from '../../server/protocol.js';
-import { count } from '../../text.js';
 import { whole } from '../words.js';
 
 export function Team({ progress: { labellers, agreement } }: { progress: Progress }) {

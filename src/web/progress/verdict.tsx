@@ -1,5 +1,5 @@
+import { count } from '../../base/text.js';
 import type { Progress, Standing, Task } from '../../server/protocol.js';
-import { count } from '../../text.js';
 import { roughly, whole } from '../words.js';
 
 interface Props {

@@ -1,0 +1,98 @@
+import { InputError } from '../base/errors.js';
+import { quote, quoteList } from '../base/text.js';
+import type { AuditedRule } from '../contract/audit.js';
+import type { Feature } from '../pool/pool.js';
+import type { DatasetRoles } from '../source/dataset.js';
+import type { ColumnType } from '../table/column.js';
+import { parseYesNo } from '../table/words.js';
+import { type Model, parseModel } from '../tree/model.js';
+import type { Rule } from '../tree/rule.js';
+import { ruleFromTree, type Tree, type TreeSplit } from '../tree/tree.js';
+
+/** The columns that the pool must hold for the rule, and the rule itself once it does. */
+export interface AuditInput {
+  roles: DatasetRoles;
+  ruleOn(features: readonly Feature[], labelNames: readonly string[]): Rule;
+}
+
+export function auditInputOf(audited: AuditedRule, labelColumn: string | undefined): AuditInput {
+  const input = inputFor(audited);
+  if (input.roles.extra?.columns.some(({ name }) => name === labelColumn))
+    throw new InputError(
+      `The audited rule may not read ${quote(labelColumn as string)}, as that column holds the answers.`,
+    );
+  return input;
+}
+
+function inputFor(audited: AuditedRule): AuditInput {
+  if ('column' in audited) {
+    return {
+      roles: {
+        ruleColumn: audited.column,
+        extra: { columns: [{ name: audited.column, kind: 'category' }], missing: [] },
+      },
+      ruleOn: (features, labelNames) => ruleOfColumn(features, audited.positive, labelNames),
+    };
+  }
+  const { tree, columns, missing } = modelOfTree(audited.model);
+  return {
+    roles: { extra: { columns, missing } },
+    ruleOn: (features) => shifted(ruleFromTree(tree, columns), features.length - columns.length),
+  };
+}
+
+function ruleOfColumn(features: readonly Feature[], positive: string | undefined, labelNames: readonly string[]): Rule {
+  const feature = features.length - 1;
+  const { name, categories = [], hasMissing } = features[feature];
+  if (hasMissing) throw new InputError(`Column ${quote(name)} must hold a prediction for every row, but has blanks.`);
+  const meaningOf = (text: string): string => String(parseYesNo(text) ?? text.trim().normalize().toLowerCase());
+  const meanings = categories.map(meaningOf);
+  const isYesNo = meanings.every((meaning) => meaning === '0' || meaning === '1');
+  const yes = positive === undefined ? (isYesNo ? '1' : meaningOf(labelNames[1])) : meaningOf(positive);
+  if (!meanings.includes(yes) && !(isYesNo && yes === '1')) {
+    const cause = positive === undefined ? 'does not hold yes and no' : `has no value ${quote(positive)}`;
+    throw new InputError(
+      `Column ${quote(name)} ${cause}: it holds ${quoteList(categories)}. Name the value that means 1 with --rule-positive.`,
+    );
+  }
+  return meanings.reduce<Rule>(
+    (right, meaning, at) =>
+      meaning === yes ? { split: { feature, ordered: false, at, missingLeft: false }, left: 1, right } : right,
+    0,
+  );
+}
+
+/** A bare tree's columns have the kinds that its questions imply. */
+function modelOfTree(given: Model | Tree): Model {
+  if ('format' in given) return parseModel(given);
+  const splits = splitsIn(given);
+  const columns = [...new Set(splits.map(({ column }) => column))].map((name): ColumnType => {
+    const asked = splits.filter(({ column, op }) => column === name && op !== 'missing');
+    const value = asked[0]?.value;
+    if (asked[0]?.op === '<=') return { name, kind: typeof value === 'string' ? 'date' : 'number' };
+    if (typeof value === 'boolean') return { name, kind: 'boolean', categories: ['false', 'true'] };
+    return { name, kind: 'category', categories: [...new Set(asked.map((split) => String(split.value)))].sort() };
+  });
+  const rest = { missing: [], labelNames: ['0', '1'], origin: {} };
+  return parseModel({ format: 'asktree-model', version: 1, tree: withMissingSide(given), columns, ...rest });
+}
+
+function isSplit(node: unknown): node is TreeSplit {
+  return typeof node === 'object' && node !== null && 'column' in node;
+}
+
+function splitsIn(node: Tree): TreeSplit[] {
+  return isSplit(node) ? [node, ...splitsIn(node.yes), ...splitsIn(node.no)] : [];
+}
+
+/** Unless the tree says otherwise, a missing value fails a test, as it does in SQL. */
+function withMissingSide(node: Tree): Tree {
+  if (!isSplit(node)) return node;
+  return { ...node, missing: node.missing ?? 'no', yes: withMissingSide(node.yes), no: withMissingSide(node.no) };
+}
+
+function shifted(rule: Rule, by: number): Rule {
+  if (typeof rule === 'number') return rule;
+  const split = { ...rule.split, feature: rule.split.feature + by };
+  return { split, left: shifted(rule.left, by), right: shifted(rule.right, by) };
+}

@@ -1,0 +1,121 @@
+import { withThreads } from '#threads';
+import { InputError } from '../base/errors.js';
+import { abortSignal, callback, parseOptions, positiveNumber, text, wholeNumber } from '../base/options.js';
+import { Effort, run } from '../base/task.js';
+import { count, quote } from '../base/text.js';
+import { DELTA } from '../compression/bound.js';
+import { type FutureError, futureErrorOf } from '../compression/future-error.js';
+import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from '../contract/settings.js';
+import { rankRows } from '../solver/ranked-rows.js';
+import { solve } from '../solver/solve.js';
+import { classOf, datasetOf, modelOf } from '../source/dataset.js';
+import { isOrdered } from '../table/column.js';
+import type { ColumnReport } from '../table/features.js';
+import { readLabels } from '../table/labels.js';
+import { type TableInput, toTable } from '../table/objects.js';
+import type { Model } from '../tree/model.js';
+import { applyRule } from '../tree/rule.js';
+import type { Tree } from '../tree/tree.js';
+
+export interface FitOptions extends TreeOptions {
+  /** The column of labels. A row whose cell is blank counts for nothing. */
+  labelColumn: string;
+  /** The value that means 1. Every other value means 0. */
+  positive?: string;
+  /** The chance that the bound on future rows is false. Default 0.05. */
+  delta?: number;
+  /** Return the best tree so far after this long. No limit by default. */
+  timeLimitSeconds?: number;
+  /**
+   * The most threads to use. Default: one for each core. Only a long search at depth 3 or 4, in Node, uses more than
+   * one. The result of a finished search does not depend on it.
+   */
+  threads?: number;
+  /** Return the best tree so far when this is aborted. */
+  signal?: AbortSignal;
+  /** Called once, before the search, with what each column was taken to be. */
+  onColumns?: (columns: ColumnReport[]) => void;
+}
+
+export interface FitResult {
+  /** The tree's mistakes, each times its row's weight and its cost. */
+  mistakes: number;
+  /** Whether the search ran to its end, so that no tree of the class does better. */
+  optimal: boolean;
+  /** No tree of the class makes fewer mistakes. */
+  lowerBound: number;
+  solveSeconds: number;
+  /** The number of rows that have a label. */
+  rows: number;
+  /** A bound on this tree's error rate on future rows, or null where none applies. */
+  futureError: FutureError | null;
+  /** Why `futureError` is null. Null if it is not. */
+  whyNoFutureError: string | null;
+  tree: Tree;
+  model: Model;
+}
+
+export const FIT_OPTIONS = {
+  ...TREE_OPTIONS,
+  labelColumn: text,
+  positive: text.optional(),
+  ...DELTA,
+  timeLimitSeconds: positiveNumber.optional(),
+  threads: wholeNumber(1).optional(),
+  signal: abortSignal.optional(),
+  onColumns: callback<FitOptions['onColumns']>().optional(),
+};
+
+/** The tree with the fewest mistakes on a labelled table, over all thresholds. */
+export async function fit(input: TableInput, options: FitOptions): Promise<FitResult> {
+  const settings = parseOptions(FIT_OPTIONS, options);
+  const { labelColumn, signal, timeLimitSeconds = Infinity } = settings;
+  const table = toTable(input);
+  const { labelOf, names } = readLabels(table, labelColumn, settings.positive);
+  const dataset = { ...(await datasetOf(table, settings, { labelColumn })), labelNames: names };
+  const { columns, bins, weights } = dataset;
+
+  const costs = [new Float64Array(table.rowCount), new Float64Array(table.rowCount)] as const;
+  const penalties = [settings.falsePositiveCost, settings.falseNegativeCost];
+  let rows = 0;
+  for (let id = 0; id < table.rowCount; id++) {
+    const label = labelOf(id);
+    if (label === null) continue;
+    costs[1 - label][id] = penalties[label] * (weights?.[id] ?? 1);
+    rows++;
+  }
+  if (rows === 0) throw new InputError(`Column ${quote(labelColumn)} has no labels: every cell is blank.`);
+  settings.onColumns?.(dataset.report);
+
+  const start = performance.now();
+  const seconds = (): number => (performance.now() - start) / 1000;
+  const effort = new Effort(Infinity, () => seconds() >= timeLimitSeconds || Boolean(signal?.aborted));
+  const values = columns.map((column, f) =>
+    settings.bins ? column.values.map((x) => bins.roundUp(f, x)) : column.values,
+  );
+  const ranked = rankRows(
+    values,
+    columns.map(({ type }) => isOrdered(type)),
+    table.rowCount,
+  );
+  const { rule, cost, lower } = await run(
+    solve(ranked, costs, settings, { effort, queueFor: withThreads(settings.threads) }),
+  );
+  const solveSeconds = seconds();
+
+  let mistakes = 0;
+  for (let id = 0; id < table.rowCount; id++) mistakes += costs[applyRule(rule, values, id)][id];
+  const outcome = { mistakes, optimal: lower >= cost, lowerBound: Math.min(lower, mistakes), rows };
+  const model = await modelOf(rule, dataset, { command: 'fit', ...classOf(dataset, settings), ...outcome });
+  const obstacle = obstacleToBound(settings, table.rowCount - rows);
+  const futureError = obstacle ? null : futureErrorOf(model, table, labelOf, settings.delta);
+  const whyNoFutureError = futureError ? null : (obstacle ?? 'the tree could not be rebuilt from its rows');
+  return { ...outcome, solveSeconds, futureError, whyNoFutureError, tree: model.tree, model };
+}
+
+/** The bound counts plain mistakes on independent rows. */
+function obstacleToBound(settings: TreeSettings, blanks: number): string | null {
+  if (settings.weightColumn !== undefined) return 'the rows are weighted';
+  if (settings.falsePositiveCost !== settings.falseNegativeCost) return 'the two kinds of mistake have unequal costs';
+  return blanks > 0 ? `the label is blank in ${count(blanks, 'row')}, so the labelled rows may have been chosen` : null;
+}

@@ -1,0 +1,35 @@
+import { callback, parseOptions } from '../base/options.js';
+import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/settings.js';
+import type { Oracle } from '../oracle/oracle.js';
+import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../oracle/run-to-end.js';
+import { type ColumnOracle, resolveOracle } from '../source/column-oracle.js';
+import { type SourceInput, toSource } from '../source/source.js';
+import type { ColumnReport } from '../table/features.js';
+import { type LearnResult, type Status, startLearner } from './learner.js';
+
+export interface LearnOptions extends LearnerOptions, DriveOptions<Status> {
+  /** Called once, before the first question, with what each column was taken to be. */
+  onColumns?: (columns: ColumnReport[]) => void;
+}
+
+export const LEARN_OPTIONS = {
+  ...LEARNER_OPTIONS,
+  ...DRIVE_OPTIONS,
+  onColumns: callback<LearnOptions['onColumns']>().optional(),
+};
+
+/**
+ * Asks the oracle about as few rows as it can, and returns a tree with a certificate. A budget stop, an abort and a
+ * failing oracle all return too, with the best tree so far and every answer; only bad input throws.
+ */
+export async function learn(
+  input: SourceInput,
+  oracle: Oracle | ColumnOracle,
+  options: LearnOptions = {},
+): Promise<LearnResult> {
+  const settings = parseOptions(LEARN_OPTIONS, options);
+  const source = toSource(input);
+  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle);
+  const { signal, onColumns } = settings;
+  return runToEnd(await startLearner(source, settings, { labelColumn, labelNames, signal, onColumns }), ask, settings);
+}

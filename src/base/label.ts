@@ -1,0 +1,1 @@
+export type Label = 0 | 1;

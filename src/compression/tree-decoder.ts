@@ -1,0 +1,72 @@
+import { type ColumnType, isOrdered } from '../table/column.js';
+import { DATE_ORDERS, parseDate } from '../table/dates.js';
+import { DECIMAL_MARKS, parseNumber } from '../table/numbers.js';
+import type { Table } from '../table/table.js';
+import { parseYesNo } from '../table/words.js';
+import { createModel, type Model } from '../tree/model.js';
+import { roundestDate, roundestNumber } from '../tree/roundest.js';
+import type { Rule } from '../tree/rule.js';
+import type { ReadMessage } from './message.js';
+
+/** All that the decoder sees of a row: the cells that are not blank, sorted by column name. */
+export type KeptRow = ReadonlyMap<string, string>;
+
+export function keptRow(table: Table, id: number): KeptRow {
+  const cells = table.columnNames.toSorted().map((name) => [name, table.text(id, name).trim()] as const);
+  return new Map(cells.filter(([, text]) => text !== ''));
+}
+
+/** Every way to read a column. The choice is guessed from all rows, so the message has to name it. */
+export const READINGS: readonly Omit<ColumnType, 'name'>[] = [
+  ...DECIMAL_MARKS.map((decimal) => ({ kind: 'number' as const, decimal })),
+  ...DATE_ORDERS.map((dateOrder) => ({ kind: 'date' as const, dateOrder })),
+  { kind: 'boolean', categories: ['false', 'true'] },
+  { kind: 'category', categories: [] },
+  // Among codes such as EU and ZA, NA is a category and not a missing value.
+  { kind: 'category', categories: ['NA'] },
+];
+
+/** A node is a leaf of 0, a leaf of 1, or this. */
+export const SPLIT = 2;
+/** A split compares and sends missing values right, does so and sends them left, or asks this. */
+export const IS_MISSING = 2;
+
+/**
+ * Rebuilds a model from kept rows and a message, and from nothing else that depends on the data. Nodes come parents
+ * first. A split takes a row, names one of that row's columns and tests its value; a threshold also takes the next
+ * row, and is the roundest value between the two. `missing` holds the user's spellings of a missing value.
+ */
+export function decodeTree(rows: readonly KeptRow[], read: ReadMessage, missing: string[]): Model {
+  const queue = [...rows];
+  const nextRow = (): KeptRow => queue.shift() ?? new Map();
+  const types: ColumnType[] = [];
+  const node = (): Rule => {
+    const tag = read(SPLIT + 1);
+    if (tag === 0 || tag === 1) return tag;
+    const row = nextRow();
+    const name = [...row.keys()][read(row.size)];
+    if (!types.some((type) => type.name === name)) types.push({ name, ...READINGS[read(READINGS.length)] });
+    const feature = types.findIndex((type) => type.name === name);
+    const type = types[feature];
+    const test = read(IS_MISSING + 1);
+    const ordered = isOrdered(type);
+    const at = test === IS_MISSING ? -Infinity : ordered ? threshold(type, row, nextRow()) : category(type, row);
+    return { split: { feature, ordered, at, missingLeft: test !== 0 }, left: node(), right: node() };
+  };
+  return createModel(node(), types, { missing, labelNames: ['0', '1'], origin: {} });
+}
+
+function threshold({ name, decimal = 'point', dateOrder }: ColumnType, below: KeptRow, above: KeptRow): number {
+  const [low, high] = [below.get(name) ?? '', above.get(name) ?? ''];
+  return dateOrder
+    ? roundestDate(parseDate(low, dateOrder), parseDate(high, dateOrder))
+    : roundestNumber(parseNumber(low, decimal), parseNumber(high, decimal));
+}
+
+/** The row's category, which joins the type's list. To a tree, all categories that it never names are alike. */
+function category(type: ColumnType, row: KeptRow): number {
+  const text = (row.get(type.name) ?? '').normalize();
+  if (type.kind === 'boolean') return parseYesNo(text) ?? NaN;
+  type.categories = [...new Set([...(type.categories ?? []), text])];
+  return type.categories.indexOf(text);
+}

@@ -1,0 +1,63 @@
+import type { Label } from '../base/label.js';
+import type { RowId } from '../pool/pool.js';
+import type { Region } from '../pool/region.js';
+import type { Row } from '../table/table.js';
+import type { Finding } from './audit.js';
+import type { Certificate } from './certificate.js';
+import type { LabelTotals } from './precision.js';
+
+export interface Question {
+  id: RowId;
+  row: Row;
+}
+
+/** One round of Algorithm 1 or 2. */
+export interface Round {
+  /** `prune` removes candidates. `estimate` picks the best on a last sample, and `exact` on the whole region. */
+  step: 'prune' | 'estimate' | 'exact';
+  /** The members of the class that were left when the round began. */
+  candidates: number;
+  /** The rows on which they disagreed. */
+  region: number;
+  /** The size of the sample, rows with stored labels included. */
+  drawn: number;
+  /** Under the radius rule, the radius of the candidates that the round kept. */
+  radius?: number;
+}
+
+/** Where a method stands. `H` is whatever it calls a member of its class. */
+export interface Standing<H> {
+  rule: H;
+  certificate: Certificate | null;
+  isCertified: boolean;
+  openRows: number;
+  forecast?: [number, number];
+  trace?: Round[];
+  audit?: Finding;
+  /** Only at the end. */
+  totals?: LabelTotals;
+}
+
+/** A way of learning, as a queue of questions whose answers it takes strictly in order. It keeps the budget. */
+export interface Method<H> {
+  /** What the user should know before the first question. */
+  readonly notes: readonly string[];
+  readonly planned: number;
+  readonly answered: number;
+  /** Whether it takes no more answers. */
+  readonly isOver: boolean;
+  /** The rows that may still be drawn, if the method keeps them in this form. */
+  readonly region?: Region;
+  idAt(position: number): RowId;
+  rowAt(position: number): Row;
+  take(label: Label | null): Promise<void>;
+  /** Plans this many rows past each checkpoint from now on, if the method has checkpoints. */
+  lookAhead?(rows: number): Promise<void>;
+  standing(): Standing<H>;
+  conclude(isHurried: boolean): Promise<Standing<H>>;
+  /** Frees what the garbage collector would not. */
+  close?(): void;
+}
+
+/** A long computation should end early once `shouldStop` says so. */
+export type MethodStarter<H> = (shouldStop: () => boolean) => Promise<Method<H>>;

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { InputError } from '../base/errors.js';
+import type { AnyModel } from '../tree/model.js';
+import { PROVENANCE } from './provenance.js';
+import { LEARNER_OPTIONS } from './settings.js';
+
+const INTERVAL = z.tuple([z.number(), z.number()]);
+const BOUNDS = { factor: z.number().nullable(), excessRate: z.number(), errorRate: INTERVAL };
+const CERTIFICATE = z.object({
+  delta: z.number(),
+  ...BOUNDS,
+  costRate: INTERVAL.optional(),
+  precision: INTERVAL.nullable().optional(),
+  recall: INTERVAL.optional(),
+  skipsCountAsZero: z.literal(true).optional(),
+});
+
+const LEARNED = z.object({
+  ...LEARNER_OPTIONS,
+  command: z.literal('learn'),
+  stopped: z.enum(['certified', 'budget', 'interrupted', 'failed', 'finished']),
+  labels: z.number(),
+  skips: z.number(),
+  rows: z.number(),
+  engine: z.number().optional(),
+  certificate: CERTIFICATE.nullable(),
+  audit: z
+    .object({
+      verdict: z.enum(['certified', 'beaten', 'undecided']),
+      certificate: CERTIFICATE,
+      leadRate: z.number().optional(),
+    })
+    .optional(),
+  audited: LEARNER_OPTIONS.audit,
+  course: z.array(z.object({ labels: z.number(), ...BOUNDS })).default([]),
+  leafRows: z.array(z.number()).optional(),
+  project: PROVENANCE.optional(),
+});
+
+const FITTED = z.object({
+  ...LEARNER_OPTIONS,
+  command: z.literal('fit'),
+  mistakes: z.number(),
+  optimal: z.boolean(),
+  lowerBound: z.number(),
+  rows: z.number(),
+  leafRows: z.array(z.number()).optional(),
+});
+
+const PROBED = z.object({
+  command: z.literal('probe'),
+  stopped: z.string(),
+  queries: z.number(),
+  seed: z.number(),
+  epsilon: z.number(),
+  method: z.string(),
+  certificate: z.object({ delta: z.number(), errorRate: z.number(), distribution: z.string() }).nullable(),
+});
+
+export type Learned = z.output<typeof LEARNED>;
+export type Fitted = z.output<typeof FITTED>;
+export type Probed = z.output<typeof PROBED>;
+
+/** How a model came about. Prediction does not need this, so it is checked only here. */
+export function originOf({ origin }: AnyModel): Learned | Fitted | Probed {
+  const { data, error } = z.discriminatedUnion('command', [LEARNED, FITTED, PROBED]).safeParse(origin);
+  if (data) return data;
+  throw new InputError(
+    `The model does not say how it was found: origin.${error.issues[0].path.join('.')} is missing or damaged.`,
+  );
+}

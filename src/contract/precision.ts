@@ -1,0 +1,60 @@
+import type { Certificate } from './certificate.js';
+
+export type Interval = [low: number, high: number];
+
+/** What a run has proven of the table's labels and of one rule, as weights. */
+export interface LabelTotals {
+  ones: Interval;
+  mostSkipped: number;
+  /** Of costs[0]·false positives + costs[1]·false negatives. */
+  loss: Interval;
+  costs: readonly [number, number];
+  /** The labelled rows, by the rule's prediction. */
+  seen: { right: number; wrong: number; skipped: number }[];
+}
+
+/** Covers the rounding in the sums of weights, as a share of the table's. */
+const MARGIN = 1e-9;
+
+/**
+ * `called` is the weight that the rule calls 0 and 1. With A = TP + FP and P = TP + FN, the loss is
+ * (c₀ + c₁)·FP + c₁·(P − A) = (c₀ + c₁)·FN + c₀·(A − P). So bounds on the loss, A and P bound all three counts.
+ */
+export function precisionAndRecall(
+  totals: LabelTotals,
+  called: readonly number[],
+): Pick<Certificate, 'precision' | 'recall'> {
+  const { ones, mostSkipped, loss, costs, seen } = totals;
+  const [c0, c1] = costs;
+  const [no, yes] = seen;
+  const answerable = [called[1] - Math.max(yes.skipped, mostSkipped - no.skipped), called[1] - yes.skipped];
+  const fp = meet(
+    [yes.wrong, answerable[1] - yes.right],
+    [0, (loss[1] - c1 * no.wrong) / c0],
+    [0, 1].map((end) => (loss[end] + c1 * (answerable[end] - ones[1 - end])) / (c0 + c1)),
+  );
+  const fn = meet(
+    [no.wrong, called[0] - no.right - no.skipped],
+    [(loss[0] - c0 * fp[1]) / c1, (loss[1] - c0 * fp[0]) / c1],
+    [0, 1].map((end) => (loss[end] + c0 * (ones[end] - answerable[1 - end])) / (c0 + c1)),
+  );
+  const tp = meet(
+    [yes.right, Infinity],
+    [answerable[0] - fp[1], answerable[1] - fp[0]],
+    [ones[0] - fn[1], ones[1] - fn[0]],
+  );
+  const margin = (MARGIN * (called[0] + called[1]) * Math.max(c0, c1)) / Math.min(c0, c1);
+  const share = (others: Interval): Interval => {
+    const [least, most] = [Math.max(0, tp[0] - margin), tp[1] + margin];
+    return [least / (least + others[1] + margin), most / (most + Math.max(0, others[0] - margin))];
+  };
+  return { precision: called[1] > 0 ? share(fp) : null, recall: share(fn) };
+}
+
+/** The first interval is certain. The ends can cross only if a wager has failed, which δ allows for. */
+function meet(certain: Interval, ...others: number[][]): Interval {
+  const clamp = (x: number): number => Math.max(certain[0], Math.min(certain[1], x));
+  const low = clamp(Math.max(...others.map((interval) => interval[0])));
+  const high = clamp(Math.min(...others.map((interval) => interval[1])));
+  return [Math.min(low, high), Math.max(low, high)];
+}

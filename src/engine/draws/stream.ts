@@ -1,0 +1,49 @@
+import TinyQueue from 'tinyqueue';
+import { sum } from '../../base/doubles.js';
+import type { DrawnRow, DrawOrder, Size } from '../../pool/pool.js';
+import { contains, type Region } from '../../pool/region.js';
+
+const ROWS_PER_FETCH = 128;
+
+/** A draw order whose next row can be looked at, and to which a row can be put back under a later key. */
+export class Stream {
+  private waiting = queueOf([]);
+  /** The order has no more rows with a key below this. */
+  private fetchedTo = 0;
+
+  constructor(private readonly order: DrawOrder) {}
+
+  /** Undefined once no row is left. */
+  async peek(): Promise<DrawnRow | undefined> {
+    while ((this.waiting.peek()?.key ?? Infinity) > this.fetchedTo) {
+      const rows = await this.order.next(ROWS_PER_FETCH);
+      for (const row of rows) this.waiting.push(row);
+      this.fetchedTo = rows[ROWS_PER_FETCH - 1]?.key ?? Infinity;
+    }
+    return this.waiting.peek();
+  }
+
+  pop(): void {
+    this.waiting.pop();
+  }
+
+  putBack(row: DrawnRow): void {
+    this.waiting.push(row);
+  }
+
+  /** Drops the rows outside the region for good. */
+  async restrict(region: Region): Promise<void> {
+    await this.order.restrict(region);
+    this.waiting = queueOf(this.waiting.data.filter(({ values }) => contains(region, values)));
+  }
+
+  /** At least the rows that are left. */
+  async remaining(): Promise<Size> {
+    const { rows, weight } = await this.order.remaining();
+    return { rows: rows + this.waiting.length, weight: weight + sum(this.waiting.data.map((row) => row.weight)) };
+  }
+}
+
+function queueOf(rows: DrawnRow[]): TinyQueue<DrawnRow> {
+  return new TinyQueue(rows, (a, b) => a.key - b.key);
+}

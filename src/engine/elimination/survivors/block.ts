@@ -1,0 +1,101 @@
+import type { Feature } from '../../../pool/pool.js';
+import type { TreeClass } from '../../../solver/problem.js';
+import type { Rule } from '../../../tree/rule.js';
+import {
+  allSplitRanges,
+  allStumps,
+  anyStump,
+  categoriesOf,
+  hullOf,
+  rangeContains,
+  type SplitRange,
+  type StumpSet,
+  setContains,
+} from './stump-set.js';
+
+/** Every tree with its root in `root`, its left child in `left` and its right child in `right`. */
+export interface Block {
+  /** Absent at depth 1, where all rows go left. For a category, `low` equals `high`. */
+  root?: SplitRange;
+  left: StumpSet;
+  right: StumpSet;
+}
+
+/** Blocks whose roots differ only in their thresholds, by rising threshold. */
+export type BlockLane = Block[];
+
+/** The rules that predict 1 above a cut-off on the only feature. A missing value counts as the lowest. */
+export function thresholdBlocks(): BlockLane[] {
+  const all = { feature: 0, ordered: true, missingLeft: true, low: -Infinity, high: Number.MAX_VALUE };
+  return [
+    [{ left: { leaves: [0, 1], ranges: [{ ...all, left: 0, categories: [] }] }, right: { leaves: [0], ranges: [] } }],
+  ];
+}
+
+/** Every split on a feature that is not `used`. */
+export function allRoots(features: readonly Feature[], used: readonly number[]): SplitRange[] {
+  return allSplitRanges(features, used).flatMap((range) =>
+    range.ordered
+      ? [range]
+      : categoriesOf(features[range.feature], range.missingLeft).map((at) => ({ ...range, low: at, high: at })),
+  );
+}
+
+/** The whole class, without the features that are `used`. A shallower tree is there as a root with two leaves. */
+export function allBlocks(
+  features: readonly Feature[],
+  { depth, distinctFeatures }: TreeClass,
+  used: readonly number[] = [],
+): BlockLane[] {
+  const stumps = allStumps(features, used);
+  if (depth === 1 || features.length === used.length) return [[{ left: stumps, right: { leaves: [0], ranges: [] } }]];
+  const children = features.map((_, feature) => (distinctFeatures ? allStumps(features, [...used, feature]) : stumps));
+  return allRoots(features, used).map((root) => [
+    { root, left: children[root.feature], right: children[root.feature] },
+  ]);
+}
+
+/** Groups blocks by the lane that they came from. */
+export function intoLanes(blocks: readonly { lane: number; block: Block }[]): BlockLane[] {
+  const lanes: BlockLane[] = [];
+  for (const { lane, block } of blocks) {
+    lanes[lane] ??= [];
+    lanes[lane].push(block);
+  }
+  return lanes.filter(Boolean).map((lane) => lane.sort((a, b) => ((a.root?.low ?? 0) < (b.root?.low ?? 0) ? -1 : 1)));
+}
+
+export function treeIn(root: SplitRange | undefined, at: number, left: Rule, right: Rule): Rule {
+  if (!root) return left;
+  return { split: { feature: root.feature, ordered: root.ordered, at, missingLeft: root.missingLeft }, left, right };
+}
+
+export function anyTree({ root, left, right }: Block): Rule {
+  return treeIn(root, root?.low ?? 0, anyStump(left), anyStump(right));
+}
+
+export function blockContains({ root, left, right }: Block, rule: Rule): boolean {
+  if (!root) return setContains(left, rule);
+  return (
+    typeof rule !== 'number' &&
+    rangeContains(root, rule.split) &&
+    setContains(left, rule.left) &&
+    setContains(right, rule.right)
+  );
+}
+
+/** A block that holds a run of neighbouring blocks, and the two halves of that run. */
+export interface Bundle {
+  hull: Block;
+  halves?: [Bundle, Bundle];
+}
+
+export function bundle(lane: BlockLane): Bundle {
+  if (lane.length === 1) return { hull: lane[0] };
+  const halves: [Bundle, Bundle] = [bundle(lane.slice(0, lane.length >> 1)), bundle(lane.slice(lane.length >> 1))];
+  const [a, b] = halves.map(({ hull }) => hull as Required<Block>);
+  return {
+    hull: { root: { ...a.root, high: b.root.high }, left: hullOf(a.left, b.left), right: hullOf(a.right, b.right) },
+    halves,
+  };
+}

@@ -1,0 +1,334 @@
+import type { Label } from '../base/label.js';
+import { certificateOf } from '../contract/certificate.js';
+import type { Method, Standing } from '../contract/method.js';
+import type { RunSettings } from '../contract/settings.js';
+import type { RowSource } from '../pool/bins.js';
+import type { RowId } from '../pool/pool.js';
+import type { Region } from '../pool/region.js';
+import type { Row } from '../table/table.js';
+import { Audit } from './audit.js';
+import { BestLoss } from './best-loss/best-loss.js';
+import { Committee } from './draws/committee.js';
+import type { Schedule } from './draws/schedule.js';
+import { Elimination } from './elimination/elimination.js';
+import type { Space } from './elimination/space.js';
+import { Forecaster, LABELS_TO_FORECAST } from './forecast.js';
+import { Candidates } from './guide/candidates.js';
+import type { Guide } from './guide/guide.js';
+import { Prover } from './inequality/prover.js';
+import type { LabelledRows } from './labelled-rows.js';
+import { Pace } from './pace.js';
+import type { Statement } from './statement/claim.js';
+import { Claims } from './statement/claims.js';
+import { LabelTallies } from './statement/label-totals.js';
+import { Fitter } from './trials/fitter.js';
+import { type Outlook, Trials } from './trials/trials.js';
+
+/** How δ is spent. Where nothing is eliminated, the trials get that share too. */
+const DELTA = { trials: 0.53, elimination: 0.35, least: 0.05, most: 0.05, totals: 0.02 };
+/** An audit takes this share first, and the rest is spent as ever. */
+const AUDIT_DELTA = 0.5;
+
+const WORK = { committee: 2e7, routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
+
+/** With fewer labels a committee's doubts say little. */
+const LABELS_TO_BOOST = 40;
+const MISTAKES_TO_JUDGE_A_REGION = 100;
+
+/** What a run is about: a class, perhaps a guide through it, and perhaps a rule of the user's own to judge. */
+export interface Subject<H> {
+  space: Space<H>;
+  guide?: Guide<H>;
+  audited?: H;
+}
+
+/**
+ * The certified learner of docs/guarantee.md. It takes answers in the schedule's order, and acts only at
+ * checkpoints that are fixed by counts, so a run is a function of the table, the settings and the labels.
+ */
+export class Engine<H> implements Method<H> {
+  readonly notes = [];
+  /** How many slots have been answered. */
+  answered = 0;
+  /** Whether the run has proven its target, or has nothing more to ask. */
+  isOver = false;
+
+  private readonly space: Space<H>;
+  private readonly prover: Prover<H>;
+  private readonly committee: Committee<H>;
+  private readonly fitter: Fitter<H>;
+  private readonly elimination: Elimination<H>;
+  private readonly bestLoss: BestLoss<H>;
+  private readonly claims: Claims<H>;
+  private readonly trials: Trials<H>;
+  private readonly candidates: Candidates<H>;
+  private readonly labelTallies: LabelTallies<H>;
+  private readonly audit: Audit<H> | undefined;
+  private fit!: H;
+  private statement!: Statement<H>;
+  private readonly pace: Pace<H>;
+  private readonly forecaster = new Forecaster();
+  private forecast: [number, number] | undefined;
+  private key = 0;
+  private checkpoint = 0;
+  private lookahead: number;
+  /** Those still to come, in order. A change cancels any made before it for a later place, as it does in a live run. */
+  private laterLookaheads: RunSettings['laterLookaheads'];
+
+  constructor(
+    private readonly source: RowSource,
+    private readonly rows: LabelledRows<H>,
+    { space, guide, audited }: Subject<H>,
+    private readonly schedule: Schedule,
+    private readonly settings: RunSettings,
+    uniform: () => number,
+    private readonly shouldStop: () => boolean,
+  ) {
+    const delta = settings.delta * (audited === undefined ? 1 : 1 - AUDIT_DELTA);
+    this.space = space;
+    this.lookahead = settings.lookahead;
+    this.laterLookaheads = settings.laterLookaheads.filter(({ from }, i, all) =>
+      all.slice(i).every((later) => later.from >= from),
+    );
+    this.pace = new Pace(rows);
+    this.prover = new Prover(rows, space, shouldStop);
+    this.committee = new Committee(rows);
+    this.fitter = new Fitter(rows, space, this.prover, this.committee, uniform);
+    this.elimination = new Elimination(rows, delta * DELTA.elimination);
+    this.bestLoss = new BestLoss(rows, source.size.weight, { least: delta * DELTA.least, most: delta * DELTA.most });
+    this.claims = new Claims(source, rows, this.prover, this.bestLoss, settings);
+    this.trials = new Trials(
+      rows,
+      settings,
+      source.size.weight,
+      delta * (DELTA.trials + (space.shrinks ? 0 : DELTA.elimination)),
+    );
+    this.candidates = new Candidates(rows, guide, shouldStop);
+    this.labelTallies = new LabelTallies(rows, source.size.weight, delta * DELTA.totals);
+    if (audited !== undefined)
+      this.audit = new Audit(audited, rows, this.claims, settings, source.size.weight, settings.delta * AUDIT_DELTA);
+    this.bestLoss.tallies.push(...this.labelTallies.tallies, ...(this.audit ? [this.audit.tally] : []));
+  }
+
+  async start(): Promise<void> {
+    await this.review();
+    await this.planOrEnd();
+    await this.followLookaheads();
+  }
+
+  get planned(): number {
+    return this.schedule.slots.length;
+  }
+
+  get region(): Region {
+    return this.schedule.region;
+  }
+
+  idAt(position: number): RowId {
+    return this.schedule.slots[position].row.id;
+  }
+
+  rowAt(position: number): Row {
+    return this.schedule.slots[position].row.row;
+  }
+
+  standing(): Standing<H> {
+    const { statement, source, settings } = this;
+    const certificate = certificateOf(statement, source.size.weight, settings);
+    return {
+      rule: statement.rule,
+      certificate,
+      isCertified: statement.meetsTarget,
+      openRows: Math.min(this.schedule.openAfter(this.answered).rows, source.size.rows - this.rows.count),
+      forecast: this.isDecided ? undefined : this.forecast,
+      audit: this.audit?.finding(),
+    };
+  }
+
+  async take(label: Label | null): Promise<void> {
+    const slot = this.schedule.slots[this.answered++];
+    const row = this.rows.add(slot.row, label);
+    const draw = slot.kind === 'draw' ? slot : undefined;
+    this.elimination.take(row, draw);
+    for (const trial of this.trials.live) trial.take(row, draw);
+    this.audit?.take(row, draw);
+    if (slot.kind === 'draw') {
+      this.fitter.take(row);
+      this.candidates.take(row);
+      this.pace.take(row, slot.boost);
+      this.key = slot.key;
+    }
+    if (this.answered >= this.checkpoint) {
+      this.bestLoss.catchUp(this.schedule.sample, this.key);
+      if (this.pace.isReviewDue) await this.review();
+      await this.planOrEnd();
+      this.updateForecast();
+    }
+    await this.followLookaheads();
+  }
+
+  async lookAhead(lookahead: number): Promise<void> {
+    this.laterLookaheads = [{ from: this.answered, lookahead }];
+    await this.followLookaheads();
+  }
+
+  async conclude(isHurried: boolean): Promise<Standing<H>> {
+    await this.chooseResult(isHurried ? WORK.hurried : WORK.final);
+    return { ...this.standing(), totals: this.labelTallies.of(this.statement.rule, this.statement.loss) };
+  }
+
+  /** Whether the run has what it was started for. */
+  private get isDecided(): boolean {
+    return this.audit?.isDecided ?? this.statement.meetsTarget;
+  }
+
+  private async chooseResult(work: number): Promise<void> {
+    this.bestLoss.catchUp(this.schedule.sample, this.key);
+    if (!this.statement.meetsTarget) this.fit = await this.fitter.fit(this.key, Math.min(work, WORK.fit));
+    await this.tighten(this.statement.meetsTarget ? WORK.routine : Math.min(work, WORK.fit));
+    if (this.statement.meetsTarget || this.audit?.winningClaim) return;
+    // The latest candidate has seen more labels than any frozen one. A better tree is worth a weaker bound.
+    const { rule } = this.statement;
+    const latest = await this.candidates.best(this.fit, work);
+    if (this.candidates.isClearlyBetter(latest, rule)) {
+      this.statement = await this.claims.transfer(this.statement, latest, this.space.between(rule, latest));
+    }
+  }
+
+  private async planOrEnd(): Promise<void> {
+    if (this.audit) await this.audit.tryToDecide();
+    else if (!this.restate().meetsTarget) await this.claims.tryToCertify(this.trials.live);
+    this.restate();
+    if (!this.isDecided) {
+      const next = this.answered + this.pace.slotsToCheckpoint;
+      await this.planUpTo(next + this.lookahead);
+      this.checkpoint = Math.min(next, this.schedule.slots.length);
+      if (this.schedule.openAfter(this.answered).rows === 0) await this.settleExactly();
+      else if (this.checkpoint > this.answered) return;
+    }
+    this.isOver = true;
+  }
+
+  private async planUpTo(wanted: number): Promise<void> {
+    const picks = await this.candidates.picks(
+      wanted - this.planned,
+      (id) => this.schedule.isPlanned(id) || this.rows.positionOf(id) !== undefined,
+    );
+    await this.schedule.planUpTo(
+      Math.min(wanted, this.budget().to, this.settings.budget ?? Infinity),
+      await this.source.rowsById(picks),
+    );
+  }
+
+  /** A change only adds slots to those planned, so it is the same whether it comes live or from the settings. */
+  private async followLookaheads(): Promise<void> {
+    while (!this.isOver && this.laterLookaheads[0]?.from === this.answered) {
+      this.lookahead = this.laterLookaheads[0].lookahead;
+      this.laterLookaheads.shift();
+      await this.planUpTo(this.checkpoint + this.lookahead);
+    }
+  }
+
+  /** With no open row left, only the solver stands between the run and its target. */
+  private async settleExactly(): Promise<void> {
+    const { epsilon } = this.settings;
+    await this.count(0, 4 * WORK.final);
+    for (let attempt = 0; attempt < 4 && !this.isDecided && !this.shouldStop(); attempt++) {
+      const slack = (this.rows.totalLoss(this.statement.rule) * epsilon) / (1 + epsilon);
+      await this.count(0, Infinity, this.audit && attempt > 0 ? 0 : slack / 2 / 4 ** attempt);
+    }
+  }
+
+  private async count(openWeight: number, work: number, slack?: number): Promise<void> {
+    const count = await this.claims.proveByCounting(openWeight, work, slack);
+    this.audit?.count(count);
+    this.restate();
+  }
+
+  private async review(): Promise<void> {
+    await this.elimination.shrink(this.prover, WORK.fit);
+    this.fit = await this.fitter.fit(this.key, WORK.fit);
+    this.bestLoss.noteFit(this.fit, this.key);
+    await this.tighten(WORK.routine);
+    const outlook = this.outlook();
+    if (this.trials.isDue(outlook)) {
+      this.trials.open(
+        this.trials.matters(outlook) ? await this.candidates.best(this.fit, WORK.fit) : this.fit,
+        outlook,
+      );
+    }
+    this.pace.noteReview(this.space.openRegion([]));
+    this.trials.retireEliminated(this.space);
+    this.audit?.follow(this.trials.live);
+    if (this.rows.count >= LABELS_TO_BOOST) await this.renewBoost();
+    if (!this.space.shrinks) return;
+    this.elimination.challengeWith(this.fit, this.pace.recentErrorRate(this.fit));
+    // A live trial's tree may have been eliminated, so the rows where it differs from survivors stay open.
+    const onTrial = [...this.trials.live.map(({ claim }) => claim), ...(this.audit ? [this.audit] : [])];
+    const region = this.space.openRegion(onTrial.map(({ rule }) => rule));
+    if (this.pace.claimScan(region, this.schedule.openAfter(this.answered).rows)) await this.schedule.restrict(region);
+  }
+
+  private async renewBoost(): Promise<void> {
+    const { schedule, trials, audit } = this;
+    const candidates = [...trials.live.slice(-1).map(({ claim }) => claim.rule), ...(audit ? [audit.rule] : [])];
+    schedule.booster.boost = this.committee.convene(
+      await this.fitter.refit(WORK.committee),
+      candidates,
+      schedule.lastKey,
+    );
+  }
+
+  private async tighten(work: number): Promise<void> {
+    await this.bestLoss.tightenLeast(this.prover, work);
+    await this.bestLoss.tightenMost(this.prover, work, this.pace.isClosingRows || this.isOver);
+    await this.claims.tightenExcess(this.trials.live, work);
+    await this.audit?.tighten(work);
+    const { weight } = this.schedule.openAfter(this.answered);
+    const countsBetter = weight * this.rows.greatestPenalty < this.restate().excess;
+    if (countsBetter || this.bestLoss.least < this.rows.totalLoss(this.fit)) await this.count(weight, work);
+    this.restate();
+  }
+
+  private updateForecast(): void {
+    const { epsilon, tolerance } = this.settings;
+    const open = this.schedule.openAfter(this.answered);
+    if (this.audit || this.statement.meetsTarget || open.rows === 0 || this.key === 0) return;
+    const goal = Math.max(epsilon * this.bestLoss.estimate(this.fit).rate, tolerance) * this.source.size.weight;
+    const forecast = this.forecaster.forecast({
+      labels: this.answered,
+      key: this.key,
+      open,
+      boost: this.pace.recentBoost,
+      excess: this.statement.excess,
+      goal,
+    });
+    if (this.answered >= LABELS_TO_FORECAST) this.forecast = forecast;
+  }
+
+  private outlook(): Outlook {
+    const { wrong, rate } = this.bestLoss.estimate(this.fit);
+    const openShareOfLoss =
+      1 - this.pace.shareOutside(this.space.openRegion([]), wrong.subarray(0, MISTAKES_TO_JUDGE_A_REGION));
+    return {
+      key: this.key,
+      loss: rate * this.source.size.weight,
+      openShareOfLoss,
+      labels: this.answered,
+      budget: this.budget(),
+    };
+  }
+
+  /** A run that goes on from a spent budget does up to there just what it did before. */
+  private budget(): Outlook['budget'] {
+    const budgets = [...this.settings.earlierBudgets, this.settings.budget ?? Infinity];
+    const stage = budgets.findIndex((budget, i) => budget > this.answered || i === budgets.length - 1);
+    return { from: budgets[stage - 1] ?? 0, to: budgets[stage] };
+  }
+
+  private restate(): Statement<H> {
+    const winner = this.audit?.winningClaim;
+    this.statement = winner ? this.claims.statementOf(winner) : this.claims.best(this.trials.live, this.fit);
+    return this.statement;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Label } from '../base/label.js';
+import type { PoolRow, RowId } from '../pool/pool.js';
+import type { Costs } from '../solver/problem.js';
+import type { FeatureValues } from '../tree/rule.js';
+
+/** The answers that a run has taken in, in that order. Rows are only ever added. */
+export class LabelledRows<H> {
+  readonly values: number[][];
+  readonly weights: number[] = [];
+  /** The loss of a mistake on the row, which is 0 for a skip. */
+  readonly penalties: number[] = [];
+  readonly labels: Label[] = [];
+  private readonly predicted = new WeakMap<object, Label[]>();
+  private readonly positions = new Map<RowId, number>();
+
+  /** `penaltyFor` gives the loss of getting a 0 wrong, and of getting a 1 wrong. */
+  constructor(
+    features: number,
+    readonly predict: (rule: H, values: FeatureValues, row: number) => Label,
+    readonly penaltyFor: readonly [number, number] = [1, 1],
+  ) {
+    this.values = Array.from({ length: features }, () => []);
+  }
+
+  get greatestPenalty(): number {
+    return Math.max(...this.penaltyFor);
+  }
+
+  get count(): number {
+    return this.labels.length;
+  }
+
+  add({ id, weight, values }: PoolRow, label: Label | null): number {
+    for (const [feature, x] of values.entries()) this.values[feature].push(x);
+    this.weights.push(weight);
+    this.penalties.push(label === null ? 0 : this.penaltyFor[label]);
+    this.positions.set(id, this.count);
+    return this.labels.push(label ?? 0) - 1;
+  }
+
+  positionOf(id: RowId): number | undefined {
+    return this.positions.get(id);
+  }
+
+  prediction(rule: H, row: number): Label {
+    return this.predict(rule, this.values, row);
+  }
+
+  loss(rule: H, row: number): number {
+    return this.prediction(rule, row) === this.labels[row] ? 0 : this.penalties[row];
+  }
+
+  /** The rule's loss on all these rows, weighted as in the table. */
+  totalLoss(rule: H): number {
+    const predictions = this.predictions(rule);
+    let total = 0;
+    for (let row = 0; row < this.count; row++) {
+      if (predictions[row] !== this.labels[row]) total += this.weights[row] * this.penalties[row];
+    }
+    return total;
+  }
+
+  /** Solver costs under which a mistake on a row costs `ifWrong(row)` and a right answer nothing. */
+  costs(ifWrong: (row: number) => number): Costs {
+    const costs = [new Float64Array(this.count), new Float64Array(this.count)] as const;
+    for (let row = 0; row < this.count; row++) costs[1 - this.labels[row]][row] = ifWrong(row);
+    return costs;
+  }
+
+  costOf(rule: H, costs: Costs): number {
+    const predictions = this.predictions(rule);
+    let total = 0;
+    for (let row = 0; row < costs[0].length; row++) total += costs[predictions[row]][row];
+    return total;
+  }
+
+  /** The same few rules are priced again and again, so their predictions are kept. */
+  private predictions(rule: H): Label[] {
+    if (typeof rule !== 'object' || rule === null)
+      return this.labels.map((_, row) => this.predict(rule, this.values, row));
+    const known = this.predicted.get(rule) ?? [];
+    this.predicted.set(rule, known);
+    while (known.length < this.count) known.push(this.predict(rule, this.values, known.length));
+    return known;
+  }
+}

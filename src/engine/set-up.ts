@@ -1,0 +1,114 @@
+import { sum } from '../base/doubles.js';
+import type { Label } from '../base/label.js';
+import { keySeedFor, knownLabels } from '../contract/known.js';
+import type { MethodStarter } from '../contract/method.js';
+import type { LearnerSettings, RunSettings } from '../contract/settings.js';
+import type { RowSource } from '../pool/bins.js';
+import { deriveKeySeed, uniformsOf } from '../pool/keys.js';
+import type { Feature, KeySeed } from '../pool/pool.js';
+import { WHOLE_TABLE } from '../pool/region.js';
+import { isOrdered } from '../table/column.js';
+import { applyRule, type FeatureValues, type Rule } from '../tree/rule.js';
+import { Booster } from './draws/booster.js';
+import { Schedule } from './draws/schedule.js';
+import { Stream } from './draws/stream.js';
+import { allBlocks, thresholdBlocks } from './elimination/survivors/block.js';
+import { DeepSet } from './elimination/survivors/deep-set.js';
+import { ShallowSet } from './elimination/survivors/shallow-set.js';
+import { Survivors } from './elimination/survivors/survivors.js';
+import { type TreeSpace, WholeClass } from './elimination/tree-space.js';
+import { Engine, type Subject } from './engine.js';
+import { ForestGuide, SAMPLE_SIZE } from './guide/forest-guide.js';
+import { LabelledRows } from './labelled-rows.js';
+
+/** What the certified learner needs to know of a class. */
+export interface Hypotheses<H> {
+  /** Tells this class from others, as JSON. */
+  identify(): Promise<unknown>;
+  predict(rule: H, values: FeatureValues, row: number): Label;
+  /** `seed` is unrelated to the draws. */
+  open(rows: LabelledRows<H>, seed: KeySeed): Promise<Subject<H>>;
+}
+
+/** By depth. Survivors take time and memory in that power of the number of features and categories. */
+const MOST_ROOTS = [0, Infinity, 1000, 6, -1];
+
+/** A run on trees, as plain data. The source's features after the first `features` are only for the audited rule. */
+export interface TreeJob {
+  settings: LearnerSettings;
+  features: number;
+  audited: Rule | undefined;
+}
+
+export function certifiedOnTrees(source: RowSource, job: TreeJob): MethodStarter<Rule> {
+  return certifiedMethod(source, treeHypotheses(source, job), job.settings);
+}
+
+function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
+  const { settings, audited } = job;
+  const features = source.features.slice(0, job.features);
+  const { distinctFeatures, bins } = settings;
+  const isThreshold = settings.class === 'thresholds';
+  const depth = isThreshold ? 1 : settings.depth;
+  return {
+    identify: async () => [
+      isThreshold ? 0 : depth,
+      distinctFeatures,
+      bins,
+      source.features.map((f) => [f.name, f.kind, f.categories?.length, f.hasMissing]),
+      audited,
+    ],
+    predict: applyRule,
+    open: async (rows, seed) => {
+      const space = spaceFor(rows, features, settings);
+      // At depth 1 the region closes so fast that picks would only slow it.
+      if (depth === 1 || features.length === 0) return { space, audited };
+      const sample = await source.sample(seed, SAMPLE_SIZE);
+      const guide = new ForestGuide(
+        sample,
+        features.map(isOrdered),
+        rows,
+        space,
+        uniformsOf(await deriveKeySeed(seed)),
+      );
+      return { space, guide, audited };
+    },
+  };
+}
+
+function spaceFor(rows: LabelledRows<Rule>, features: readonly Feature[], settings: LearnerSettings): TreeSpace {
+  if (settings.class === 'thresholds')
+    return new Survivors(rows, features, new ShallowSet(features, thresholdBlocks()));
+  const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
+  const whole = new WholeClass(rows, features.map(isOrdered), settings);
+  if (roots > MOST_ROOTS[settings.depth]) return whole;
+  return settings.depth < 3 || roots === 0
+    ? new Survivors(rows, features, new ShallowSet(features, allBlocks(features, settings)))
+    : new Survivors(rows, features, DeepSet.whole(features, settings.distinctFeatures), whole);
+}
+
+export function certifiedMethod<H>(
+  source: RowSource,
+  hypotheses: Hypotheses<H>,
+  settings: RunSettings,
+): MethodStarter<H> {
+  return async (shouldStop) => {
+    const known = knownLabels(settings);
+    const knownIds = [...known.keys()];
+    const penalties = [settings.falsePositiveCost, settings.falseNegativeCost] as const;
+    const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties);
+    for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
+    const seed = await keySeedFor(settings, await hypotheses.identify());
+    const subject = await hypotheses.open(rows, await deriveKeySeed([seed, 'guide']));
+    const streamOf = (keys: KeySeed): Stream => new Stream(source.drawOrder(keys, knownIds));
+    const [open, whole] = [streamOf(seed), streamOf(seed)];
+    const [boosts, coins, resamples] = await Promise.all(
+      ['boosts', 'coins', 'resamples'].map((use) => deriveKeySeed([seed, use])),
+    );
+    const schedule = new Schedule(open, whole, new Booster(streamOf(boosts), uniformsOf(coins)));
+    await schedule.restrict(WHOLE_TABLE);
+    const engine = new Engine(source, rows, subject, schedule, settings, uniformsOf(resamples), shouldStop);
+    await engine.start();
+    return engine;
+  };
+}

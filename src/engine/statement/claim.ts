@@ -1,0 +1,63 @@
+import type { Bounds } from '../../contract/certificate.js';
+import { ROUNDING } from '../inequality/wager.js';
+
+/** What the wagers have shown about one tree c. M is a tree's loss on the whole table. */
+export interface Claim<H> {
+  rule: H;
+  /** M(c) − M(h*) is at most this. */
+  excess: number;
+  /** M(c) − (1 + ε)·M(h*) is at most this. */
+  overTarget: number;
+}
+
+export interface Context {
+  epsilon: number;
+  /** An excess that is small enough whatever M(h*) is. */
+  tolerated: number;
+  /** Bounds on M(h*). */
+  least: number;
+  most: number;
+  /** The tree's loss on the labelled rows, and the most that it can lose on the others. */
+  labelledLoss: number;
+  unlabelledLoss: number;
+  /** Only for a rule that may lie outside the class, and so may beat h*: bounds on its loss. */
+  outsiderLoss?: readonly [number, number];
+  /** Whether every loss is a whole number. */
+  isWhole: boolean;
+}
+
+/** All that follows from a claim. */
+export interface Statement<H> extends Bounds {
+  rule: H;
+  meetsTarget: boolean;
+}
+
+export function statementOf<H>(claim: Claim<H>, context: Context): Statement<H> {
+  const { epsilon, tolerated, labelledLoss, unlabelledLoss, isWhole } = context;
+  const up = (x: number): number => (isWhole ? Math.floor(x * (1 + 1e-14)) : x * (1 + ROUNDING));
+  const down = (x: number): number => (isWhole ? Math.ceil(x * (1 - 1e-14)) : x * (1 - ROUNDING));
+  const least = down(context.least);
+  const [atLeast, ownMost] = context.outsiderLoss ?? [context.least, Infinity];
+  const atMost = up(Math.min(ownMost, labelledLoss + unlabelledLoss));
+  const most = Math.min(up(context.most), atMost);
+  const overTarget = Math.max(0, claim.overTarget);
+  const excess = up(Math.max(0, Math.min(claim.excess, overTarget + epsilon * most, atMost - least)));
+  const share = (part: number): number => (part === 0 ? 0 : (part / least) * (1 + 1e-14));
+  const surplus = Math.min(share(excess), epsilon + share(overTarget));
+  const high = Math.min(atMost, up(most + excess));
+  const low = Math.min(high, down(Math.max(atLeast, labelledLoss)));
+  return {
+    rule: claim.rule,
+    excess,
+    factor: 1 + surplus,
+    loss: [low, high],
+    meetsTarget: surplus <= epsilon || excess <= tolerated,
+  };
+}
+
+/** A certified statement first, then the smaller excess, then the later one. */
+export function strongest<H>(statements: readonly Statement<H>[]): Statement<H> {
+  return statements.reduce((a, b) =>
+    a.meetsTarget === b.meetsTarget ? (b.excess <= a.excess ? b : a) : a.meetsTarget ? a : b,
+  );
+}

@@ -1,0 +1,53 @@
+import type { z } from 'zod';
+import type { Label } from '../base/label.js';
+import { abortSignal, callback, numberWhere, wholeNumber } from '../base/options.js';
+import type { Run, RunResult, RunStatus } from '../contract/results.js';
+import type { RowId } from '../pool/pool.js';
+import type { Retry } from './caller.js';
+import { drive } from './drive.js';
+import type { Oracle } from './oracle.js';
+
+/** How an oracle is asked. None of this changes the result. */
+export interface DriveOptions<S = RunStatus> {
+  /** The most oracle calls at a time. Default 4. */
+  concurrency?: number;
+  /** How long one call may take. Default 120. */
+  timeoutSeconds?: number;
+  /** How often a failed call is repeated, with growing waits. Default 4. */
+  retries?: number;
+  /** Stops the run, which then returns the best rule so far. */
+  signal?: AbortSignal;
+  /** How long a run that is stopping waits for the answers already on their way. Default 5. */
+  graceSeconds?: number;
+  /** Called before the first question with each thing to know, such as that the method will label the whole table. */
+  onNote?: (note: string) => void;
+  /** Called with each answer as it arrives: the place to save it. If this throws, the run stops as `failed`. */
+  onAnswer?: (answer: { id: RowId; label: Label | null }) => void;
+  onProgress?: (status: S) => void;
+  onRetry?: (retry: Retry) => void;
+}
+
+/** Timers overflow at 2³¹ ms. */
+const LONGEST_SECONDS = 2e6;
+
+export const DRIVE_OPTIONS = {
+  concurrency: wholeNumber(1, 1000).default(4),
+  timeoutSeconds: numberWhere((x) => x > 0 && x <= LONGEST_SECONDS, 'a number above 0, up to 2e6').default(120),
+  retries: wholeNumber(0).default(4),
+  signal: abortSignal.optional(),
+  graceSeconds: numberWhere((x) => x >= 0 && x <= LONGEST_SECONDS, 'a number from 0 to 2e6').default(5),
+  onNote: callback<DriveOptions['onNote']>().optional(),
+  onAnswer: callback<DriveOptions['onAnswer']>().optional(),
+  onProgress: callback<DriveOptions['onProgress']>().optional(),
+  onRetry: callback<DriveOptions['onRetry']>().optional(),
+};
+
+/** Takes a run from start to finish. */
+export async function runToEnd<R extends RunResult>(
+  run: Run<RunStatus, R>,
+  oracle: Oracle,
+  settings: z.output<z.ZodObject<typeof DRIVE_OPTIONS>>,
+): Promise<R> {
+  for (const note of run.notes) settings.onNote?.(note);
+  return run.finish(await drive(run, oracle, settings));
+}

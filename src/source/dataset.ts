@@ -1,0 +1,78 @@
+import { InputError } from '../base/errors.js';
+import type { TreeSettings } from '../contract/settings.js';
+import { Bins } from '../pool/bins.js';
+import { measureLeaves } from '../pool/leaves.js';
+import { MemoryPool } from '../pool/memory-pool.js';
+import type { Pool } from '../pool/pool.js';
+import { tidy } from '../pool/tidy.js';
+import type { Column, ColumnType } from '../table/column.js';
+import { type ColumnReport, chooseFeatures } from '../table/features.js';
+import type { Table } from '../table/table.js';
+import { readWeights } from '../table/weights.js';
+import { createModel, type Model } from '../tree/model.js';
+import type { Rule } from '../tree/rule.js';
+
+/** What a learner needs of a table, wherever the table lives. */
+export interface Dataset {
+  pool: Pool;
+  bins: Bins;
+  report: ColumnReport[];
+  missing: string[];
+  labelNames: [string, string];
+}
+
+export interface MemoryDataset extends Dataset {
+  columns: Column[];
+  weights: Float64Array | undefined;
+}
+
+/** Columns with another job than to be split on. */
+export interface DatasetRoles {
+  labelColumn?: string;
+  /** Holds a rule's predictions. */
+  ruleColumn?: string;
+  /** More columns for the pool, read as these types. They follow the report's features, and are never binned. */
+  extra?: { columns: readonly ColumnType[]; missing: string[] };
+}
+
+export function reservedBy(
+  { weightColumn }: Partial<TreeSettings>,
+  { labelColumn, ruleColumn }: DatasetRoles = {},
+): Map<string, ColumnReport['role']> {
+  const reserved = new Map<string, ColumnReport['role']>();
+  if (labelColumn !== undefined) reserved.set(labelColumn, 'label');
+  if (ruleColumn !== undefined) reserved.set(ruleColumn, 'rule');
+  if (weightColumn !== undefined) reserved.set(weightColumn, 'weight');
+  return reserved;
+}
+
+export async function datasetOf(
+  table: Table,
+  settings: TreeSettings,
+  roles: DatasetRoles = {},
+): Promise<MemoryDataset> {
+  const { extra } = roles;
+  const { weightColumn } = settings;
+  const weights = weightColumn === undefined ? undefined : readWeights(table, weightColumn);
+  const { columns, report } = chooseFeatures(table, settings, reservedBy(settings, roles));
+  const extras = extra?.columns.map((type) => table.readAs(type, extra.missing)) ?? [];
+  for (const { problem } of extras) if (problem) throw new InputError(problem);
+  const pool = new MemoryPool(table, [...columns, ...extras], weights);
+  const bins = await Bins.of(pool, settings.bins, columns.length);
+  return { pool, bins, report, columns, weights, missing: table.options.missing ?? [], labelNames: ['0', '1'] };
+}
+
+/** The model of a rule that was found on binned values. */
+export async function modelOf(rule: Rule, dataset: Dataset, origin: Model['origin']): Promise<Model> {
+  const { pool, bins, missing, labelNames } = dataset;
+  const tidied = await tidy(bins.onTrueValues(rule), pool);
+  const { leafRows } = await measureLeaves(tidied, pool);
+  return createModel(tidied, pool.features, { missing, labelNames, origin: { ...origin, leafRows } });
+}
+
+/** The class of trees and the measure of loss, as a model records them. */
+export function classOf({ report }: Dataset, settings: TreeSettings): Record<string, unknown> {
+  const { depth, distinctFeatures, bins, weightColumn, falsePositiveCost, falseNegativeCost } = settings;
+  const features = report.filter(({ role }) => role === 'feature').map(({ name }) => name);
+  return { depth, distinctFeatures, bins, features, weightColumn, falsePositiveCost, falseNegativeCost };
+}

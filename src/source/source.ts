@@ -1,0 +1,95 @@
+import type { Answer, TreeSettings } from '../contract/settings.js';
+import type { Oracle } from '../oracle/oracle.js';
+import type { RowId } from '../pool/pool.js';
+import type { ColumnReport, FeatureOptions } from '../table/features.js';
+import { fingerprintOfTable } from '../table/fingerprint.js';
+import { readLabels } from '../table/labels.js';
+import { type TableInput, toTable } from '../table/objects.js';
+import { summarise } from '../table/summary.js';
+import type { Row, Table } from '../table/table.js';
+import { type Dataset, type DatasetRoles, datasetOf, type MemoryDataset, reservedBy } from './dataset.js';
+
+/** A column that stands in for an oracle. `names` is what it calls 0 and 1. */
+export interface StoredLabels {
+  ask: Oracle;
+  names: [string, string];
+  /** Every row whose cell is not blank. */
+  all(): Promise<Answer[]>;
+}
+
+/** A table, wherever it lives. */
+export abstract class Source {
+  abstract readonly columnNames: readonly string[];
+  abstract readonly rowCount: number;
+  /** @internal The path or URL that opens it again, without any password. */
+  abstract readonly location: string | undefined;
+  /** @internal Where it lives, for people. It holds no password. */
+  abstract readonly description: string;
+  /** @internal Differs if any cell, or any row's id, does. */
+  abstract fingerprint(): Promise<string>;
+  /** @internal What each column is taken to be. */
+  abstract report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]>;
+  /** @internal The id that is written thus, as in a file of answers. No row need have it. */
+  abstract parseId(text: string): RowId;
+  /** @internal */
+  abstract dataset(settings: TreeSettings, roles?: DatasetRoles): Promise<Dataset>;
+  /** @internal */
+  abstract labels(column: string, positive?: string): Promise<StoredLabels>;
+  /** @internal The rows as an oracle gets them, in the order of `ids`. An unknown id is bad input. */
+  abstract rows(ids: readonly RowId[]): Promise<Row[]>;
+  abstract close(): Promise<void>;
+}
+
+export class MemorySource extends Source {
+  readonly columnNames: readonly string[];
+  readonly rowCount: number;
+  readonly description: string;
+
+  constructor(
+    readonly table: Table,
+    readonly location: string | undefined = undefined,
+  ) {
+    super();
+    this.description = location ?? 'a table in memory';
+    this.columnNames = table.columnNames;
+    this.rowCount = table.rowCount;
+  }
+
+  fingerprint(): Promise<string> {
+    return fingerprintOfTable(this.table);
+  }
+
+  async report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]> {
+    return summarise(this.table, options, reservedBy({}, roles));
+  }
+
+  parseId(text: string): RowId {
+    return /^\d{1,15}$/.test(text.trim()) ? Number(text) : text;
+  }
+
+  dataset(settings: TreeSettings, roles?: DatasetRoles): Promise<MemoryDataset> {
+    return datasetOf(this.table, settings, roles);
+  }
+
+  async labels(column: string, positive?: string): Promise<StoredLabels> {
+    const { labelOf, names } = readLabels(this.table, column, positive);
+    const all = async (): Promise<Answer[]> => {
+      const answers: Answer[] = [];
+      for (let id = 0; id < this.rowCount; id++) if (labelOf(id) !== null) answers.push({ id, label: labelOf(id) });
+      return answers;
+    };
+    return { ask: (_, { id }) => labelOf(id as number), names, all };
+  }
+
+  async rows(ids: readonly RowId[]): Promise<Row[]> {
+    return ids.map((id) => this.table.row(id as number));
+  }
+
+  async close(): Promise<void> {}
+}
+
+export type SourceInput = TableInput | Source;
+
+export function toSource(input: SourceInput): Source {
+  return input instanceof Source ? input : new MemorySource(toTable(input));
+}

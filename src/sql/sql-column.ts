@@ -1,0 +1,77 @@
+import type { Label } from '../base/label.js';
+import type { ColumnType } from '../table/column.js';
+import { formatDate } from '../table/dates.js';
+import type { Test } from '../tree/graph.js';
+import { booleanTexts, missingTexts, missingValues, spellingsOf } from './columns.js';
+import type { Dialect } from './dialects.js';
+import { numberOf } from './logic.js';
+
+/** A column in SQL, read as `predict` reads it. Conditions may stand beside AND and OR as they are. */
+export interface SqlColumn {
+  /** A double, milliseconds, 0 or 1, or trimmed text. It means nothing where the value is missing. */
+  value: string;
+  /** Never NULL. */
+  isMissing: string;
+  /** Holds for a cell that is neither a value nor missing, where the engine would not raise an error itself. */
+  isUnreadable?: string;
+  /** TRUE if the row goes to `yes`, and otherwise FALSE or NULL. */
+  passes(test: Test): string;
+}
+
+interface Reading extends Omit<SqlColumn, 'passes'> {
+  /** As `passes`, for a test that a missing value fails. */
+  compares(test: Test): string;
+}
+
+export function sqlColumn(type: ColumnType, missing: readonly string[], dialect: Dialect): SqlColumn {
+  const read = type.kind === 'category' ? category : type.kind === 'boolean' ? boolean : ordered;
+  const { compares, ...reading } = read(dialect.identifier(type.name), type, missing, dialect);
+  const passes = (test: Test): string => {
+    if (test.op === 'missing') return reading.isMissing;
+    return test.missing === 'yes' ? `(${compares(test)} OR ${reading.isMissing})` : compares(test);
+  };
+  return { ...reading, passes };
+}
+
+function isIn(value: string, literals: readonly string[]): string {
+  return literals.length === 1 ? `${value} = ${literals[0]}` : `${value} IN (${literals.join(', ')})`;
+}
+
+function category(column: string, type: ColumnType, missing: readonly string[], dialect: Dialect): Reading {
+  const value = dialect.text(column);
+  return {
+    value,
+    isMissing: `(${column} IS NULL OR ${isIn(value, missingTexts(type, missing).map(dialect.string))})`,
+    compares: (test) => isIn(value, spellingsOf(String(test.value)).map(dialect.string)),
+  };
+}
+
+/** Through text, as a column of BOOLEAN, of 0 and 1, or of yes and no must all be read. */
+function boolean(column: string, type: ColumnType, missing: readonly string[], dialect: Dialect): Reading {
+  const is = (label: Label): string =>
+    isIn(dialect.lowerText(column), booleanTexts(label, missing).map(dialect.string));
+  const value = `CASE WHEN ${is(1)} THEN 1 WHEN ${is(0)} THEN 0 END`;
+  return { value, isMissing: `${value} IS NULL`, compares: (test) => is(numberOf(test, type) as Label) };
+}
+
+function ordered(column: string, type: ColumnType, missing: readonly string[], dialect: Dialect): Reading {
+  const isDate = type.kind === 'date';
+  const value = isDate ? dialect.milliseconds(column) : dialect.number(column);
+  const isNumber = isDate ? undefined : dialect.isNumber?.(column);
+  const isOtherText = isNumber ? `NOT (${isNumber})` : dialect.isNumber && `${value} IS NULL`;
+  const standIns = missingValues(type, missing).map(dialect.double);
+  const isStandIn = standIns.length > 0 && isIn(value, standIns);
+  const words = missingTexts(type, missing).map(dialect.string);
+  const reasons = [`${isDate ? value : column} IS NULL`, !isDate && (dialect.isNaN?.(value) ?? isOtherText), isStandIn];
+  return {
+    value,
+    isMissing: `(${reasons.filter(Boolean).join(' OR ')})`,
+    isUnreadable: isOtherText && `${isOtherText} AND ${dialect.lowerText(column)} NOT IN (${words.join(', ')})`,
+    compares: (test) => {
+      // NaN is either unordered or above every number, so it fails without a guard.
+      const isAtMost = `${value} <= ${dialect.double(numberOf(test, type))}`;
+      const parts = [isNumber, isDate ? `${isAtMost} /* ${formatDate(numberOf(test, type))} */` : isAtMost];
+      return [...parts, isStandIn && `NOT (${isStandIn})`].filter(Boolean).join(' AND ');
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import type { Label } from '../base/label.js';
+import type { Standing } from '../contract/method.js';
+import type { TreeJob } from '../engine/set-up.js';
+import type { RowSource } from '../pool/bins.js';
+import type { DrawnRow, KeySeed, RowId, Size } from '../pool/pool.js';
+import type { Region } from '../pool/region.js';
+import type { Rule } from '../tree/rule.js';
+
+export interface BackgroundJob {
+  job: TreeJob;
+  table: Pick<RowSource, 'features' | 'size' | 'hasWholeWeights'>;
+  /** Its one element is 1 while solves should end early. */
+  stopFlag: Int32Array;
+}
+
+/** How the learner stands after a call. */
+export interface Update {
+  newIds: RowId[];
+  answered: number;
+  isOver: boolean;
+  standing: Standing<Rule>;
+  /** Only if it has changed. */
+  region?: Region;
+}
+
+export interface LearnerCalls {
+  start(): Promise<Update>;
+  take(label: Label | null): Promise<Update>;
+  lookAhead(rows: number): Promise<Update>;
+  conclude(isHurried: boolean): Promise<Standing<Rule>>;
+}
+
+/** The table stays with the main thread. Draw orders go by their numbers, and rows travel without their cells. */
+export interface TableCalls extends Pick<RowSource, 'rowsById' | 'sample' | 'measure'> {
+  openOrder(seed: KeySeed, except: readonly RowId[]): Promise<number>;
+  next(order: number, count: number): Promise<DrawnRow[]>;
+  restrict(order: number, region: Region): Promise<void>;
+  remaining(order: number): Promise<Size>;
+}
