@@ -1,0 +1,62 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, cpSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { promisify } from 'node:util';
+import Database from 'libsql';
+import Papa from 'papaparse';
+import { expect, it, onTestFinished } from 'vitest';
+import { MAIN, workspace } from '../support/cli.js';
+
+/** Runs all the commands of a guide in a fresh folder. */
+async function follow(guide, env = {}) {
+  const blocks = [...readFileSync(`docs/guides/${guide}.md`, 'utf8').matchAll(/```sh\n(.*?)```/gs)];
+  const { dir, read } = workspace({ asktree: `#!/bin/sh\nexec '${process.execPath}' '${MAIN}' "$@"\n` });
+  chmodSync(`${dir}/asktree`, 0o755);
+  cpSync('examples', `${dir}/examples`, { recursive: true });
+  const options = { cwd: dir, env: { ...process.env, ...env, PATH: `${dir}:${process.env.PATH}` } };
+  const { stdout } = await promisify(execFile)('sh', ['-ec', blocks.map(([, code]) => code).join('')], options);
+  return { stdout, read, rowsOf: (name) => Papa.parse(read(name).trim(), { header: true, dynamicTyping: true }).data };
+}
+
+it('choosing a score cut-off', async () => {
+  const { stdout, rowsOf } = await follow('cut-off');
+  expect(stdout).toMatch(/error rate at most 0\.\d+ percentage points.*budget was spent.*Certified/s);
+  expect(
+    rowsOf('accepted.csv').filter(({ match, prediction }) => (match === 'yes') !== (prediction === 1)).length,
+  ).toBeLessThan(150);
+});
+
+it('replacing an LLM judge by SQL', async () => {
+  const standIn = createServer(async (request, response) => {
+    const { model, messages } = JSON.parse((await request.toArray()).join(''));
+    const isAllowed = request.headers.authorization === 'Bearer key' && model === 'stand-in';
+    const content = JSON.parse(messages[1].content).text.includes('down') ? 'Yes.' : 'no';
+    response.writeHead(isAllowed ? 200 : 401).end(JSON.stringify({ choices: [{ message: { content } }] }));
+  }).listen(0, '127.0.0.1');
+  await once(standIn, 'listening');
+  onTestFinished(() => standIn.close());
+  const url = `http://127.0.0.1:${standIn.address().port}/v1/chat/completions`;
+  const { stdout, read, rowsOf } = await follow('llm-judge', {
+    JUDGE_URL: url,
+    JUDGE_MODEL: 'stand-in',
+    JUDGE_KEY: 'key',
+    no_proxy: '127.0.0.1',
+  });
+  expect(stdout).toMatch(/Verified.*Certified/s);
+  const tickets =
+    "SELECT value ->> 'plan' AS plan, value ->> 'hours_open' AS hours_open, value ->> 'text' AS text FROM json_each(?)";
+  const query = `SELECT AVG(${read('escalate.sql')} <> (text LIKE '%down%')) FROM (${tickets})`;
+  expect(
+    new Database(':memory:')
+      .prepare(query)
+      .pluck()
+      .all(JSON.stringify(rowsOf('tickets.csv')))[0],
+  ).toBeLessThan(0.08);
+}, 240_000);
+
+it('using asktree from Python', async () => {
+  const { stdout, rowsOf } = await follow('python');
+  const urgent = rowsOf('tickets.csv').filter(({ text }) => text.includes('down')).length;
+  expect(Number(/^budget 400 \[.*\]\n(\d+) tickets to escalate\n$/.exec(stdout)[1]) / urgent).toBeCloseTo(1, 0);
+});
