@@ -5,9 +5,11 @@ import { type ShareOf, sharesFrom } from './shares.js';
 
 /** A scan's time grows with its predicate. One of `few` comparisons is not worth shortening. */
 export const COMPARISONS = { few: 80, most: 400 };
+/** Tried in turn. More blocks hold the region more tightly, and make a slower predicate. */
 const BLOCKS_PER_SIDE = [4, 8, 16, 32, 64, 128];
 /** A region is tight enough if it has at most this many times the sample's open rows, and those are enough to tell. */
 const TIGHT = { factor: 1.25, leastRows: 20 };
+/** The share of the table that a join of two blocks may waste at first. Less is tighter, and takes more doublings. */
 const LEAST_WASTE = 1e-8;
 
 export function comparisonsIn({ yes, no }: Region): number {

@@ -60,6 +60,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
+/** The most for which a whole number plus one half is still exact as a double. */
 export const RANDOM_BITS = 52;
 export const RANDOM_MASK = 2 ** RANDOM_BITS - 1;
 

@@ -14,19 +14,19 @@ export async function checkIds(relation: Relation, absent: number, isUnique: boo
     );
 }
 
-async function findRepeated({ session, engine, from, id }: Relation): Promise<string | undefined> {
+async function findRepeated({ queries, engine, from, id }: Relation): Promise<string | undefined> {
   let where = '';
   if (id.family === 'integer') {
     // One group serves 32 neighbouring ids, which saves as much memory. Their bits add up to their OR unless one repeats.
     const { word, bit, or } = engine.bitmap(`CAST(${engine.dialect.identifier(id.name)} AS BIGINT)`);
-    const [found] = await session.query(
+    const [found] = await queries.query(
       `SELECT CAST(word AS VARCHAR) FROM (SELECT ${word} AS word, ${bit} AS mark FROM ${from}) AS marks
        GROUP BY word HAVING SUM(mark) <> ${or}(mark) LIMIT 1`,
     );
     if (!found) return undefined;
     where = ` WHERE ${word} = ${BigInt(String(found[0]))}`;
   }
-  const [found] = await session.query(
+  const [found] = await queries.query(
     `SELECT ${engine.text(id)} FROM ${from}${where} GROUP BY 1 HAVING COUNT(*) > 1 LIMIT 1`,
   );
   return found && String(found[0]);

@@ -6,11 +6,11 @@ import { TABLE_OPTIONS, type TableOptions } from '../table/table.js';
 import { addressOf, nameParts } from './address.js';
 import { checkIds } from './ids.js';
 import { Profile } from './profile.js';
+import { type QueryOptions, QueryQueue } from './query-queue.js';
 import { Relation } from './relation.js';
-import { Session, type SessionOptions } from './session.js';
 import { DatabaseSource } from './source.js';
 
-export interface DatabaseOptions extends Pick<TableOptions, 'types' | 'missing'>, Partial<SessionOptions> {
+export interface DatabaseOptions extends Pick<TableOptions, 'types' | 'missing'>, Partial<QueryOptions> {
   /** A table or view, such as `shop.sales`. Parquet files need neither this nor `query`. */
   table?: string;
   /** A SELECT that gives the same rows each time. */
@@ -27,8 +27,8 @@ const DATABASE_OPTIONS = {
   missing: TABLE_OPTIONS.missing,
   retries: wholeNumber(0).default(5),
   signal: abortSignal.optional(),
-  onQuery: callback<SessionOptions['onQuery']>().optional(),
-  onRetry: callback<SessionOptions['onRetry']>().optional(),
+  onQuery: callback<QueryOptions['onQuery']>().optional(),
+  onRetry: callback<QueryOptions['onRetry']>().optional(),
 };
 
 /**
@@ -43,18 +43,18 @@ export async function openDatabase(location: string, options: DatabaseOptions): 
   if (table !== undefined && query !== undefined) throw new InputError('Give table or query, not both.');
   const target = table !== undefined ? { table: nameParts(table) } : query !== undefined ? { query } : undefined;
   const address = await addressOf(location);
-  const session = new Session(address, settings);
+  const queries = new QueryQueue(address, settings);
   try {
     const { engine } = address.connection;
-    const located = await session.open(target);
-    const relation = new Relation(session, engine, located, settings.idColumn);
-    const census = [
+    const located = await queries.open(target);
+    const relation = new Relation(queries, engine, located, settings.idColumn);
+    const totals = [
       'COUNT(*)',
       `COUNT(${engine.dialect.identifier(relation.id.name)})`,
       engine.digest(relation.columns),
     ];
-    const state = await relation.aggregate(census);
-    session.watch(`SELECT ${census.join(', ')} FROM ${relation.from}`, state);
+    const state = await relation.aggregate(totals);
+    queries.watch(`SELECT ${totals.join(', ')} FROM ${relation.from}`, state);
     const [rows, ids] = state.map(Number);
     if (rows === 0) throw new InputError('The table is empty.');
     await checkIds(relation, rows - ids, located.unique.includes(relation.id.name));
@@ -68,7 +68,7 @@ export async function openDatabase(location: string, options: DatabaseOptions): 
       profile,
     });
   } catch (error) {
-    await session.close();
+    await queries.close();
     throw error;
   }
 }

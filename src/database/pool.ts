@@ -23,6 +23,7 @@ export interface PoolParts {
 
 /** Cut points come from this many rows. Engines' own quantiles are either slow or differ from run to run. */
 const ROWS_FOR_QUANTILES = 100_000;
+/** Fixed, so that the class of trees does not depend on a run's seed. */
 const QUANTILE_SEED: KeySeed = [1, 0];
 
 /** A table that stays in its engine. Only counts, samples and the next rows by key come back. */
@@ -140,7 +141,7 @@ export class DatabasePool implements Pool {
   }
 
   confirm(): Promise<void> {
-    return this.relation.session.confirm();
+    return this.relation.queries.confirm();
   }
 
   /** The region, or if its predicate would be slow, a simpler one that holds it. */

@@ -19,8 +19,11 @@ export interface Measured {
 
 /** Runs derive their seeds by hashing, so this one is unrelated to their draws. */
 const SEED: KeySeed = [0, 0];
+/** More rows tell ids from categories more surely, and make a longer list of ids in the queries that read them again. */
 const SAMPLE_SIZE = 2000;
+/** Of all features together. Each is kept in memory, and may be spelled out in a predicate. */
 const MOST_CATEGORIES = 10_000;
+/** A larger fetch saves scans, and costs memory and transfer. The rows per fetch are part of a stored run. */
 const FETCH = { bytes: 16e6, leastRows: 500, mostRows: 50_000 };
 
 const KINDS: Record<Family, ColumnKind> = {
@@ -129,7 +132,7 @@ export class Profile {
   }
 
   private async withCategories(types: ColumnType[], missing: readonly string[]): Promise<ColumnType[]> {
-    const { session, engine, from } = this.relation;
+    const { queries, engine, from } = this.relation;
     const unlisted = types.filter(({ kind, categories }) => kind === 'category' && !categories);
     const aliases = unlisted.map((_, i) => `c${i}`);
     const texts = unlisted.map((type, i) => `${sqlColumn(type, missing, engine.dialect).value} AS ${aliases[i]}`);
@@ -137,7 +140,7 @@ export class Profile {
     const sets = aliases.map((alias) => `(${alias})`);
     const rows =
       unlisted.length > 0
-        ? await session.query(
+        ? await queries.query(
             `SELECT ${aliases} FROM (SELECT ${texts} FROM ${from}) AS texts GROUP BY GROUPING SETS (${sets}) LIMIT ${limit + 1}`,
           )
         : [];

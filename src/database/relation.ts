@@ -5,7 +5,7 @@ import { freePrefix } from '../sql/logic.js';
 import { formatDate } from '../table/dates.js';
 import { looseName, type Row } from '../table/table.js';
 import { type Cell, type Engine, type Located, RANDOM_BITS, type StoredColumn } from './connection.js';
-import type { Session } from './session.js';
+import type { QueryQueue } from './query-queue.js';
 
 /** A row as a query returns it. `extras` are the values of the expressions that were asked for beside its cells. */
 export interface Fetched {
@@ -39,7 +39,7 @@ export class Relation {
   readonly id: StoredColumn;
 
   constructor(
-    readonly session: Session,
+    readonly queries: QueryQueue,
     readonly engine: Engine,
     { from, columns }: Located,
     idColumn: string | undefined,
@@ -71,7 +71,7 @@ export class Relation {
 
   /** One row of aggregates over the whole table, in one scan. */
   async aggregate(expressions: readonly string[]): Promise<Cell[]> {
-    return (await this.session.query(`SELECT ${expressions.join(', ')} FROM ${this.from}`))[0];
+    return (await this.queries.query(`SELECT ${expressions.join(', ')} FROM ${this.from}`))[0];
   }
 
   /** The first rows by key. A key is −ln(1 − u)/weight, for the uniform number u that the seed and the id hash to. */
@@ -131,7 +131,7 @@ export class Relation {
     source: string,
   ): Promise<Fetched[]> {
     const cells = withCells ? this.columns.map((column) => this.cellSql(column)) : [];
-    const rows = await this.session.query(
+    const rows = await this.queries.query(
       `SELECT ${[this.engine.text(this.id), key, ...extras, ...cells].join(', ')} FROM ${source}`,
     );
     return rows.map((row) => ({

@@ -1,5 +1,6 @@
 import type { Cell } from './connection.js';
 
+/** Room for four fetches, so that two orders under one seed share their scans. */
 const BUDGET_BYTES = 64e6;
 /** About what a cell takes in memory, beside its text. */
 export const CELL_BYTES = 32;

@@ -18,7 +18,9 @@ import type { Profile } from './profile.js';
 import { cellValue, type Relation } from './relation.js';
 import { weightsOf } from './weights.js';
 
+/** A label column has two values, in a few spellings. The limit refuses a wrong column without fetching it. */
 const MOST_LABEL_VALUES = 1000;
+/** Known rows are all held in memory. */
 const MOST_KNOWN_LABELS = 1_000_000;
 
 export interface Opened {
@@ -89,10 +91,10 @@ export class DatabaseSource extends Source {
 
   async labels(name: string, positive?: string): Promise<StoredLabels> {
     const { relation } = this;
-    const { session, engine, from } = relation;
+    const { queries, engine, from } = relation;
     const column = relation.column(name);
     const cell = relation.cellSql(column);
-    const distinct = await session.query(`SELECT DISTINCT ${cell} FROM ${from} LIMIT ${MOST_LABEL_VALUES + 1}`);
+    const distinct = await queries.query(`SELECT DISTINCT ${cell} FROM ${from} LIMIT ${MOST_LABEL_VALUES + 1}`);
     if (distinct.length > MOST_LABEL_VALUES)
       throw new InputError(
         `Column ${quote(name)} must hold two label values, but has more than ${count(MOST_LABEL_VALUES, 'value')}.`,
@@ -106,7 +108,7 @@ export class DatabaseSource extends Source {
     const labels = new Map(values.map((value, i) => [value, labelOf(i)]));
     const labelFor = (value: unknown): Label | null => labels.get(value) ?? null;
     const all = async (): Promise<Answer[]> => {
-      const rows = await session.query(
+      const rows = await queries.query(
         `SELECT ${engine.text(relation.id)}, ${cell} FROM ${from} WHERE ${engine.text(column)} <> '' LIMIT ${MOST_KNOWN_LABELS + 1}`,
       );
       if (rows.length > MOST_KNOWN_LABELS)
@@ -130,7 +132,7 @@ export class DatabaseSource extends Source {
   }
 
   close(): Promise<void> {
-    return this.relation.session.close();
+    return this.relation.queries.close();
   }
 
   private remember(id: RowId, row: Row): Row {

@@ -57,6 +57,7 @@ const FAMILIES = {
 
 /** What a query calls the rows of Parquet files. */
 const PARQUET_VIEW = 'parquet';
+/** An interrupt is repeated this often: soon enough to feel immediate, without spinning. */
 const INTERRUPT_MILLISECONDS = 20;
 
 /** A DuckDB file, which no other process can write while it is open, or Parquet files, which are watched. */

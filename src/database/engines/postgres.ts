@@ -56,6 +56,7 @@ const BEGIN = `
 
 /** Lost connections, a server that is shutting down or starting, too many clients, conflicts on a standby, idling. */
 const TRANSIENT_STATES = /^(?:08...|57P0[1235]|53300|40001|25P0[34])$/;
+/** Long enough for a server that must wake first, and short enough to report a wrong host. */
 const CONNECT_MILLISECONDS = 15_000;
 
 export class PostgresConnection implements Connection {

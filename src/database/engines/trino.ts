@@ -20,6 +20,7 @@ import { trinoOptions } from './trino-options.js';
 const dialect = DIALECTS.trino;
 /** Functions take at most 127 arguments. */
 const MOST_ARGUMENTS = 100;
+/** The SQL that goes into one Java method; see `anyOf`. Smaller methods are compiled sooner, and cost more calls a row. */
 const PER_METHOD = { characters: 1000, calls: 4 };
 
 const TRINO: Engine = {
@@ -89,6 +90,7 @@ const TRANSIENT_ERRORS =
 const TRANSIENT_STATUSES = [404, 410, 429, 502, 503, 504];
 /** Trino answers each poll within a second or so, but its client would wait for ever. */
 const SILENCE_MILLISECONDS = 60_000;
+/** How long Ctrl-C waits for a query's cancellation. After that the server abandons the query by itself. */
 const CANCEL_MILLISECONDS = 2000;
 
 type Pages = Awaited<ReturnType<Trino['query']>>;

@@ -5,7 +5,7 @@ import type { Address } from './address.js';
 import type { Cell, Connection, Located, Target } from './connection.js';
 import { ResultCache } from './result-cache.js';
 
-export interface SessionOptions {
+export interface QueryOptions {
   /** How often a query is repeated after a lost connection or worker, with growing waits. Default 5. */
   retries: number;
   /** Cancels the running query. */
@@ -17,6 +17,7 @@ export interface SessionOptions {
 
 /** After an abort, the queries that round off a result get this long in all. */
 const GRACE_MILLISECONDS = 3000;
+/** Waits double up to this. Longer ones would spare a server little, and notice its return late. */
 const LONGEST_WAIT_SECONDS = 30;
 
 const CHANGED =
@@ -24,11 +25,11 @@ const CHANGED =
   'Use a copy that stays as it is.';
 
 /** Runs queries one at a time, repeats those that a lost connection broke, and sees that all read the same rows. */
-export class Session {
+export class QueryQueue {
   private readonly connection: Connection;
   private readonly cache = new ResultCache();
   private readonly closing = new AbortController();
-  private queue: Promise<unknown> = Promise.resolve();
+  private latest: Promise<unknown> = Promise.resolve();
   private grace: AbortSignal | undefined;
   /** The query that tells one state of the table from another, and its first result. */
   private guard: { sql: string; result: string } | undefined;
@@ -41,7 +42,7 @@ export class Session {
 
   constructor(
     private readonly address: Address,
-    private readonly options: SessionOptions,
+    private readonly options: QueryOptions,
   ) {
     this.connection = address.connection;
   }
@@ -94,17 +95,17 @@ export class Session {
   async close(): Promise<void> {
     if (this.closing.signal.aborted) return;
     this.closing.abort();
-    await this.queue;
+    await this.latest;
     await this.connection.close();
   }
 
   private inTurn<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const result = this.queue.then(() => {
+    const result = this.latest.then(() => {
       if (this.hasChanged) throw new DatabaseError(CHANGED);
       if (this.closing.signal.aborted) throw new DatabaseError('The database was closed.');
       return work(this.signal());
     });
-    this.queue = result.catch(() => {});
+    this.latest = result.catch(() => {});
     return result;
   }
 
