@@ -10,7 +10,7 @@ export const STANDARD_INPUT = '-';
 /** The format and the encoding are recognised from this much of a file. */
 const START_BYTES = 1 << 20;
 const PIECE_BYTES = 1 << 18;
-/** The detector chooses among these, and each is decoded as its entry says. */
+/** The detector chooses among these. Each entry is the decoder's name for it; a start in ASCII may go on as UTF-8. */
 const ENCODINGS: Record<string, string> = {
   ascii: 'utf-8',
   'utf-8': 'utf-8',

@@ -64,26 +64,25 @@ export class CsvReader implements TextReader {
   private parse(isEnd: boolean): void {
     this.dialect ??= this.start();
     const { newline } = this.dialect;
-    const { data, errors, meta }: Papa.ParseResult<string[]> = new Papa.Parser(this.dialect).parse(
-      this.rest,
-      0,
-      !isEnd,
-    );
-    const broken = errors.find(({ row = 0 }) => row < data.length)?.row;
+    // The blank first line keeps Papa from dropping a byte order mark at the start of a piece.
+    const { data, errors } = Papa.parse<string[]>(newline + this.rest, this.dialect);
+    const breaksIn = (record: string[]): number => record.join('').split(newline).length - 1;
+    const open = isEnd ? [] : (data.pop() as string[]);
     const hasQuotes = this.rest.includes('"');
-    for (let i = 0; i < data.length; i++) {
+    for (let i = 1; i < data.length; i++) {
       const record = data[i];
       const last = record.length - 1;
-      if (i === broken) {
+      if (i === errors[0]?.row) {
         throw new InputError(
           `Line ${this.line} has a quoted cell that is not closed. A quote inside one is written "".`,
         );
       }
       if (record[last].endsWith('\r')) record[last] = record[last].slice(0, -1);
       this.grid.add(record, this.line++);
-      if (hasQuotes) for (const cell of record) if (cell.includes(newline)) this.line += cell.split(newline).length - 1;
+      if (hasQuotes && record.some((cell) => cell.includes(newline))) this.line += breaksIn(record);
     }
-    this.rest = this.rest.slice(meta.cursor);
+    const lines = this.rest.split(newline);
+    this.rest = lines.slice(-1 - breaksIn(open)).join(newline);
     this.enough = Math.min(2 * this.rest.length, LONGEST_CELL + 1);
     if (!isEnd && this.rest.length > LONGEST_CELL) {
       throw new InputError(
