@@ -2,18 +2,18 @@ import { InputError } from '../base/errors.js';
 import { parseOptions } from '../base/options.js';
 import { show } from '../base/text.js';
 import type { Oracle } from '../oracle/oracle.js';
-import type { Example } from './box.js';
+import type { Example } from './black-box.js';
 import { fitTree } from './explain/fit-tree.js';
 import { publishCause, publishModel } from './explain/publish.js';
 import type { PointRule } from './explain/reading.js';
 import { evaluate, type ParityGraph, widthOf } from './graph.js';
 import { PROBE_OPTIONS, type ProbeOptions, type ProbeSettings } from './options.js';
-import { mistakesOf } from './referee.js';
+import { type Ending, ProbeRun } from './probe-run.js';
 import type { ProbeResult } from './result.js';
-import { type Ending, Session } from './session.js';
-import { type Setting, setUp } from './set-up.js';
+import { type Setup, setUp } from './set-up.js';
 import type { Inputs } from './space/input.js';
 import { holds, type Term } from './space/term.js';
+import { mistakesOf } from './tester.js';
 
 /** An approximate rule is fitted to this many of the graph's own answers. */
 const IMITATED_DRAWS = 2000;
@@ -26,27 +26,27 @@ const IMITATED_DRAWS = 2000;
 export async function probe(inputs: Inputs, oracle: Oracle, options: ProbeOptions = {}): Promise<ProbeResult> {
   const settings = parseOptions(PROBE_OPTIONS, options);
   if (typeof oracle !== 'function') throw new InputError(`The oracle must be a function, got ${show(oracle)}`);
-  const setting = await setUp(inputs, settings);
-  const session = new Session(setting, oracle, settings);
-  return resultOf(setting, settings, session, await session.run());
+  const setup = await setUp(inputs, settings);
+  const run = new ProbeRun(setup, oracle, settings);
+  return resultOf(setup, settings, run, await run.toEnd());
 }
 
-function resultOf(setting: Setting, settings: ProbeSettings, session: Session, ending: Ending): ProbeResult {
-  const { space, distribution } = setting;
-  const { box, referee, runner, inquiry } = session;
+function resultOf(setup: Setup, settings: ProbeSettings, run: ProbeRun, ending: Ending): ProbeResult {
+  const { space, distribution } = setup;
+  const { blackBox, tester, runner, search } = run;
   const { graph, rule: exactRule, causes: allCauses } = ending.explanation;
-  const examples = box.examples();
-  // Without repeats a flaky box has no one answer for an error rate to be about.
-  const errorRate = ending.stopped === 'flaky' ? undefined : referee.bounds.get(graph);
+  const examples = blackBox.examples();
+  // Without repeats a flaky black box has no one answer for an error rate to be about.
+  const errorRate = ending.stopped === 'flaky' ? undefined : tester.bounds.get(graph);
   const delta = errorRate === 0 ? 0 : settings.delta;
   const certificate = errorRate === undefined ? null : { delta, errorRate, distribution: distribution.name };
   const stopped =
     errorRate !== undefined && errorRate <= settings.epsilon && !runner.halt ? 'certified' : ending.stopped;
   const { seed, method, epsilon, repeat, vote, labelNames } = settings;
-  const summary = { stopped, queries: box.queries, runs: box.runs.length, seed, certificate };
+  const summary = { stopped, queries: blackBox.tried, runs: blackBox.runs.length, seed, certificate };
   const model = publishModel(
     space,
-    { graph, rule: exactRule ?? imitationOf(setting, graph), exact: exactRule !== undefined },
+    { graph, rule: exactRule ?? imitationOf(setup, graph), exact: exactRule !== undefined },
     {
       labelNames,
       origin: {
@@ -61,11 +61,11 @@ function resultOf(setting: Setting, settings: ProbeSettings, session: Session, e
       },
     },
   );
-  const terms = allCauses ?? unrefuted(inquiry?.causes ?? [], examples);
-  const outcomes = box.outcomes();
+  const terms = allCauses ?? unrefuted(search?.causes ?? [], examples);
+  const outcomes = blackBox.outcomes();
   const tally = (outcome: 0 | 1 | null): number => outcomes.filter((other) => other === outcome).length;
   const used = new Set(graph.levels.map(({ input }) => input));
-  const { runs } = box;
+  const { runs } = blackBox;
   return {
     ...summary,
     ...(stopped === 'failed' && { failure: runner.halt?.failure, failedInput: runner.halt?.input }),
@@ -74,9 +74,9 @@ function resultOf(setting: Setting, settings: ProbeSettings, session: Session, e
     causes: terms.flatMap((term, i) => publishCause(space, term, terms.toSpliced(i, 1), examples)),
     relevant: space.inputs.filter((_, input) => used.has(input)).map(({ column }) => column.name),
     width: widthOf(graph),
-    measured: referee.measurements.get(graph) ?? null,
+    measured: tester.measurements.get(graph) ?? null,
     contradictions: mistakesOf(graph, examples),
-    flaky: box.flakyTrials().map(({ point, labels }) => ({ input: space.rowOf(point), labels })),
+    flaky: blackBox.flakyQueries().map(({ point, labels }) => ({ input: space.rowOf(point), labels })),
     model,
     // Rows take far more memory than points, and few callers want them.
     get answers() {
@@ -85,7 +85,7 @@ function resultOf(setting: Setting, settings: ProbeSettings, session: Session, e
   };
 }
 
-function imitationOf({ space, distribution, streams }: Setting, graph: ParityGraph): PointRule {
+function imitationOf({ space, distribution, streams }: Setup, graph: ParityGraph): PointRule {
   const examples = Array.from({ length: IMITATED_DRAWS }, (): Example => {
     const point = distribution.draw(streams.explaining);
     return { point, label: evaluate(graph, point) };

@@ -4,15 +4,15 @@ import { count } from '../base/text.js';
 import { deriveKeySeed, digestOf } from '../pool/keys.js';
 import { toTable } from '../table/objects.js';
 import { courseOf, type ProbeSettings } from './options.js';
-import { testLength } from './referee.js';
 import type { Outcome } from './runner.js';
 import { type Distribution, rowDistribution, uniformDistribution } from './space/distribution.js';
 import { Random } from './space/random.js';
 import { Space } from './space/space.js';
 import type { Point } from './space/term.js';
+import { testLength } from './tester.js';
 
 /** All that a run starts from, checked. */
-export interface Setting {
+export interface Setup {
   space: Space;
   distribution: Distribution;
   /** All that can be drawn, shuffled, if the test is to try it all. */
@@ -26,10 +26,11 @@ export interface Setting {
   course: string;
 }
 
+/** The list of all inputs is held in memory. */
 const MOST_EXHAUSTIVE = 2 ** 20;
 
 /** Throws on all bad input, before anything is run. */
-export async function setUp(inputs: unknown, settings: ProbeSettings): Promise<Setting> {
+export async function setUp(inputs: unknown, settings: ProbeSettings): Promise<Setup> {
   const space = new Space(inputs, settings.exclude);
   if (settings.vote === 'majority' && settings.repeat % 2 === 0)
     throw new InputError(`repeat must be odd, so that a vote has a majority, got ${settings.repeat}`);

@@ -4,6 +4,8 @@ import type { Cube, Diagram, Node } from './diagram.js';
 const MOST_SEARCH_STEPS = 64;
 /** More than any number of levels. Unlike Infinity it needs no memory of its own in a map. */
 const FAR = 2 ** 20;
+/** Visiting a node is cheaper than making one. */
+const STEPS_PER_VISIT = 0.25;
 
 /**
  * Cubes inside `allowed` that together hold all of `needed`, unless that takes more than `most`. No cube can be
@@ -84,7 +86,7 @@ function nearestEscape(diagram: Diagram, allowed: Node, cube: Cube, cell: readon
     if (node <= 1) return node === 0 ? 0 : FAR;
     let distance = distances.get(node);
     if (distance === undefined) {
-      diagram.spend(0.25);
+      diagram.spend(STEPS_PER_VISIT);
       distance = FAR;
       for (const choice of choicesAt(node)) distance = Math.min(distance, distanceBy(node, choice));
       distances.set(node, distance);

@@ -9,6 +9,7 @@ export type Cube = (readonly number[] | undefined)[];
 
 class TooMuchWork extends Error {}
 
+/** Two nodes make one exact number as a key. The ration of steps keeps a diagram far smaller. */
 const MOST_NODES = 2 ** 24;
 
 /**

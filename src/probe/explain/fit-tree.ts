@@ -1,4 +1,4 @@
-import type { Example } from '../box.js';
+import type { Example } from '../black-box.js';
 import { type Cases, choicesOf, type ParityGraph, spansOfCase } from '../graph.js';
 import type { Space } from '../space/space.js';
 import { type Clause, includes } from '../space/term.js';

@@ -3,42 +3,44 @@ import type { Cube, Diagram, Node } from './diagram.js';
 
 /** Cubes of which an odd number hold exactly where the function is 1, unless they come to more than `most`. */
 export function oddCubesOf(diagram: Diagram, root: Node, most: number): Cube[] | undefined {
-  const plans = new Map<Node, Plan>([
+  const expansions = new Map<Node, Expansion>([
     [0, { cubes: 0, conditions: 0, parts: [] }],
     [1, { cubes: 1, conditions: 0, parts: [] }],
   ]);
   // The best pseudo-Kronecker form: f = base ⊕ the sum over cases of [case]·(branch ⊕ base), for the cheapest base.
-  const planOf = (node: Node): Plan => {
-    let best = plans.get(node);
+  const expansionOf = (node: Node): Expansion => {
+    let best = expansions.get(node);
     if (best) return best;
     const branches = diagram.branchesOf(node);
     const distinct = [...new Set(branches)];
     for (const base of new Set([0, ...distinct])) {
-      const parts: Plan['parts'] = distinct.map((branch) => ({
+      const parts: Expansion['parts'] = distinct.map((branch) => ({
         choices: [...branches.keys()].filter((choice) => branches[choice] === branch),
         rest: diagram.xor(branch, base),
       }));
-      const plan: Plan = { cubes: 0, conditions: 0, parts: [...parts, { rest: base }] };
-      for (const { choices, rest } of plan.parts) {
-        const { cubes, conditions } = planOf(rest);
-        plan.cubes += cubes;
-        plan.conditions += conditions + (choices ? cubes : 0);
+      const expansion: Expansion = { cubes: 0, conditions: 0, parts: [...parts, { rest: base }] };
+      for (const { choices, rest } of expansion.parts) {
+        const { cubes, conditions } = expansionOf(rest);
+        expansion.cubes += cubes;
+        expansion.conditions += conditions + (choices ? cubes : 0);
       }
-      if (!best || (plan.cubes - best.cubes || plan.conditions - best.conditions) < 0) best = plan;
+      if (!best || (expansion.cubes - best.cubes || expansion.conditions - best.conditions) < 0) best = expansion;
     }
-    plans.set(node, best as Plan);
-    return best as Plan;
+    expansions.set(node, best as Expansion);
+    return best as Expansion;
   };
   const cubesOf = (node: Node, cube: Cube): Cube[] =>
     node === 1
       ? [cube]
-      : planOf(node).parts.flatMap(({ choices, rest }) => cubesOf(rest, cube.with(diagram.depthOf(node), choices)));
-  if (planOf(root).cubes > most) return undefined;
+      : expansionOf(node).parts.flatMap(({ choices, rest }) =>
+          cubesOf(rest, cube.with(diagram.depthOf(node), choices)),
+        );
+  if (expansionOf(root).cubes > most) return undefined;
   const free = diagram.levels.map(() => undefined);
   return shortened(diagram, cubesOf(root, free)).sort((a, b) => lengthOf(a) - lengthOf(b));
 }
 
-interface Plan {
+interface Expansion {
   cubes: number;
   conditions: number;
   parts: { choices?: number[]; rest: Node }[];

@@ -2,7 +2,7 @@ import { formatTerm } from '../../tree/format-rule.js';
 import { type Condition, type Graph, type ReadableRule, type Test, testsOf } from '../../tree/graph.js';
 import { createGraphModel, type GraphModel } from '../../tree/model.js';
 import type { Tree } from '../../tree/tree.js';
-import type { Example } from '../box.js';
+import type { Example } from '../black-box.js';
 import type { ParityGraph } from '../graph.js';
 import type { Cause } from '../result.js';
 import { categoryOf } from '../space/input.js';

@@ -1,13 +1,13 @@
 import type { Label } from '../../base/label.js';
 import { WIDEST_GRAPH } from '../../tree/model.js';
-import type { Example } from '../box.js';
+import type { Example } from '../black-box.js';
 import { type ParityGraph, trimmed, widthOf } from '../graph.js';
 import type { Point, Term } from '../space/term.js';
 import { coverOf, lengthOf, shortestAround } from './cover.js';
 import { type Cube, Diagram, type Node } from './diagram.js';
+import { guessDontCares, simplified } from './dont-cares.js';
 import { oddCubesOf } from './odd-terms.js';
 import { clausesOf, type PointTree, treeOf } from './tree.js';
-import { guessVoids, simplified } from './voids.js';
 
 /** `ReadableRule` is its public, named form. */
 export type PointRule = { form: 'any' | 'odd'; prediction: Label; terms: Term[] } | { form: 'tree'; tree: PointTree };
@@ -24,8 +24,8 @@ export interface Explanation {
 /** Past these sizes a rule is no longer one that people read. */
 const MOST_TERMS = 128;
 const MOST_SPLITS = 255;
-/** Steps on the diagram for each attempt, of about a microsecond each. */
-const WORK = { diagram: 100_000, cover: 400_000, tree: 400_000, odd: 150_000 };
+/** For each attempt, at about a microsecond each. More would find short rules of larger graphs, after longer pauses. */
+const MOST_STEPS = { diagram: 100_000, cover: 400_000, tree: 400_000, odd: 150_000 };
 /** Diagrams recurse once for each level. */
 const MOST_LEVELS = 1000;
 
@@ -38,19 +38,20 @@ export class Reading {
   /** `examples` is called only if its points are needed. */
   constructor(
     private readonly graph: ParityGraph,
-    voids: readonly Point[],
+    dontCares: readonly Point[],
     private readonly examples: () => readonly Example[],
   ) {
     const diagram = new Diagram(graph.levels);
     this.diagram = diagram;
-    const read = (isVoid: () => Node): Reading['functions'] =>
-      diagram.attempt(WORK.diagram, () => {
-        const [fails, care] = [diagram.fromGraph(graph), diagram.not(isVoid())];
+    const read = (isDontCare: () => Node): Reading['functions'] =>
+      diagram.attempt(MOST_STEPS.diagram, () => {
+        const [fails, care] = [diagram.fromGraph(graph), diagram.not(isDontCare())];
         return { fails, care, needed: diagram.and(fails, care), allowed: diagram.or(fails, diagram.not(care)) };
       });
     if (graph.levels.length > MOST_LEVELS) return;
-    const cells = voids.map((point) => diagram.cellOf(point));
-    this.functions = (cells.length > 0 && read(() => guessVoids(diagram, cells, this.cellsThatRan()))) || read(() => 0);
+    const cells = dontCares.map((point) => diagram.cellOf(point));
+    this.functions =
+      (cells.length > 0 && read(() => guessDontCares(diagram, cells, this.cellsThatRan()))) || read(() => 0);
   }
 
   /** The shortest term that holds on the point and only where the graph says 1. */
@@ -58,7 +59,7 @@ export class Reading {
     const { diagram, functions } = this;
     const cell = diagram.cellOf(point);
     if (!functions || diagram.valueAt(functions.allowed, cell) === 0) return undefined;
-    return diagram.attempt(WORK.cover, () => diagram.termOf(shortestAround(diagram, functions.allowed, cell)));
+    return diagram.attempt(MOST_STEPS.cover, () => diagram.termOf(shortestAround(diagram, functions.allowed, cell)));
   }
 
   /** The shortest of: causes of failing, causes of passing, a tree, and an XOR of terms. Of equals, the first. */
@@ -67,7 +68,7 @@ export class Reading {
     if (!functions) return { graph: trimmed(graph, () => true) };
     const { fails, needed, allowed, care } = functions;
     const seeds = this.cellsThatRan();
-    const simple = diagram.attempt(WORK.diagram, () => simplified(diagram, fails, care)) ?? fails;
+    const simple = diagram.attempt(MOST_STEPS.diagram, () => simplified(diagram, fails, care)) ?? fails;
     let best: { rule: PointRule; graph: ParityGraph; size: number } | undefined;
     const offer = (rule: PointRule, node: Node, size: number): void => {
       if (best && size >= best.size) return;
@@ -86,21 +87,21 @@ export class Reading {
     };
     const room = (): number => best?.size ?? Infinity;
 
-    const causes = diagram.attempt(WORK.cover, () =>
+    const causes = diagram.attempt(MOST_STEPS.cover, () =>
       offerTerms('any', 1, coverOf(diagram, { needed, allowed }, seeds, MOST_TERMS)),
     );
     // Every form names each input that matters at least once.
     const least = diagram.depthsIn(simple).length;
-    diagram.attempt(WORK.tree, () => {
+    diagram.attempt(MOST_STEPS.tree, () => {
       const tree = room() > 2 * least ? treeOf(diagram, simple, Math.min(MOST_SPLITS, room() / 2)) : undefined;
       if (tree !== undefined) offer({ form: 'tree', tree }, simple, 2 * clausesOf(tree).length + 1);
     });
-    diagram.attempt(WORK.cover, () => {
+    diagram.attempt(MOST_STEPS.cover, () => {
       if (room() <= least) return;
       const passing = { needed: diagram.not(allowed), allowed: diagram.not(needed) };
       offerTerms('any', 0, coverOf(diagram, passing, seeds, Math.min(MOST_TERMS, room())));
     });
-    diagram.attempt(WORK.odd, () => {
+    diagram.attempt(MOST_STEPS.odd, () => {
       if (room() <= least + 2) return;
       const cubes = oddCubesOf(diagram, simple, Math.min(MOST_TERMS, room()));
       const terms = cubes?.filter((cube) => lengthOf(cube) > 0);

@@ -1,4 +1,4 @@
-import type { Box } from '../box.js';
+import type { BlackBox } from '../black-box.js';
 import type { Random } from '../space/random.js';
 import type { Space } from '../space/space.js';
 import { type Point, withValue } from '../space/term.js';
@@ -12,17 +12,17 @@ const DETOURS = { paid: 6, all: 200 };
  * nothing between them can be run, they stay further apart. `input` is one in which they differ.
  */
 export async function bisect(
-  { space, box, random }: { space: Space; box: Box; random: Random },
+  { space, blackBox, random }: { space: Space; blackBox: BlackBox; random: Random },
   ends: readonly [Point, Point],
 ): Promise<{ input: number; pair: [Point, Point] }> {
   const pair: [Point, Point] = [...ends];
-  const label = box.peek(pair[0]);
+  const label = blackBox.peek(pair[0]);
   const narrow = async (between: (isDetour: boolean) => Point): Promise<boolean> => {
     for (let tries = 0, paid = 0; tries < DETOURS.all && paid < DETOURS.paid; tries++) {
       const point = between(tries > 0);
-      if (space.isExcluded(point) || box.peek(point) === null) continue;
+      if (space.isExcluded(point) || blackBox.peek(point) === null) continue;
       paid++;
-      const outcome = await box.ask(point);
+      const outcome = await blackBox.ask(point);
       if (outcome === null) continue;
       pair[outcome === label ? 0 : 1] = point;
       return true;

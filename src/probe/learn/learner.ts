@@ -1,4 +1,4 @@
-import type { Box } from '../box.js';
+import type { BlackBox } from '../black-box.js';
 import { constantGraph, evaluate, type ParityGraph } from '../graph.js';
 import type { Random } from '../space/random.js';
 import type { Space } from '../space/space.js';
@@ -9,7 +9,7 @@ import { ObservationTable } from './table.js';
 
 export interface Tools {
   space: Space;
-  box: Box;
+  blackBox: BlackBox;
   /** For the learner's own choices. Tests have another stream. */
   random: Random;
 }
@@ -31,21 +31,21 @@ export class GraphLearner {
   }
 
   /** The points in whose cells nothing could be run. */
-  get voids(): Point[] {
-    return this.standIns.voids;
+  get dontCares(): Point[] {
+    return this.standIns.dontCares;
   }
 
   /** Whether the point has run, with another answer than the graph's. */
   errsOn(point: Point): boolean {
-    return this.tools.box.peek(point) === 1 - evaluate(this.graph, point);
+    return this.tools.blackBox.peek(point) === 1 - evaluate(this.graph, point);
   }
 
   /** Changes the graph until it is right on the point. */
   async correct(point: Point): Promise<void> {
     // A known answer may still lack some of its votes.
-    await this.tools.box.ask(point);
+    await this.tools.blackBox.ask(point);
     while (this.errsOn(point)) {
-      await this.tools.box.pause();
+      await this.tools.blackBox.pause();
       if (this.table) await this.improve(this.table, point);
       else this.table = new ObservationTable(this.tools.space, point, this.standIns.labelsOf, this.maxWidth);
     }
@@ -53,8 +53,8 @@ export class GraphLearner {
 
   /** Asks again about a point. Returns whether its answer was overturned. */
   async recheck(point: Point): Promise<boolean> {
-    if (!(await this.tools.box.recheck(point))) return false;
-    if (this.table && this.tools.box.peek(this.table.base) === 1) {
+    if (!(await this.tools.blackBox.recheck(point))) return false;
+    if (this.table && this.tools.blackBox.peek(this.table.base) === 1) {
       this.standIns.dismiss();
       await this.table.refresh();
     } else {
@@ -65,17 +65,17 @@ export class GraphLearner {
   }
 
   private async improve(table: ObservationTable, point: Point): Promise<void> {
-    const { box } = this.tools;
+    const { blackBox } = this.tools;
     const representative = table.representativeOf(point);
     const standIn = await this.standIns.standInFor(representative);
     if (!standIn) {
       this.standIns.appoint(representative, point);
       return table.refresh();
     }
-    if (box.peek(standIn) === box.peek(point)) return table.repair(representative);
+    if (blackBox.peek(standIn) === blackBox.peek(point)) return table.repair(representative);
     // Two points of one cell have different answers, so an input matters in a way that the table does not know yet.
     const { input, pair } = await bisect(this.tools, [standIn, point]);
-    // If it does not, one of these two answers is a fluke. Nowhere is a repeat more likely to show a flaky box.
+    // If it does not, one of these two answers is a fluke. Nowhere is a repeat more likely to show a flaky black box.
     for (const end of pair) if (await this.recheck(end)) return;
     table.separate(input, ...pair);
     await (this.standIns.dismiss() ? table.refresh() : table.solve());

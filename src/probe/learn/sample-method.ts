@@ -1,29 +1,29 @@
 import type { Label } from '../../base/label.js';
 import { type Explanation, Reading } from '../explain/reading.js';
 import { trimmed } from '../graph.js';
-import type { Referee } from '../referee.js';
 import { keyOfPoint, type Point } from '../space/term.js';
+import type { Tester } from '../tester.js';
 import { graphFromSample } from './from-sample.js';
 import type { Tools } from './learner.js';
 
 /** The lecture note's method, on the points seen so far and `sampleSize` draws. What cannot be run counts as passing. */
 export async function learnFromSample(
-  { space, box }: Tools,
-  referee: Referee,
+  { space, blackBox }: Tools,
+  tester: Tester,
   { sampleSize, maxWidth }: { sampleSize: number; maxWidth: number },
 ): Promise<Explanation> {
-  while (referee.examples.length < sampleSize) await referee.draw(sampleSize - referee.examples.length);
-  const sample = box.examples().map(({ point }) => point);
-  const voids = new Map<string, Point>();
+  while (tester.examples.length < sampleSize) await tester.draw(sampleSize - tester.examples.length);
+  const sample = blackBox.examples().map(({ point }) => point);
+  const dontCares = new Map<string, Point>();
   const labelsOf = async (points: readonly Point[]): Promise<Label[]> => {
-    const outcomes = await box.askAll(points);
-    for (const [i, point] of points.entries()) if (outcomes[i] === null) voids.set(keyOfPoint(point), point);
+    const outcomes = await blackBox.askAll(points);
+    for (const [i, point] of points.entries()) if (outcomes[i] === null) dontCares.set(keyOfPoint(point), point);
     return outcomes.map((outcome) => outcome ?? 0);
   };
   const graph = await graphFromSample(space, sample, labelsOf, maxWidth);
   return new Reading(
     trimmed(graph, () => true),
-    [...voids.values()],
-    () => box.examples(),
+    [...dontCares.values()],
+    () => blackBox.examples(),
   ).explain();
 }

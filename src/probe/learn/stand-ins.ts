@@ -1,17 +1,18 @@
 import type { Label } from '../../base/label.js';
-import type { Box } from '../box.js';
+import type { BlackBox } from '../black-box.js';
 import { type Cases, caseOf, spansOfCase } from '../graph.js';
 import type { Random } from '../space/random.js';
 import type { Space } from '../space/space.js';
 import { holds, keyOfPoint, type Point, type Span } from '../space/term.js';
 
+/** Runs that a cell gets before it is given up, and for each the changes that may be made to escape the exclusions. */
 const PAID_TRIES = 3;
 const FREE_TRIES = 100;
 
 /**
  * The algorithm needs an answer everywhere. For a point that cannot be run it gets the answer of a stand-in: a point
  * that can, and that differs only in ways not known to matter. So it need not learn why things cannot be run. A cell
- * without a stand-in is a void, and counts as passing.
+ * without a stand-in is a don't-care, and counts as passing.
  */
 export class StandIns {
   private readonly found = new Map<string, { point: Point; standIn: Point | undefined }>();
@@ -19,32 +20,32 @@ export class StandIns {
   private donor: Point | undefined;
 
   constructor(
-    private readonly tools: { space: Space; box: Box; random: Random },
+    private readonly tools: { space: Space; blackBox: BlackBox; random: Random },
     private readonly casesNow: () => readonly Cases[],
   ) {}
 
-  get voids(): Point[] {
+  get dontCares(): Point[] {
     return [...this.found.values()].flatMap(({ point, standIn }) => (standIn ? [] : [point]));
   }
 
   readonly labelsOf = async (points: readonly Point[]): Promise<Label[]> => {
     const labels: Label[] = [];
-    for (const [i, outcome] of (await this.tools.box.askAll(points)).entries()) {
+    for (const [i, outcome] of (await this.tools.blackBox.askAll(points)).entries()) {
       const standIn = outcome === null && (await this.standInFor(points[i]));
-      labels.push((standIn ? this.tools.box.peek(standIn) : outcome) ?? 0);
+      labels.push((standIn ? this.tools.blackBox.peek(standIn) : outcome) ?? 0);
     }
     return labels;
   };
 
   /** The point itself, if it can be run. */
   async standInFor(point: Point): Promise<Point | undefined> {
-    if ((await this.tools.box.ask(point)) !== null) return point;
+    if ((await this.tools.blackBox.ask(point)) !== null) return point;
     const key = keyOfPoint(point);
     if (!this.found.has(key)) this.found.set(key, { point, standIn: await this.search(point) });
     return this.found.get(key)?.standIn;
   }
 
-  /** For a void in whose cell a point has run after all. */
+  /** For a don't-care in whose cell a point has run after all. */
   appoint(point: Point, standIn: Point): void {
     this.found.set(keyOfPoint(point), { point, standIn });
   }
@@ -54,15 +55,15 @@ export class StandIns {
     const cases = this.casesNow();
     const before = this.found.size;
     for (const [key, { point, standIn }] of this.found)
-      if (standIn && (!shareCell(cases, point, standIn) || this.tools.box.peek(standIn) === null))
+      if (standIn && (!shareCell(cases, point, standIn) || this.tools.blackBox.peek(standIn) === null))
         this.found.delete(key);
     return this.found.size < before;
   }
 
   private async search(point: Point): Promise<Point | undefined> {
-    const { space, box, random } = this.tools;
+    const { space, blackBox, random } = this.tools;
     const cases = this.casesNow();
-    const hasRun = box.seen.filter(({ outcome }) => outcome !== null).map((trial) => trial.point);
+    const hasRun = blackBox.seen.filter(({ outcome }) => outcome !== null).map((query) => query.point);
     const tried = hasRun.find((other) => shareCell(cases, point, other));
     if (tried) return tried;
     const cell = new Map(cases.map((one) => [one.input, spansOfCase(one, caseOf(one, point[one.input]))]));
@@ -79,7 +80,7 @@ export class StandIns {
         const { input } = random.pick(broken);
         candidate[input] = random.within(allowed(input));
       }
-      if ((await box.ask(candidate)) === null) continue;
+      if ((await blackBox.ask(candidate)) === null) continue;
       this.donor = candidate;
       return candidate;
     }

@@ -19,7 +19,7 @@ export type LabelsOf = (points: readonly Point[]) => Promise<Label[]>;
 /** An input with no more values gets a case for each at once, which is cheaper than finding them one by one. */
 export const MOST_EAGER_VALUES = 8;
 
-/** The box's answers that one level of the graph is solved from. */
+/** The black box's answers that one level of the graph is solved from. */
 interface Tier {
   cases: Cases;
   /** The position that stands for each case in every query. */
@@ -37,7 +37,7 @@ interface Tier {
 /**
  * The observation table of Bshouty's algorithm, in the form that grows from counterexamples (after Beimel, Bergadano,
  * Bshouty, Kushilevitz and Varricchio). It has a level for each input found to matter; in its queries all other inputs
- * are as in `base`, a point that fails. A level's width never exceeds the rank of the box's answers across it.
+ * are as in `base`, a point that fails. A level's width never exceeds the rank of the black box's answers across it.
  */
 export class ObservationTable {
   /** A `Stop` leaves the last graph that was whole. */
@@ -87,7 +87,7 @@ export class ObservationTable {
     const { levels } = this.graph;
     const nodesAt: (readonly number[])[] = [[0]];
     for (const level of levels) nodesAt.push(step(level, nodesAt[nodesAt.length - 1], point));
-    // Trust the graph for `depth` levels and the box for the rest: at 0 that is the box, and at the end the graph.
+    // Trust the graph for `depth` levels and the black box for the rest: at 0 that is the black box, and at the end the graph.
     const blend = async (depth: number, nodes: readonly number[]): Promise<number> => {
       const labels = await this.labelsOf(nodes.map((node) => this.join(depth, this.pivotsAt(depth)[node], point)));
       return labels.filter(Boolean).length % 2;

@@ -15,9 +15,10 @@ export interface Distribution {
   list(most: number): Point[] | undefined;
 }
 
+/** Values drawn again for one point, before its exclusions are refused as too tight. */
 const MOST_REJECTIONS = 1_000_000;
-/** Listing passes over excluded combinations too. */
-const MOST_COMBINATIONS = 2 ** 22;
+/** Listing passes over excluded combinations too: this many in all, and for each point that may be listed. */
+const MOST_PASSED = { inAll: 2 ** 22, perPoint: 64 };
 
 export function uniformDistribution(space: Space): Distribution {
   const { inputs } = space;
@@ -42,7 +43,7 @@ export function uniformDistribution(space: Space): Distribution {
     },
     list(most) {
       const total = inputs.reduce((product, { size }) => product * size, 1);
-      if (total > Math.min(MOST_COMBINATIONS, groups.length > 0 ? 64 * most : most)) return undefined;
+      if (total > Math.min(MOST_PASSED.inAll, groups.length > 0 ? MOST_PASSED.perPoint * most : most)) return undefined;
       const points: Point[] = [];
       const point = space.plain.map(() => 0);
       for (let i = 0; i < total && points.length <= most; i++) {

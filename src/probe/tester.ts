@@ -1,11 +1,11 @@
 import { upperRate } from '../compression/binomial.js';
-import type { Box, Example } from './box.js';
+import type { BlackBox, Example } from './black-box.js';
 import { evaluate, type ParityGraph } from './graph.js';
 import type { Distribution } from './space/distribution.js';
 import type { Random } from './space/random.js';
 import type { Point } from './space/term.js';
 
-export interface Goal {
+export interface Accuracy {
   epsilon: number;
   delta: number;
 }
@@ -17,7 +17,7 @@ export interface Measurement {
 }
 
 /** The length of the j-th test: a graph with an error rate above ε passes it with a chance of at most its share of δ. */
-export function testLength({ epsilon, delta }: Goal, j: number): number {
+export function testLength({ epsilon, delta }: Accuracy, j: number): number {
   return Math.ceil(Math.log(shareOf(delta, j)) / Math.log1p(-epsilon));
 }
 
@@ -30,7 +30,7 @@ function shareOf(delta: number, j: number): number {
  * Draws the random inputs, and alone says what is proven. Each draw is handed out once and in order, so the draws of
  * a test are independent of its graph, which is fixed first. Each test and each measurement spends its own share of δ.
  */
-export class Referee {
+export class Tester {
   /** Every draw that has run. */
   readonly examples: Example[] = [];
   /** The tests begun so far. */
@@ -46,9 +46,9 @@ export class Referee {
 
   /** With `everything`, the list of all that can be drawn, a test tries that list and leaves nothing to chance. */
   constructor(
-    private readonly box: Box,
+    private readonly blackBox: BlackBox,
     private readonly source: { distribution: Distribution; random: Random; everything: readonly Point[] | undefined },
-    private readonly settings: Goal & { concurrency: number },
+    private readonly settings: Accuracy & { concurrency: number },
   ) {}
 
   get isExhaustive(): boolean {
@@ -57,12 +57,12 @@ export class Referee {
 
   /** The next draw, if it can be run. At most `horizon` draws, this one included, are started. */
   async draw(horizon: number): Promise<Example | undefined> {
-    const { upcoming, box } = this;
+    const { upcoming, blackBox } = this;
     const window = Math.min(horizon, this.settings.concurrency);
     while (upcoming.length < window) upcoming.push(this.source.distribution.draw(this.source.random));
-    for (const point of upcoming.slice(0, window)) box.prefetch(point);
-    await box.pause();
-    const label = await box.ask(upcoming[0]);
+    for (const point of upcoming.slice(0, window)) blackBox.prefetch(point);
+    await blackBox.pause();
+    const label = await blackBox.ask(upcoming[0]);
     const point = upcoming.shift() as Point;
     this.onDraw?.(point);
     if (label === null) return undefined;
@@ -71,7 +71,7 @@ export class Referee {
   }
 
   /** Looks for a mistake among `length` draws. It proves nothing, and so spends none of δ. */
-  async search(graph: ParityGraph, length: number): Promise<{ mistake?: Point; passed: number }> {
+  async seekMistake(graph: ParityGraph, length: number): Promise<{ mistake?: Point; passed: number }> {
     for (let passed = 0; passed < length; ) {
       const example = await this.draw(length - passed);
       if (!example) continue;
@@ -134,8 +134,8 @@ export class Referee {
     progress: { passed: number },
   ): Promise<Point | undefined> {
     for (const [i, point] of points.entries()) {
-      for (const next of points.slice(i, i + this.settings.concurrency)) this.box.prefetch(next);
-      if ((await this.box.ask(point)) === 1 - evaluate(graph, point)) return point;
+      for (const next of points.slice(i, i + this.settings.concurrency)) this.blackBox.prefetch(next);
+      if ((await this.blackBox.ask(point)) === 1 - evaluate(graph, point)) return point;
       progress.passed++;
     }
     this.prove(graph, 0);

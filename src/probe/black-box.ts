@@ -6,7 +6,7 @@ import { Stop } from './stop.js';
 import { isDecided, type Vote, winnerOf } from './votes.js';
 
 /** All that is known of one combination. */
-export interface Trial {
+export interface Query {
   point: Point;
   /** One for each run, in the order of arrival. */
   labels: Outcome[];
@@ -25,7 +25,7 @@ export interface Example {
   label: Label;
 }
 
-export interface BoxSettings {
+export interface BlackBoxSettings {
   budget: number;
   repeat: number;
   vote: Vote;
@@ -40,75 +40,75 @@ const MILLISECONDS_BETWEEN_PAUSES = 100;
  * answer was stored or fetched. So a run depends neither on the concurrency nor on where it was resumed, and a draw
  * that has not been asked about is still fresh.
  */
-export class Box {
-  /** The trials that the learner has seen, in that order. */
-  readonly seen: Trial[] = [];
+export class BlackBox {
+  /** The queries that the learner has seen, in that order. */
+  readonly seen: Query[] = [];
   /** Every run that has its answer, in the order of arrival. */
   readonly runs: { point: Point; label: Outcome }[] = [];
   /** The distinct combinations among them. */
-  queries = 0;
+  tried = 0;
   /** The runs that the learner has looked at. */
   used = 0;
   /** The part of the budget that is held back. */
   reserve = 0;
   /** Called after each answer that the learner reads. */
   onRead: (() => void) | undefined;
-  private readonly trials = new Map<string, Trial>();
+  private readonly queries = new Map<string, Query>();
   /** The same points are looked up again and again, and making their keys takes time. */
-  private readonly byIdentity = new Map<Point, Trial>();
+  private readonly byIdentity = new Map<Point, Query>();
   private started = 0;
   private pausedAt = performance.now();
 
   constructor(
     private readonly space: Space,
     private readonly runner: Runner,
-    readonly settings: BoxSettings,
+    readonly settings: BlackBoxSettings,
   ) {}
 
   /** Takes the answer of an earlier run, which is not repeated. If `isKnown`, the learner sees it from the start. */
   store(point: Point, label: Outcome, isKnown: boolean): void {
-    const trial = this.trialOf(point);
+    const query = this.queryOf(point);
     this.started++;
-    this.record(trial, label);
-    if (isKnown && !this.space.isExcluded(point)) this.read(trial);
+    this.record(query, label);
+    if (isKnown && !this.space.isExcluded(point)) this.read(query);
     else if (isKnown) this.used++;
   }
 
   async ask(point: Point): Promise<Outcome> {
     if (this.space.isExcluded(point)) return null;
-    const trial = this.trialOf(point);
-    if (!trial.isSettled) await this.vote(trial, this.settings.repeat);
-    return trial.outcome as Outcome;
+    const query = this.queryOf(point);
+    if (!query.isSettled) await this.vote(query, this.settings.repeat);
+    return query.outcome as Outcome;
   }
 
   /** As `ask` for each in turn, but with their runs in parallel. */
   async askAll(points: readonly Point[]): Promise<Outcome[]> {
-    const trials = points.map((point) => (this.space.isExcluded(point) ? undefined : this.trialOf(point)));
-    for (const trial of trials) if (trial) this.fetch(trial);
-    for (const trial of trials) if (trial && !trial.isSettled) await this.vote(trial, this.settings.repeat);
-    return trials.map((trial) => trial?.outcome ?? null);
+    const queries = points.map((point) => (this.space.isExcluded(point) ? undefined : this.queryOf(point)));
+    for (const query of queries) if (query) this.fetch(query);
+    for (const query of queries) if (query && !query.isSettled) await this.vote(query, this.settings.repeat);
+    return queries.map((query) => query?.outcome ?? null);
   }
 
   /** Starts the runs of a point that will be asked about soon. */
   prefetch(point: Point): void {
-    this.fetch(this.trialOf(point));
+    this.fetch(this.queryOf(point));
   }
 
   /** Asks again about an answer that much rests on, once. Returns whether more votes have overturned it. */
   async recheck(point: Point): Promise<boolean> {
-    const trial = this.trialOf(point);
-    const { outcome, isRechecked } = trial;
+    const query = this.queryOf(point);
+    const { outcome, isRechecked } = query;
     const { repeat, recheck } = this.settings;
     if (!recheck || isRechecked || outcome === undefined) return false;
-    trial.isRechecked = true;
-    await this.vote(trial, repeat === 1 ? 2 : 2 * repeat + 1);
-    if (repeat === 1 && isFlaky(trial)) throw new Stop('flaky');
-    return trial.outcome !== outcome;
+    query.isRechecked = true;
+    await this.vote(query, repeat === 1 ? 2 : 2 * repeat + 1);
+    if (repeat === 1 && isFlaky(query)) throw new Stop('flaky');
+    return query.outcome !== outcome;
   }
 
   /** What the learner has seen of a point, at no cost. */
   peek(point: Point): Outcome | undefined {
-    return (this.byIdentity.get(point) ?? this.trials.get(keyOfPoint(point)))?.outcome;
+    return (this.byIdentity.get(point) ?? this.queries.get(keyOfPoint(point)))?.outcome;
   }
 
   /** The points that the learner has seen run. */
@@ -120,12 +120,12 @@ export class Box {
 
   /** What each combination that was tried comes to, whether or not the learner has seen it. */
   outcomes(): Outcome[] {
-    const tried = [...this.trials.values()].filter(({ labels }) => labels.length > 0);
+    const tried = [...this.queries.values()].filter(({ labels }) => labels.length > 0);
     return tried.map(({ labels }) => winnerOf(labels, this.settings.vote));
   }
 
-  flakyTrials(): Trial[] {
-    return [...this.trials.values()].filter(isFlaky);
+  flakyQueries(): Query[] {
+    return [...this.queries.values()].filter(isFlaky);
   }
 
   /** Lets timers and signals have a turn, and ends the run if it has been stopped. */
@@ -137,69 +137,69 @@ export class Box {
     if (this.runner.halt) throw new Stop(this.runner.halt.reason);
   }
 
-  private async vote(trial: Trial, repeat: number): Promise<void> {
+  private async vote(query: Query, repeat: number): Promise<void> {
     const { budget, vote } = this.settings;
-    while (!isDecided(trial.labels.slice(0, trial.read), repeat, vote)) {
+    while (!isDecided(query.labels.slice(0, query.read), repeat, vote)) {
       if (this.used >= budget - this.reserve) throw new Stop('budget');
-      this.fetch(trial);
-      while (trial.labels.length === trial.read) {
+      this.fetch(query);
+      while (query.labels.length === query.read) {
         await this.pause();
-        if (trial.labels.length > trial.read) break;
-        if (!trial.running?.size && this.started >= budget) throw new Stop('budget');
-        await (trial.running?.size ? Promise.race(trial.running) : this.start(trial));
+        if (query.labels.length > query.read) break;
+        if (!query.running?.size && this.started >= budget) throw new Stop('budget');
+        await (query.running?.size ? Promise.race(query.running) : this.start(query));
       }
-      this.read(trial);
+      this.read(query);
       this.onRead?.();
     }
-    trial.isSettled = true;
+    query.isSettled = true;
   }
 
-  private read(trial: Trial): void {
-    if (trial.read++ === 0) this.seen.push(trial);
+  private read(query: Query): void {
+    if (query.read++ === 0) this.seen.push(query);
     this.used++;
-    trial.outcome = winnerOf(trial.labels.slice(0, trial.read), this.settings.vote);
+    query.outcome = winnerOf(query.labels.slice(0, query.read), this.settings.vote);
   }
 
   /** Starts as many runs as the vote is sure to need. */
-  private fetch(trial: Trial): void {
+  private fetch(query: Query): void {
     const { budget, repeat, vote } = this.settings;
     const needed = vote === 'any' ? 1 : Math.floor(repeat / 2) + 1;
-    while (trial.labels.length + (trial.running?.size ?? 0) < needed && this.started < budget - this.reserve) {
+    while (query.labels.length + (query.running?.size ?? 0) < needed && this.started < budget - this.reserve) {
       if (this.runner.halt) return;
-      this.start(trial);
+      this.start(query);
     }
   }
 
-  private start(trial: Trial): Promise<void> {
-    const running = trial.running ?? new Set();
-    const makeInput = () => this.space.rowOf(trial.point);
+  private start(query: Query): Promise<void> {
+    const running = query.running ?? new Set();
+    const makeInput = () => this.space.rowOf(query.point);
     const run = this.runner
-      .run(++this.started, makeInput, (label) => this.record(trial, label))
+      .run(++this.started, makeInput, (label) => this.record(query, label))
       .then(() => {
         running.delete(run);
-        if (running.size === 0) trial.running = undefined;
+        if (running.size === 0) query.running = undefined;
       });
-    trial.running = running.add(run);
+    query.running = running.add(run);
     return run;
   }
 
-  private record(trial: Trial, label: Outcome): void {
-    if (trial.labels.push(label) === 1) this.queries++;
-    this.runs.push({ point: trial.point, label });
+  private record(query: Query, label: Outcome): void {
+    if (query.labels.push(label) === 1) this.tried++;
+    this.runs.push({ point: query.point, label });
   }
 
-  private trialOf(point: Point): Trial {
+  private queryOf(point: Point): Query {
     const key = keyOfPoint(point);
-    let trial = this.trials.get(key);
-    if (!trial) {
-      trial = { point, labels: [], read: 0 };
-      this.trials.set(key, trial);
-      this.byIdentity.set(point, trial);
+    let query = this.queries.get(key);
+    if (!query) {
+      query = { point, labels: [], read: 0 };
+      this.queries.set(key, query);
+      this.byIdentity.set(point, query);
     }
-    return trial;
+    return query;
   }
 }
 
-export function isFlaky({ labels }: Trial): boolean {
+export function isFlaky({ labels }: Query): boolean {
   return labels.some((label) => label !== labels[0]);
 }

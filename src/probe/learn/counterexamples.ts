@@ -1,13 +1,13 @@
-import type { Example, Trial } from '../box.js';
+import type { Example, Query } from '../black-box.js';
 import { type Explanation, Reading } from '../explain/reading.js';
 import { evaluate, type ParityGraph } from '../graph.js';
-import type { Referee } from '../referee.js';
 import { holds, keyOfTerm, type Point, type Term } from '../space/term.js';
 import { Stop } from '../stop.js';
+import type { Tester } from '../tester.js';
 import { Challenges } from './challenges.js';
 import { GraphLearner, type Tools } from './learner.js';
 
-export interface InquirySettings {
+export interface SearchSettings {
   epsilon: number;
   maxWidth: number;
   /** Called once for each term that has stood up to its challenges as a cause of failing. */
@@ -19,6 +19,10 @@ const WARM_UP = 0.5;
 const LONGEST_WARM_UP = 500;
 /** A mistake after this many right answers in a row is a surprise, and is run again. */
 const SURPRISING_STREAK = 8;
+/** With few inputs none is left to discover, so ordinary mistakes are run again too: this one, and at each doubling. */
+const FIRST_RECHECKED_MISTAKE = 4;
+/** How many recent points are moved into a term, at a run each, before it is taken for one that cannot be run. */
+const WITNESS_TRIES = 3;
 /** Causes are hunted one by one up to this number, or until a few of them are too long to be the whole story. */
 const HUNTS = { most: 16, mostLong: 2, longestShort: 6 };
 /** Work that the proof does not need may take this many runs, and beyond them as many as all other work. */
@@ -28,7 +32,7 @@ const OPTIONAL_RUNS = 1000;
  * The default method. It corrects the graph on each counterexample, and seeks the next where one is cheapest: among the
  * earlier examples, in and around each cause, among fresh draws, and last in a test, whose passing ends the run.
  */
-export class Inquiry {
+export class CounterexampleSearch {
   readonly learner: GraphLearner;
   /** The causes that have stood up to their challenges. Later answers may yet refute one. */
   readonly causes: Term[] = [];
@@ -46,53 +50,51 @@ export class Inquiry {
   /** `given` are the points that the user knows to matter. They have been asked about. */
   constructor(
     private readonly tools: Tools,
-    private readonly referee: Referee,
-    private readonly settings: InquirySettings,
+    private readonly tester: Tester,
+    private readonly settings: SearchSettings,
     private readonly given: readonly Point[],
   ) {
     this.learner = new GraphLearner(tools, settings.maxWidth);
-    this.examples = [...new Set([...given, ...tools.box.seen.map(({ point }) => point)])];
+    this.examples = [...new Set([...given, ...tools.blackBox.seen.map(({ point }) => point)])];
   }
 
   /** Returns the explanation that passed its test, or throws a `Stop`. */
   async run(): Promise<Explanation> {
-    const { learner, referee, tools } = this;
+    const { learner, tester, tools } = this;
     const warmUp = Math.min(LONGEST_WARM_UP, Math.ceil(WARM_UP / this.settings.epsilon));
     for (let drawn = 0; ; ) {
-      this.examples.push(...referee.examples.slice(drawn).map(({ point }) => point));
-      drawn = referee.examples.length;
+      this.examples.push(...tester.examples.slice(drawn).map(({ point }) => point));
+      drawn = tester.examples.length;
       await this.agreeWith(this.examples);
       if (await this.huntCause()) continue;
-      const { mistake, passed } = await referee.search(learner.graph, warmUp);
+      const { mistake, passed } = await tester.seekMistake(learner.graph, warmUp);
       this.streaks.set(learner.graph, passed);
       if (mistake) {
         await this.learnFrom(mistake, passed >= SURPRISING_STREAK);
         continue;
       }
-      this.examples.push(...referee.examples.slice(drawn).map(({ point }) => point));
-      drawn = referee.examples.length;
+      this.examples.push(...tester.examples.slice(drawn).map(({ point }) => point));
+      drawn = tester.examples.length;
       const explanation = await this.polish();
       this.tested.push(explanation);
       // The reserve is for measuring the last graph, which a test does too.
-      const { reserve } = tools.box;
-      tools.box.reserve = 0;
-      const refutation = await referee.test(explanation.graph);
+      const { reserve } = tools.blackBox;
+      tools.blackBox.reserve = 0;
+      const refutation = await tester.test(explanation.graph);
       if (!refutation) return explanation;
-      tools.box.reserve = reserve;
+      tools.blackBox.reserve = reserve;
       this.examples.push(refutation);
       await this.learnFrom(refutation, true);
     }
   }
 
   read(graph = this.learner.graph): Reading {
-    return new Reading(graph, this.learner.voids, (): Example[] => this.tools.box.examples());
+    return new Reading(graph, this.learner.dontCares, (): Example[] => this.tools.blackBox.examples());
   }
 
   private async learnFrom(mistake: Point, isSurprise: boolean): Promise<void> {
-    // With few inputs none is left to discover, so some ordinary mistakes are run again too: numbers 4, 8, 16 and so on.
-    this.mistakes++;
-    if (isSurprise || (this.mistakes >= 4 && Number.isInteger(Math.log2(this.mistakes))))
-      await this.learner.recheck(mistake);
+    const isDue = ++this.mistakes >= FIRST_RECHECKED_MISTAKE && Number.isInteger(Math.log2(this.mistakes));
+    if (isSurprise || isDue) await this.learner.recheck(mistake);
     await this.learner.correct(mistake);
   }
 
@@ -108,11 +110,12 @@ export class Inquiry {
 
   /** Follows up one failure that no cause explains yet. Returns whether there was one. */
   private async huntCause(): Promise<boolean> {
-    const { box } = this.tools;
+    const { blackBox } = this.tools;
     const long = this.causes.filter((cause) => cause.length > HUNTS.longestShort).length;
     const isEnough = this.hunted.size >= HUNTS.most || long >= HUNTS.mostLong || !this.mayDoOptional(0);
     const failure = (isEnough ? this.given : this.examples).find(
-      (point) => box.peek(point) === 1 && !this.hunted.has(point) && !this.causes.some((cause) => holds(cause, point)),
+      (point) =>
+        blackBox.peek(point) === 1 && !this.hunted.has(point) && !this.causes.some((cause) => holds(cause, point)),
     );
     if (!failure) return false;
     this.hunted.add(failure);
@@ -120,7 +123,7 @@ export class Inquiry {
       while (mayGoOn() || this.given.includes(failure)) {
         await this.learner.correct(failure);
         const cause = this.read().causeAround(failure);
-        if (!cause || box.peek(failure) !== 1) return;
+        if (!cause || blackBox.peek(failure) !== 1) return;
         if (await this.challenge(cause, failure, this.causes)) return this.report(cause, this.causes);
         await this.agreeWith(this.examples, mayGoOn);
       }
@@ -134,9 +137,9 @@ export class Inquiry {
     let last: { graph: ParityGraph; explanation: Explanation } | undefined;
     await this.optionally(async (mayGoOn) => {
       while (last?.graph !== learner.graph && mayGoOn()) {
-        const seen = tools.box.seen.map(({ point }) => point);
+        const seen = tools.blackBox.seen.map(({ point }) => point);
         await this.agreeWith(seen, mayGoOn);
-        if (tools.box.seen.length > seen.length) continue;
+        if (tools.blackBox.seen.length > seen.length) continue;
         last = { graph: learner.graph, explanation: this.read().explain() };
         const { rule, causes = [] } = last.explanation;
         const terms = rule && rule.form !== 'tree' ? rule.terms : causes;
@@ -148,7 +151,7 @@ export class Inquiry {
           const stands = witness && (await this.challenge(term, witness, others));
           if (stands && areCauses && learner.graph === last.graph) this.report(term, others);
         }
-        // A term may have been wrong about a void alone, which changes the rule but not the graph.
+        // A term may have been wrong about a don't-care alone, which changes the rule but not the graph.
         if (this.errsOnSeen(last.explanation.graph, seen.length)) last = undefined;
       }
     });
@@ -157,21 +160,21 @@ export class Inquiry {
   }
 
   private errsOnSeen(graph: ParityGraph, from: number): boolean {
-    return this.tools.box.seen.slice(from).some(({ point, outcome }) => outcome === 1 - evaluate(graph, point));
+    return this.tools.blackBox.seen.slice(from).some(({ point, outcome }) => outcome === 1 - evaluate(graph, point));
   }
 
   /** A point that has run on which the term holds, and if possible no other. */
   private async pointIn(term: Term, others: readonly Term[]): Promise<Point | undefined> {
-    const { space, box, random } = this.tools;
-    const isInside = ({ point, outcome }: Trial): boolean => outcome !== null && holds(term, point);
+    const { space, blackBox, random } = this.tools;
+    const isInside = ({ point, outcome }: Query): boolean => outcome !== null && holds(term, point);
     const alone =
-      box.seen.find((trial) => isInside(trial) && !others.some((other) => holds(other, trial.point))) ??
-      box.seen.find(isInside);
+      blackBox.seen.find((query) => isInside(query) && !others.some((other) => holds(other, query.point))) ??
+      blackBox.seen.find(isInside);
     if (alone) return alone.point;
-    for (const { point } of box.seen.filter(({ outcome }) => outcome !== null).slice(-3)) {
+    for (const { point } of blackBox.seen.filter(({ outcome }) => outcome !== null).slice(-WITNESS_TRIES)) {
       const moved = point.slice();
       for (const { input, spans } of term) moved[input] = random.within(spans);
-      if (!space.isExcluded(moved) && (await box.ask(moved)) !== null) return moved;
+      if (!space.isExcluded(moved) && (await blackBox.ask(moved)) !== null) return moved;
     }
     this.challenged.add(keyOfTerm(term));
     return undefined;
@@ -179,7 +182,7 @@ export class Inquiry {
 
   /** Returns whether the graph was right on every challenge, and the term with it. If not, the graph is corrected. */
   private async challenge(term: Term, witness: Point, others: readonly Term[]): Promise<boolean> {
-    const { space, box, random } = this.tools;
+    const { space, blackBox, random } = this.tools;
     const challenges = new Challenges(space, term, witness, others);
     const rounds = [
       () => [witness, challenges.opposite(random)],
@@ -188,7 +191,7 @@ export class Inquiry {
     ];
     for (const round of rounds) {
       const points = round();
-      await box.askAll(points);
+      await blackBox.askAll(points);
       const mistakes = points.filter((point) => this.learner.errsOn(point));
       if (mistakes.length === 0) continue;
       this.examples.push(...mistakes);
@@ -200,8 +203,8 @@ export class Inquiry {
   }
 
   private report(cause: Term, others: readonly Term[]): void {
-    const { box } = this.tools;
-    const isRefuted = box.seen.some(({ point, outcome }) => outcome === 0 && holds(cause, point));
+    const { blackBox } = this.tools;
+    const isRefuted = blackBox.seen.some(({ point, outcome }) => outcome === 0 && holds(cause, point));
     if (isRefuted || cause.length === 0 || this.causes.some((other) => keyOfTerm(other) === keyOfTerm(cause))) return;
     this.settings.onCause(cause, others);
     this.causes.push(cause);
@@ -210,21 +213,22 @@ export class Inquiry {
   private mayDoOptional(spentNow: number): boolean {
     const optional = this.optionalRuns + spentNow;
     return (
-      !this.isTooWide && optional < OPTIONAL_RUNS * this.tools.box.settings.repeat + this.tools.box.used - optional
+      !this.isTooWide &&
+      optional < OPTIONAL_RUNS * this.tools.blackBox.settings.repeat + this.tools.blackBox.used - optional
     );
   }
 
   /** Does work that the proof does not need. It is given up for good if it would pass the cap on the width. */
   private async optionally(work: (mayGoOn: () => boolean) => Promise<void>): Promise<void> {
-    const { box } = this.tools;
-    const [start, examples] = [box.used, this.examples.length];
+    const { blackBox } = this.tools;
+    const [start, examples] = [blackBox.used, this.examples.length];
     try {
-      await work(() => this.mayDoOptional(box.used - start));
+      await work(() => this.mayDoOptional(blackBox.used - start));
     } catch (error) {
       if (!(error instanceof Stop && error.reason === 'width')) throw error;
       this.isTooWide = true;
       this.examples.length = examples;
     }
-    this.optionalRuns += box.used - start;
+    this.optionalRuns += blackBox.used - start;
   }
 }
