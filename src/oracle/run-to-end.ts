@@ -3,7 +3,7 @@ import type { Label } from '../base/label.js';
 import { abortSignal, callback, numberWhere, wholeNumber } from '../base/options.js';
 import type { Run, RunResult, RunStatus } from '../contract/results.js';
 import type { RowId } from '../pool/pool.js';
-import type { Retry } from './caller.js';
+import type { Retry } from './call-queue.js';
 import { drive } from './drive.js';
 import type { Oracle } from './oracle.js';
 

@@ -1,8 +1,10 @@
 import type { Label } from '../base/label.js';
-import type { Outcome, Runner } from './runner.js';
+import type { CallQueue } from '../oracle/call-queue.js';
+import type { Row } from '../table/table.js';
 import type { Space } from './space/space.js';
 import { keyOfPoint, type Point } from './space/term.js';
 import { Stop } from './stop.js';
+import type { Outcome } from './votes.js';
 import { isDecided, type Vote, winnerOf } from './votes.js';
 
 /** All that is known of one combination. */
@@ -30,6 +32,7 @@ export interface BlackBoxSettings {
   repeat: number;
   vote: Vote;
   recheck: boolean;
+  onAnswer?: (answer: { input: Row; label: Outcome }) => void;
 }
 
 /** With answers that come at once, timers and Ctrl-C would otherwise never get a turn. */
@@ -61,7 +64,7 @@ export class BlackBox {
 
   constructor(
     private readonly space: Space,
-    private readonly runner: Runner,
+    private readonly calls: CallQueue,
     readonly settings: BlackBoxSettings,
   ) {}
 
@@ -134,7 +137,7 @@ export class BlackBox {
       await new Promise((wake) => setTimeout(wake));
       this.pausedAt = performance.now();
     }
-    if (this.runner.halt) throw new Stop(this.runner.halt.reason);
+    if (this.calls.halt) throw new Stop(this.calls.halt);
   }
 
   private async vote(query: Query, repeat: number): Promise<void> {
@@ -165,7 +168,7 @@ export class BlackBox {
     const { budget, repeat, vote } = this.settings;
     const needed = vote === 'any' ? 1 : Math.floor(repeat / 2) + 1;
     while (query.labels.length + (query.running?.size ?? 0) < needed && this.started < budget - this.reserve) {
-      if (this.runner.halt) return;
+      if (this.calls.halt) return;
       this.start(query);
     }
   }
@@ -173,8 +176,12 @@ export class BlackBox {
   private start(query: Query): Promise<void> {
     const running = query.running ?? new Set();
     const makeInput = () => this.space.rowOf(query.point);
-    const run = this.runner
-      .run(++this.started, makeInput, (label) => this.record(query, label))
+    const run = this.calls
+      .put(++this.started, makeInput, (label) => {
+        this.record(query, label);
+        // A fresh copy, since the oracle may have changed its own.
+        this.settings.onAnswer?.({ input: makeInput(), label });
+      })
       .then(() => {
         running.delete(run);
         if (running.size === 0) query.running = undefined;

@@ -1,4 +1,5 @@
 import { count, printable } from '../base/text.js';
+import { CallQueue } from '../oracle/call-queue.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { bestOf, candidatesOf, MEASURING_DRAWS } from './best-so-far.js';
 import { BlackBox, isFlaky } from './black-box.js';
@@ -9,7 +10,6 @@ import type { Tools } from './learn/learner.js';
 import { learnFromSample } from './learn/sample-method.js';
 import type { ProbeSettings } from './options.js';
 import type { ProbeResult } from './result.js';
-import { Runner } from './runner.js';
 import type { Setup } from './set-up.js';
 import type { Term } from './space/term.js';
 import { Stop } from './stop.js';
@@ -29,7 +29,7 @@ const MOST_SKIPS_IN_A_ROW = { ever: 1000, beforeAnyRun: 100 };
 
 /** Takes one run from its first query to its ending. */
 export class ProbeRun {
-  readonly runner: Runner;
+  readonly calls: CallQueue;
   readonly blackBox: BlackBox;
   readonly tester: Tester;
   search: CounterexampleSearch | undefined;
@@ -42,8 +42,8 @@ export class ProbeRun {
   ) {
     const { space, distribution, everything, streams, stored } = setup;
     const { budget, repeat } = settings;
-    this.runner = new Runner(oracle, settings);
-    const blackBox = new BlackBox(space, this.runner, settings);
+    this.calls = new CallQueue(oracle, settings, 'run');
+    const blackBox = new BlackBox(space, this.calls, settings);
     this.blackBox = blackBox;
     this.tools = { space, blackBox, random: streams.choices };
     this.tester = new Tester(blackBox, { distribution, everything, random: streams.draws }, settings);
@@ -59,9 +59,9 @@ export class ProbeRun {
       if (!(error instanceof Stop)) throw error;
       const candidates = candidatesOf(this.tools, this.search);
       if (error.reason === 'budget' || error.reason === 'width') await this.measure(candidates, MEASURING_DRAWS);
-      return { stopped: this.runner.halt?.reason ?? error.reason, explanation: bestOf(candidates, this.tester) };
+      return { stopped: this.calls.halt ?? error.reason, explanation: bestOf(candidates, this.tester) };
     } finally {
-      await this.runner.close();
+      await this.calls.close();
     }
   }
 
@@ -87,7 +87,7 @@ export class ProbeRun {
       throw error;
     }
     await this.measure([explanation], tester.isExhaustive ? MEASURING_DRAWS : testLength(settings, 1));
-    return { stopped: this.runner.halt?.reason ?? 'finished', explanation };
+    return { stopped: this.calls.halt ?? 'finished', explanation };
   }
 
   /** As `git bisect` does, this stops if a good or a bad input is not what it was said to be. */
@@ -98,8 +98,8 @@ export class ProbeRun {
       if (this.blackBox.peek(point) !== label) await this.blackBox.recheck(point);
       const outcome = this.blackBox.peek(point);
       if (outcome === label) continue;
-      const failure = `${name} should give ${this.nameOf(label)}, but gave ${this.nameOf(outcome ?? null)}.`;
-      this.runner.stop({ reason: 'failed', failure, input: space.rowOf(point) });
+      const message = `${name} should give ${this.nameOf(label)}, but gave ${this.nameOf(outcome ?? null)}.`;
+      this.calls.stop({ message, row: space.rowOf(point) });
       throw new Stop('failed');
     }
   }
@@ -140,10 +140,10 @@ export class ProbeRun {
       skips = blackBox.peek(point) === null ? skips + 1 : 0;
       const hasAnyRun = (): boolean => blackBox.seen.some(({ outcome }) => outcome !== null);
       if (skips < MOST_SKIPS_IN_A_ROW.ever && (skips !== MOST_SKIPS_IN_A_ROW.beforeAnyRun || hasAnyRun())) return;
-      const failure =
+      const message =
         `The box always gave the same answer: ${count(skips, 'random input')} in a row could not be run. ` +
         'Check the box, or declare which combinations cannot be run.';
-      this.runner.stop({ reason: 'failed', failure });
+      this.calls.stop({ message });
       throw new Stop('failed');
     };
   }

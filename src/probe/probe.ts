@@ -33,7 +33,7 @@ export async function probe(inputs: Inputs, oracle: Oracle, options: ProbeOption
 
 function resultOf(setup: Setup, settings: ProbeSettings, run: ProbeRun, ending: Ending): ProbeResult {
   const { space, distribution } = setup;
-  const { blackBox, tester, runner, search } = run;
+  const { blackBox, tester, calls, search } = run;
   const { graph, rule: exactRule, causes: allCauses } = ending.explanation;
   const examples = blackBox.examples();
   // Without repeats a flaky black box has no one answer for an error rate to be about.
@@ -41,7 +41,7 @@ function resultOf(setup: Setup, settings: ProbeSettings, run: ProbeRun, ending: 
   const delta = errorRate === 0 ? 0 : settings.delta;
   const certificate = errorRate === undefined ? null : { delta, errorRate, distribution: distribution.name };
   const stopped =
-    errorRate !== undefined && errorRate <= settings.epsilon && !runner.halt ? 'certified' : ending.stopped;
+    errorRate !== undefined && errorRate <= settings.epsilon && !calls.halt ? 'certified' : ending.stopped;
   const { seed, method, epsilon, repeat, vote, labelNames } = settings;
   const summary = { stopped, queries: blackBox.tried, runs: blackBox.runs.length, seed, certificate };
   const model = publishModel(
@@ -68,7 +68,7 @@ function resultOf(setup: Setup, settings: ProbeSettings, run: ProbeRun, ending: 
   const { runs } = blackBox;
   return {
     ...summary,
-    ...(stopped === 'failed' && { failure: runner.halt?.failure, failedInput: runner.halt?.input }),
+    ...(stopped === 'failed' && { failure: calls.failure?.message, failedInput: calls.failure?.row }),
     outcomes: { passed: tally(0), failed: tally(1), skipped: tally(null) },
     rule: model.rule,
     causes: terms.flatMap((term, i) => publishCause(space, term, terms.toSpliced(i, 1), examples)),

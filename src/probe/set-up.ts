@@ -4,12 +4,12 @@ import { count } from '../base/text.js';
 import { deriveKeySeed, digestOf } from '../pool/keys.js';
 import { toTable } from '../table/objects.js';
 import { courseOf, type ProbeSettings } from './options.js';
-import type { Outcome } from './runner.js';
 import { type Distribution, rowDistribution, uniformDistribution } from './space/distribution.js';
 import { Random } from './space/random.js';
 import { Space } from './space/space.js';
 import type { Point } from './space/term.js';
 import { testLength } from './tester.js';
+import type { Outcome } from './votes.js';
 
 /** All that a run starts from, checked. */
 export interface Setup {

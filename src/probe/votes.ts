@@ -1,4 +1,7 @@
-import type { Outcome } from './runner.js';
+import type { Label } from '../base/label.js';
+
+/** 1 is "fails", 0 is "passes", and null is "cannot be run". */
+export type Outcome = Label | null;
 
 export const VOTES = ['majority', 'any'] as const;
 export type Vote = (typeof VOTES)[number];

@@ -8,8 +8,8 @@ const STEPS_PER_COMPARISON = 1 / 16;
 const SMOOTHING = 0.5;
 
 /**
- * A guess at the cells where nothing can be run, so that a rule need not mention them: around each don't-care, a short cube
- * that holds no cell that has run. A wrong guess costs no validity, since the rule is tested afterwards.
+ * A guess at the cells where nothing can be run, so that a rule need not mention them: around each don't-care, a
+ * short cube that holds no cell that has run. A wrong guess costs no validity, since the rule is tested afterwards.
  */
 export function guessDontCares(diagram: Diagram, dontCares: Cells, hasRun: Cells): Node {
   let guess = 0;

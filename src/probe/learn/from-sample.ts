@@ -7,9 +7,9 @@ import { Basis } from './basis.js';
 import { type LabelsOf, MOST_EAGER_VALUES } from './table.js';
 
 /**
- * Bshouty's algorithm as the lecture note gives it. A node is a prefix, and its column holds the black box's answers to that
- * prefix followed by the rest of each point of the sample. Each level keeps a largest independent set of columns. The
- * graph agrees with the sample whatever the black box is, and is no wider than an XOR of terms that equals the black box is long.
+ * Bshouty's algorithm as the lecture note gives it. A node is a prefix, and its column holds the answers to that prefix
+ * followed by the rest of each point of the sample. Each level keeps a largest independent set of columns. The graph
+ * always agrees with the sample, and is no wider than an XOR of terms that equals the black box is long.
  */
 export async function graphFromSample(
   space: Space,

@@ -87,7 +87,7 @@ export class ObservationTable {
     const { levels } = this.graph;
     const nodesAt: (readonly number[])[] = [[0]];
     for (const level of levels) nodesAt.push(step(level, nodesAt[nodesAt.length - 1], point));
-    // Trust the graph for `depth` levels and the black box for the rest: at 0 that is the black box, and at the end the graph.
+    // Trust the graph for `depth` levels and the black box for the rest: all black box at 0, all graph at the end.
     const blend = async (depth: number, nodes: readonly number[]): Promise<number> => {
       const labels = await this.labelsOf(nodes.map((node) => this.join(depth, this.pivotsAt(depth)[node], point)));
       return labels.filter(Boolean).length % 2;

@@ -1,0 +1,179 @@
+import { messageOf, OracleError } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { count, printable } from '../base/text.js';
+import type { RowId } from '../pool/pool.js';
+import type { Row } from '../table/table.js';
+import { checkLabel, type Oracle } from './oracle.js';
+
+export interface Retry {
+  id: RowId;
+  reason: string;
+  waitSeconds: number;
+}
+
+export interface CallSettings {
+  concurrency: number;
+  timeoutSeconds: number;
+  retries: number;
+  /** How long a stopping run waits for the answers that are on their way. */
+  graceSeconds: number;
+  signal?: AbortSignal;
+  onRetry?: (retry: Retry) => void;
+}
+
+const BACKOFF_SECONDS = { first: 0.5, longest: 30 };
+/** A longer Retry-After ends the run, with its answers kept, instead of leaving it to hang. */
+const LONGEST_RETRY_AFTER_SECONDS = 3600;
+
+/**
+ * Calls an oracle, a few times at once, with a timeout and retries, until it fails or the run is stopped. One
+ * Retry-After holds back every call. The first answer about an id stands, even if it comes after its call was given up.
+ */
+export class CallQueue {
+  /** Why no more calls are started. */
+  halt: 'interrupted' | 'failed' | undefined;
+  /** The first thing that went wrong. */
+  failure: { message: string; row?: Row } | undefined;
+  private readonly jobs = new Set<Promise<void>>();
+  private readonly queued: (() => void)[] = [];
+  private readonly receivers = new Map<RowId, (label: Label | null) => void>();
+  private readonly underWay = new Set<AbortController>();
+  private readonly sleepers = new Set<() => void>();
+  private quietUntil = 0;
+  private isShut = false;
+  private grace: ReturnType<typeof setTimeout> | undefined;
+  private readonly interrupt = (): void => this.stop();
+
+  /** `noun` is what messages call the thing that an id stands for. */
+  constructor(
+    private readonly oracle: Oracle,
+    private readonly settings: CallSettings,
+    private readonly noun: 'row' | 'run',
+  ) {
+    settings.signal?.addEventListener('abort', this.interrupt);
+    if (settings.signal?.aborted) this.interrupt();
+  }
+
+  /** The calls that are queued or under way. */
+  get size(): number {
+    return this.jobs.size;
+  }
+
+  /** Resolves once `receive` has had the answer, or none will come. If that throws, the run fails. */
+  put(id: RowId, makeRow: () => Row, receive: (label: Label | null) => void): Promise<void> {
+    this.receivers.set(id, receive);
+    const turn =
+      this.size < this.settings.concurrency
+        ? this.call(id, makeRow)
+        : new Promise<void>((wake) => this.queued.push(wake)).then(() => this.call(id, makeRow));
+    const job = turn.then(() => {
+      this.jobs.delete(job);
+      this.queued.shift()?.();
+    });
+    this.jobs.add(job);
+    return job;
+  }
+
+  /** Starts no more calls, and gives up on those under way once the grace is over. */
+  stop(failure?: CallQueue['failure']): void {
+    this.halt ??= failure ? 'failed' : 'interrupted';
+    this.failure ??= failure;
+    this.shut();
+    this.grace ??= setTimeout(() => {
+      for (const call of this.underWay) call.abort(new OracleError('the run stopped'));
+    }, 1000 * this.settings.graceSeconds);
+  }
+
+  /** Waits for the calls under way, which are paid for. */
+  async close(): Promise<void> {
+    this.shut();
+    await Promise.all(this.jobs);
+    this.receivers.clear();
+    clearTimeout(this.grace);
+    this.settings.signal?.removeEventListener('abort', this.interrupt);
+  }
+
+  private shut(): void {
+    this.isShut = true;
+    for (const wake of this.sleepers) wake();
+  }
+
+  private async call(id: RowId, makeRow: () => Row): Promise<void> {
+    const { retries, onRetry } = this.settings;
+    const isNeeded = (): boolean => !this.isShut && this.receivers.has(id);
+    let resume = 0;
+    for (let attempt = 0; ; attempt++) {
+      const wait = (): number => Math.max(resume, this.quietUntil) - performance.now();
+      while (wait() > 0 && !this.isShut) await this.sleep(wait());
+      if (!isNeeded()) return;
+      try {
+        return await this.callOnce(id, makeRow());
+      } catch (error) {
+        if (!isNeeded()) return;
+        const { retry = true, retryAfterSeconds = 0 } = error instanceof OracleError ? error : {};
+        const isTooLong = retryAfterSeconds > LONGEST_RETRY_AFTER_SECONDS;
+        const reason =
+          printable(messageOf(error)) +
+          (isTooLong ? `, and asked for a wait of ${Math.ceil(retryAfterSeconds)} s` : '');
+        if (!retry || isTooLong || attempt >= retries) {
+          const tries = attempt > 0 ? ` after ${count(attempt + 1, 'try', 'tries')}` : '';
+          return this.stop({ message: `The oracle failed on ${this.noun} ${id}${tries}: ${reason}`, row: makeRow() });
+        }
+        // Jitter keeps parallel calls from coming back together.
+        const backoff =
+          Math.min(BACKOFF_SECONDS.longest, BACKOFF_SECONDS.first * 2 ** attempt) * (1 - Math.random() / 2);
+        resume = performance.now() + 1000 * backoff;
+        this.quietUntil = Math.max(this.quietUntil, performance.now() + 1000 * retryAfterSeconds);
+        try {
+          onRetry?.({ id, reason, waitSeconds: Math.max(backoff, retryAfterSeconds) });
+        } catch (thrown) {
+          return this.stop({ message: messageOf(thrown) });
+        }
+      }
+    }
+  }
+
+  private async callOnce(id: RowId, row: Row): Promise<void> {
+    const { timeoutSeconds } = this.settings;
+    const call = new AbortController();
+    const timeOut = (): void =>
+      call.abort(new OracleError(`it gave no answer within ${timeoutSeconds} s`, { retry: true }));
+    const timer = setTimeout(timeOut, 1000 * timeoutSeconds);
+    this.underWay.add(call);
+    try {
+      await new Promise((resolve, reject) => {
+        const { signal } = call;
+        // A tick's delay lets an oracle that heeds the signal give its own, more exact, reason.
+        signal.addEventListener('abort', () => setTimeout(() => reject(signal.reason)));
+        (async () => resolve(this.deliver(id, checkLabel(await this.oracle(row, { id, signal })))))().catch((error) =>
+          reject(signal.aborted && !(error instanceof OracleError && !error.retry) ? signal.reason : error),
+        );
+      });
+    } finally {
+      clearTimeout(timer);
+      this.underWay.delete(call);
+    }
+  }
+
+  private deliver(id: RowId, label: Label | null): void {
+    const receive = this.receivers.get(id);
+    this.receivers.delete(id);
+    try {
+      receive?.(label);
+    } catch (error) {
+      this.stop({ message: `The answer for ${this.noun} ${id} could not be saved: ${messageOf(error)}` });
+    }
+  }
+
+  private sleep(milliseconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.sleepers.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, milliseconds);
+      this.sleepers.add(wake);
+    });
+  }
+}
