@@ -14,7 +14,10 @@ const ROWS = Array.from({ length: 1000 }, (_, i) => {
 });
 const FILES = {
   'mail.csv': toCsv(ROWS),
-  'odd.csv': 'day,size,kind,label\n01/02/2024,1%,a,0\n03/04/2024,2%,b,1\n03/04/2024,,b,1\n',
+  'odd.csv': `day,american,doubtful,size,share,kind,label
+13/02/2024,02/13/2024,01/02/2024,"1,5",1%,a,0
+03/04/2024,02/14/2024,03/04/2024,"2,5",2%,b,1
+`,
   'inputs.json': '{"a": [0, 1], "b": [0, 1], "jobs": {"min": 1, "max": 4000}}',
 };
 const STUMPS = 'mail.csv --features size,kind --depth 1';
