@@ -25,7 +25,7 @@ export abstract class Source {
   abstract readonly location: string | undefined;
   /** @internal Where it lives, for people. It holds no password. */
   abstract readonly description: string;
-  /** @internal Differs if any cell, or any row's id, does. */
+  /** @internal Differs if any cell, or any row's id, does. The cells are hashed only once, however often it is called. */
   abstract fingerprint(): Promise<string>;
   /** @internal What each column is taken to be. */
   abstract report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]>;
@@ -39,6 +39,9 @@ export abstract class Source {
   abstract rows(ids: readonly RowId[]): Promise<Row[]>;
   abstract close(): Promise<void>;
 }
+
+/** A table never changes, and each run on it gets a source of its own. */
+const fingerprints = new WeakMap<Table, Promise<string>>();
 
 export class MemorySource extends Source {
   readonly columnNames: readonly string[];
@@ -56,7 +59,9 @@ export class MemorySource extends Source {
   }
 
   fingerprint(): Promise<string> {
-    return fingerprintOfTable(this.table);
+    const fingerprint = fingerprints.get(this.table) ?? fingerprintOfTable(this.table);
+    fingerprints.set(this.table, fingerprint);
+    return fingerprint;
   }
 
   async report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]> {
