@@ -1,24 +1,13 @@
 import { sum } from '../base/doubles.js';
-import { allRows, rowsInRegion } from '../pool/match.js';
 import type { DrawnRow, DrawOrder, RowId, Size } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
+import { type CountedRows, RegionSize, SHRINK_PER_COUNT } from './region-size.js';
+import { type Waiting, within } from './waiting.js';
 
-/** A row that waits its turn. Its cells become a `Row` only if it comes. */
-export interface Waiting extends Omit<DrawnRow, 'row'> {
-  row(): DrawnRow['row'];
-}
-
-/** Both queries may take in rows beside the region's. */
-export interface KeyedRows {
-  rowsPerFetch: number;
-  /** The first `rowsPerFetch` rows with a key of at least `from`. */
+export interface KeyedRows extends CountedRows {
+  /** The first `rowsPerFetch` rows with a key of at least `from`. It may take in rows beside the region's. */
   fetch(region: Region, from: number): Promise<Waiting[]>;
-  measure(region: Region): Promise<Size>;
-  whole: Size;
 }
-
-/** The open rows are counted again when the rows in hand show that they have shrunk by this factor. */
-const SHRINK_PER_COUNT = 3;
 
 /** Fetches far ahead and narrows the rows in memory. Once all open rows fit there, it needs the engine no more. */
 export class FetchedOrder implements DrawOrder {
@@ -27,7 +16,8 @@ export class FetchedOrder implements DrawOrder {
   private fetchedTo = 0;
   /** The latest first. */
   private regions: Region[] = [];
-  /** At least the rows that are left, and the share of them that seems to be left by now. */
+  private readonly inside: RegionSize;
+  /** For `remaining`: at least the rows that are left, and the share of them that seems to be left by now. */
   private counted: Size;
   private share = 1;
 
@@ -35,6 +25,7 @@ export class FetchedOrder implements DrawOrder {
     private readonly rows: KeyedRows,
     private readonly except: ReadonlySet<RowId>,
   ) {
+    this.inside = new RegionSize(rows, except);
     this.counted = rows.whole;
   }
 
@@ -46,8 +37,13 @@ export class FetchedOrder implements DrawOrder {
   async restrict(region: Region): Promise<void> {
     const before = this.waiting.length;
     this.regions.unshift(region);
+    this.inside.restrict(region);
     this.waiting = within(region, this.waiting);
     this.share *= (this.waiting.length + 1) / (before + 1);
+  }
+
+  size(): Promise<Size> {
+    return this.inside.size();
   }
 
   async remaining(): Promise<Size> {
@@ -70,14 +66,4 @@ export class FetchedOrder implements DrawOrder {
     this.waiting = this.waiting.concat(this.regions.reduce((kept, region) => within(region, kept), fresh));
     this.fetchedTo = end;
   }
-}
-
-export function columnsOf(rows: readonly Waiting[], features: number): Float64Array[] {
-  return Array.from({ length: features }, (_, feature) => Float64Array.from(rows, (row) => row.values[feature]));
-}
-
-function within(region: Region, rows: Waiting[]): Waiting[] {
-  if (rows.length === 0) return rows;
-  const values = columnsOf(rows, rows[0].values.length);
-  return Array.from(rowsInRegion(region, values, allRows(rows.length)), (position) => rows[position]);
 }

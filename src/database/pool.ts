@@ -4,9 +4,10 @@ import { quantilesOf, sampleOf } from '../pool/sampling.js';
 import type { Row } from '../table/table.js';
 import { COMPARISONS, coarsen, comparisonsIn } from './coarsen.js';
 import type { Cell } from './connection.js';
-import { columnsOf, FetchedOrder, type Waiting } from './draw-order.js';
+import { FetchedOrder, type KeyedRows } from './draw-order.js';
 import type { SqlFeature } from './feature.js';
-import type { Fetched, Relation } from './relation.js';
+import type { Fetched, KeyQuery, Relation } from './relation.js';
+import { columnsOf, type Waiting } from './waiting.js';
 import type { Weights } from './weights.js';
 
 export interface PoolParts {
@@ -25,6 +26,8 @@ export interface PoolParts {
 const ROWS_FOR_QUANTILES = 100_000;
 /** Fixed, so that the class of trees does not depend on a run's seed. */
 const QUANTILE_SEED: KeySeed = [1, 0];
+/** Fixed, so that counts tell nothing about a run's keys. */
+const COUNTING_SEED: KeySeed = [2, 0];
 
 /** A table that stays in its engine. Only counts, samples and the next rows by key come back. */
 export class DatabasePool implements Pool {
@@ -62,13 +65,20 @@ export class DatabasePool implements Pool {
 
   drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder {
     const { rowsPerFetch: count, weights } = this.parts;
-    const query = { seed, count, extras: this.extras, withCells: true, weight: weights?.sql };
-    const fetch = async (region: Region, from: number): Promise<Waiting[]> =>
-      (await this.relation.byKey({ ...query, from, where: this.sqlOf(await this.around(region)) })).map((row) =>
-        this.waitingOf(row),
-      );
-    const measure = async (region: Region): Promise<Size> => this.measure(await this.around(region));
-    return new FetchedOrder({ rowsPerFetch: count, whole: this.size, fetch, measure }, new Set(except));
+    const rowsIn = async (region: Region, query: Omit<KeyQuery, 'count'>): Promise<Waiting[]> => {
+      const where = this.sqlOf(await this.around(region));
+      const rows = await this.relation.byKey({ ...query, count, extras: this.extras, where });
+      return rows.map((row) => this.waitingOf(row));
+    };
+    const rows: KeyedRows = {
+      whole: this.size,
+      rowsPerFetch: count,
+      fetch: (region, from) => rowsIn(region, { seed, from, withCells: true, weight: weights?.sql }),
+      firstSample: () => this.profileSample(),
+      sample: (region) => rowsIn(region, { seed: COUNTING_SEED }),
+      measure: async (region) => this.measure(await this.around(region)),
+    };
+    return new FetchedOrder(rows, new Set(except));
   }
 
   async sample(seed: KeySeed, count: number): Promise<Sample> {
@@ -147,9 +157,12 @@ export class DatabasePool implements Pool {
   /** The region, or if its predicate would be slow, a simpler one that holds it. */
   private async around(region: Region): Promise<Region> {
     if (comparisonsIn(region) <= COMPARISONS.few) return region;
-    const rows = (await this.relation.byId(this.parts.sampleIds, this.extras)).map((row) => this.waitingOf(row));
     const hasMissing = this.features.map((feature) => feature.hasMissing);
-    return coarsen(region, hasMissing, columnsOf(rows, this.features.length));
+    return coarsen(region, hasMissing, columnsOf(await this.profileSample(), this.features.length));
+  }
+
+  private async profileSample(): Promise<Waiting[]> {
+    return (await this.relation.byId(this.parts.sampleIds, this.extras)).map((row) => this.waitingOf(row));
   }
 
   private async measureAll(regions: readonly Region[]): Promise<Size[]> {

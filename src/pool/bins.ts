@@ -62,6 +62,7 @@ export class Bins {
         return {
           next: async (count) => (await order.next(count)).map(round),
           restrict: (to) => order.restrict(region(to)),
+          size: () => order.size(),
           remaining: () => order.remaining(),
         };
       },

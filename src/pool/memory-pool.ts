@@ -36,9 +36,19 @@ export class MemoryPool implements Pool {
   drawOrder(seed: KeySeed, except: readonly RowId[]): DrawOrder {
     const keys = this.keysFor(seed);
     const queue = new KeyQueue(keys, this.drawable(keys, except));
+    const inRegion = (region: Region, rows: Uint32Array) => run(scanRegion(region, this.values, rows));
+    let returned: number[] = [];
     return {
-      next: async (count) => queue.take(count).map((id) => ({ ...this.rowAt(id), key: keys[id] })),
-      restrict: (region) => queue.keep((rows) => run(scanRegion(region, this.values, rows))),
+      next: async (count) => {
+        const ids = queue.take(count);
+        for (const id of ids) returned.push(id);
+        return ids.map((id) => ({ ...this.rowAt(id), key: keys[id] }));
+      },
+      restrict: async (region) => {
+        await queue.keep((rows) => inRegion(region, rows));
+        returned = [...(await inRegion(region, Uint32Array.from(returned)))];
+      },
+      size: async () => this.sizeInIdOrder(Uint32Array.from(returned), ...queue.parts),
       remaining: async () => this.sizeOf(...queue.parts),
     };
   }
@@ -109,6 +119,17 @@ export class MemoryPool implements Pool {
 
   private rowAt(id: number): PoolRow {
     return { id, row: this.table.row(id), weight: this.weights?.[id] ?? 1, values: this.values.map((xs) => xs[id]) };
+  }
+
+  /** In the order of the keys, a sum of weights would owe its last bits to them. */
+  private sizeInIdOrder(...parts: Uint32Array[]): Size {
+    const { weights } = this;
+    if (!weights || this.hasWholeWeights) return this.sizeOf(...parts);
+    const isAmong = new Uint8Array(weights.length);
+    for (const ids of parts) for (let i = 0; i < ids.length; i++) isAmong[ids[i]] = 1;
+    let weight = 0;
+    for (let id = 0; id < weights.length; id++) weight += isAmong[id] * weights[id];
+    return { rows: sum(parts.map((ids) => ids.length)), weight };
   }
 
   private sizeOf(...parts: Uint32Array[]): Size {

@@ -44,7 +44,12 @@ export interface DrawOrder {
   next(count: number): Promise<DrawnRow[]>;
   /** Drops the rows outside the region for good. */
   restrict(region: Region): Promise<void>;
-  /** At least the rows that `next` has yet to return. It is exact in memory, and elsewhere once they are few. */
+  /**
+   * At least the order's rows that lie in every region so far, whether or not `next` has returned them. It is exact in
+   * memory, and elsewhere once they are few. It depends on neither the seed nor `next`, so it tells nothing about a key.
+   */
+  size(): Promise<Size>;
+  /** At least the rows that `next` has yet to return. It depends on their keys, and serves only to replay learner 1. */
   remaining(): Promise<Size>;
 }
 

@@ -44,6 +44,7 @@ const source: RowSource = {
     return {
       next: async (count) => main.next(await order, count),
       restrict: async (region) => main.restrict(await order, region),
+      size: async () => main.size(await order),
       remaining: async () => main.remaining(await order),
     };
   },

@@ -35,5 +35,6 @@ export interface TableCalls extends Pick<RowSource, 'rowsById' | 'sample' | 'mea
   openOrder(seed: KeySeed, except: readonly RowId[]): Promise<number>;
   next(order: number, count: number): Promise<DrawnRow[]>;
   restrict(order: number, region: Region): Promise<void>;
+  size(order: number): Promise<Size>;
   remaining(order: number): Promise<Size>;
 }

@@ -137,6 +137,7 @@ class BackgroundMethod implements Method<Rule> {
       openOrder: async (seed, except) => orders.push(source.drawOrder(seed, except)) - 1,
       next: async (order, count) => (await orders[order].next(count)).map(keepCells),
       restrict: (order, region) => orders[order].restrict(region),
+      size: (order) => orders[order].size(),
       remaining: (order) => orders[order].remaining(),
     };
   }
