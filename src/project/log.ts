@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import { InputError, messageOf } from '../base/errors.js';
 import { quote } from '../base/text.js';
 import { fileProblem } from '../node/files.js';
+import { isOnLocalDisk } from './folders.js';
 
 const LOG_FILE = 'project.sqlite';
 const LOCK_FILE = 'lock';
@@ -43,7 +44,10 @@ export class EventLog<E extends object> {
     return EventLog.connect(folder, lock, (log) => {
       const isNew = log.version() === 0;
       if (!isNew) log.load(kind);
-      log.database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+      // A write-ahead log is indexed in shared memory, which two machines do not share. EXTRA also syncs the deleting
+      // of a rollback journal. On macOS only fullfsync gets past the drive's cache.
+      const mode = folder !== undefined && isOnLocalDisk(folder) ? 'WAL' : 'DELETE';
+      log.database.exec(`PRAGMA fullfsync = ON; PRAGMA file.synchronous = EXTRA; PRAGMA file.journal_mode = ${mode}`);
       if (isNew) log.create(kind.name);
     });
   }
@@ -69,12 +73,15 @@ export class EventLog<E extends object> {
   ): Promise<EventLog<E>> {
     let database: Libsql.Database | undefined;
     try {
-      database = await openDatabase(folder === undefined ? ':memory:' : resolve(folder, LOG_FILE), BUSY_MILLISECONDS);
+      database = await openDatabase(':memory:', BUSY_MILLISECONDS);
+      // libsql keeps its main file open past `close`, until every statement is collected, and Windows would then
+      // refuse to move or delete the project. An attached file can be let go of at once.
+      database.prepare('ATTACH ? AS file').run(folder === undefined ? ':memory:' : resolve(folder, LOG_FILE));
       const log = new EventLog<E>(folder, database, lock);
       prepare(log);
       return log;
     } catch (error) {
-      database?.close();
+      if (database) detach(database);
       release(lock);
       if (error instanceof InputError) throw error;
       throw new InputError(`Cannot open the project ${JSON.stringify(folder)}: ${messageOf(error)}.`, { cause: error });
@@ -112,11 +119,11 @@ export class EventLog<E extends object> {
     this.isClosed = true;
     try {
       // At rest a project is one file, which opens on a full or read-only disk too.
-      if (this.lock) this.database.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE');
+      if (this.lock) this.database.exec('PRAGMA busy_timeout = 0; PRAGMA file.journal_mode = DELETE');
     } catch {
       // There is a reader, or no space. The write-ahead log stays, and is as durable.
     }
-    this.database.close();
+    detach(this.database);
     release(this.lock);
   }
 
@@ -134,16 +141,16 @@ export class EventLog<E extends object> {
   }
 
   private version(): number {
-    return this.database.prepare('PRAGMA user_version').pluck().all()[0] as number;
+    return this.database.prepare('PRAGMA file.user_version').pluck().all()[0] as number;
   }
 
   private create(kind: string): void {
     this.transact(() => {
       this.database.exec(`
-        CREATE TABLE project (kind TEXT NOT NULL);
-        CREATE TABLE events (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, body TEXT NOT NULL);
-        CREATE TABLE notes (name TEXT PRIMARY KEY, body TEXT NOT NULL);
-        PRAGMA user_version = ${VERSION}`);
+        CREATE TABLE file.project (kind TEXT NOT NULL);
+        CREATE TABLE file.events (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, body TEXT NOT NULL);
+        CREATE TABLE file.notes (name TEXT PRIMARY KEY, body TEXT NOT NULL);
+        PRAGMA file.user_version = ${VERSION}`);
       this.database.prepare('INSERT INTO project VALUES (?)').run(kind);
     });
   }
@@ -189,6 +196,15 @@ async function openDatabase(path: string, busyMilliseconds: number): Promise<Lib
   const database = new Database(path);
   database.exec(`PRAGMA busy_timeout = ${busyMilliseconds}`);
   return database;
+}
+
+function detach(database: Libsql.Database): void {
+  try {
+    database.exec('DETACH file');
+  } catch {
+    // It could not be attached.
+  }
+  database.close();
 }
 
 /** An open transaction on an empty database is a file lock, which the system lets go of however the process ends. */
