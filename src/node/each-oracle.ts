@@ -1,28 +1,31 @@
 import { OracleError } from '../base/errors.js';
-import { type Oracle, parseReply } from '../oracle/oracle.js';
-import { couldNotStart, describeExit, kill, LONGEST_REPLY, startShell } from './shell.js';
+import { printable } from '../base/text.js';
+import { isMeantAsReply, type Oracle, parseJsonOrNothing, parseReply } from '../oracle/oracle.js';
+import { couldNotStart, describeExit, LONGEST_REPLY, Shell } from './shell.js';
 
 /** Runs a command once for each row, with the row as JSON on its stdin, and reads the label from its stdout. */
 export function eachOracle(command: string): Oracle {
-  return async (row, { id, signal }) => parseReply(await runOnce(command, `${JSON.stringify(row)}\n`, signal), id);
+  return async (row, { id, signal }) => {
+    const shell = await Shell.start(command);
+    let output = '';
+    signal.addEventListener('abort', () => shell.kill());
+    shell.child.stdout.on('data', (chunk: string) => {
+      if (output.length <= LONGEST_REPLY) output += chunk;
+      if (output.length > LONGEST_REPLY) shell.kill();
+    });
+    shell.child.stdin.end(`${JSON.stringify(row)}\n`);
+    const exit = await shell.ended;
+    if (output.length > LONGEST_REPLY) throw new OracleError('it printed more than 1 MB, but a reply is one label');
+    if (exit.status !== 0) throw new OracleError(describeExit(exit), { retry: !couldNotStart(exit) });
+    return parseReply(withoutLogs(output), id);
+  };
 }
 
-function runOnce(command: string, input: string, signal: AbortSignal): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const shell = startShell(command);
-    let output = '';
-    signal.addEventListener('abort', () => kill(shell));
-    shell.on('error', reject);
-    shell.stdout.on('data', (chunk: string) => {
-      output += chunk;
-      if (output.length <= LONGEST_REPLY) return;
-      reject(new OracleError('it printed more than 1 MB, but a reply is one label'));
-      kill(shell);
-    });
-    shell.on('close', (status, killedBy) => {
-      if (status === 0) resolve(output);
-      else reject(new OracleError(describeExit(status, killedBy), { retry: !couldNotStart(status) }));
-    });
-    shell.stdin.end(input);
-  });
+/** The last line, if no other could be the reply. Lines after a label may take it back, so those make no reply. */
+function withoutLogs(output: string): string {
+  const logs = output.trim().split(/\s*[\r\n]\s*/);
+  const last = logs.pop() as string;
+  if (parseJsonOrNothing(output) !== undefined || !isMeantAsReply(last) || logs.some(isMeantAsReply)) return output;
+  for (const line of logs) process.stderr.write(`${printable(line)}\n`);
+  return last;
 }

@@ -1,96 +1,124 @@
-import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, OracleError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
-import { quote, show } from '../base/text.js';
-import { checkLabel, type Oracle, parseJsonOrNothing } from '../oracle/oracle.js';
-import type { RowId } from '../pool/pool.js';
-import { describeExit, kill, LONGEST_REPLY, type Shell, startShell } from './shell.js';
+import { printable, quote, show } from '../base/text.js';
+import {
+  isAnswer,
+  isMeantAsReply,
+  keyOfId,
+  labelIn,
+  type Oracle,
+  Overdue,
+  parseJsonOrNothing,
+} from '../oracle/oracle.js';
+import { describeExit, LONGEST_REPLY, Shell } from './shell.js';
 
 /** After its stdin is closed, the command gets this long to tidy up. */
 const EXIT_MILLISECONDS = 2000;
+const FORM = 'Each answer must be a line like {"id": 17, "label": 1}';
 
 interface Waiting {
   resolve(label: Label | null): void;
-  reject(error: OracleError): void;
+  reject(error: unknown): void;
+  /** Fails the call, but leaves its answer free to come. */
+  giveUp(reason: string): void;
 }
 
-/** One long-running command that speaks JSON Lines. It may still be working on a row, so none is sent twice. */
+/** One long-running command that speaks JSON Lines. A row that it may still be working on is never sent again. */
 export class LinesOracle {
-  private shell: Shell | undefined;
-  private readonly waiting = new Map<RowId, Waiting>();
-  private death: OracleError | undefined;
+  private shell: Promise<Shell> | undefined;
+  private readonly waiting = new Map<string | undefined, Waiting>();
+  /** Why no more rows are sent. */
+  private trouble: string | undefined;
+  /** The last line of logs, unless an answer has come since. */
+  private lastLog: string | undefined;
 
   constructor(private readonly command: string) {}
 
-  readonly ask: Oracle = (row, { id, signal }) =>
-    new Promise((resolve, reject) => {
-      if (this.death) throw this.death;
-      this.shell ??= this.start();
-      this.waiting.set(id, { resolve, reject });
-      signal.addEventListener('abort', () => {
-        const advice = 'It must print one line for each line that it reads, and flush its output.';
-        reject(new OracleError(`${messageOf(signal.reason)}. ${advice}`));
+  readonly ask: Oracle = async (row, { id, signal }) => {
+    this.shell ??= this.start();
+    const { stdin } = (await this.shell).child;
+    if (this.trouble) throw new OracleError(this.trouble);
+    return new Promise((resolveCall, rejectCall) => {
+      const giveUp = (reason: string): void => {
+        this.trouble ??= reason;
+        // A command that does not flush, or that reads all of its input first, now gives the answers that it holds.
+        stdin.end();
+        rejectCall(new Overdue(reason, answer));
+      };
+      const answer = new Promise<Label | null>((resolve, reject) => {
+        this.waiting.set(keyOfId(id), { resolve, reject, giveUp });
       });
-      this.shell.stdin.write(`${JSON.stringify({ id, row })}\n`);
+      answer.then(resolveCall, rejectCall);
+      signal.addEventListener('abort', () => giveUp(`${messageOf(signal.reason)}. ${this.adviceOnSilence()}`));
+      stdin.write(`${JSON.stringify({ id, row })}\n`);
     });
+  };
 
   async close(): Promise<void> {
-    const { shell } = this;
+    const shell = await this.shell?.catch(() => undefined);
     if (!shell) return;
-    shell.stdin.end();
-    const isRunning = shell.exitCode === null && shell.signalCode === null;
-    if (isRunning) await once(shell, 'exit', { signal: AbortSignal.timeout(EXIT_MILLISECONDS) }).catch(() => {});
-    kill(shell);
-    shell.stdout.destroy();
+    shell.child.stdin.end();
+    await Promise.race([shell.ended, sleep(EXIT_MILLISECONDS, undefined, { ref: false })]);
+    shell.kill();
+    shell.child.stdout.destroy();
   }
 
-  private start(): Shell {
-    const shell = startShell(this.command);
+  private async start(): Promise<Shell> {
+    const shell = await Shell.start(this.command);
+    const { stdout } = shell.child;
     let lineLength = 0;
-    shell.stdout.on('data', (chunk: string) => {
-      lineLength = chunk.includes('\n') ? 0 : lineLength + chunk.length;
+    stdout.on('data', (chunk: string) => {
+      lineLength = /[\r\n]/.test(chunk) ? 0 : lineLength + chunk.length;
       if (lineLength <= LONGEST_REPLY) return;
       this.die('it printed a line of more than 1 MB');
-      shell.stdout.destroy();
+      stdout.destroy();
     });
-    createInterface({ input: shell.stdout }).on('line', (line) => this.receive(line.trim()));
-    shell.on('error', (error) => this.die(error.message));
-    shell.on('close', (status, signal) => this.die(`${describeExit(status, signal)}, before it had answered`));
+    createInterface({ input: stdout }).on('line', (line) => this.receive(line.trim()));
+    shell.ended.then((exit) => this.die(`${describeExit(exit)}, before it had answered`));
     return shell;
   }
 
   private receive(line: string): void {
     if (line === '') return;
     const reply = parseJsonOrNothing(line);
-    if (typeof reply !== 'object' || reply === null || !('id' in reply) || !('label' in reply)) {
-      this.complain(
-        `it printed ${quote(line)}, but each line must be like {"id": 17, "label": 1}. Send logs to stderr.`,
-      );
-      return;
-    }
-    const waiting = this.waiting.get(reply.id as RowId);
+    if (!isMeantAsReply(line)) {
+      this.lastLog = line;
+      process.stderr.write(`${printable(line)}\n`);
+    } else if (!isAnswer(reply) || !('id' in reply)) this.complain(`it printed ${quote(line)}. ${FORM}.`);
+    else this.answer(reply);
+  }
+
+  private answer(reply: { id?: unknown; label?: unknown }): void {
+    const waiting = this.waiting.get(keyOfId(reply.id));
     if (!waiting) {
       this.complain(`it answered for the id ${show(reply.id)}, which is not waiting for an answer`);
       return;
     }
-    this.waiting.delete(reply.id as RowId);
+    this.waiting.delete(keyOfId(reply.id));
+    this.lastLog = undefined;
     try {
-      waiting.resolve(checkLabel(reply.label));
+      waiting.resolve(labelIn(reply));
     } catch (error) {
-      waiting.reject(error as OracleError);
+      waiting.reject(error);
     }
   }
 
-  /** Fails one call, which stops the run. The others may yet be answered, and are paid for. */
+  private adviceOnSilence(): string {
+    if (this.lastLog !== undefined) return `Instead it printed ${quote(this.lastLog)}. ${FORM}.`;
+    return 'It must print one line for each line that it reads, and flush its output. If it is slow, raise --timeout.';
+  }
+
+  /** Stops the run. The rows that were sent may yet be answered, and are paid for. */
   private complain(reason: string): void {
-    if (this.death) return;
-    this.death = new OracleError(reason);
-    [...this.waiting.values()].at(-1)?.reject(this.death);
+    if (this.trouble) return;
+    this.trouble = reason;
+    [...this.waiting.values()].at(-1)?.giveUp(reason);
   }
 
   private die(reason: string): void {
-    this.death ??= new OracleError(reason);
-    for (const { reject } of this.waiting.values()) reject(this.death);
+    this.trouble ??= reason;
+    for (const { reject } of this.waiting.values()) reject(new OracleError(this.trouble));
   }
 }

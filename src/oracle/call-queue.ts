@@ -3,7 +3,7 @@ import type { Label } from '../base/label.js';
 import { count, printable } from '../base/text.js';
 import type { RowId } from '../pool/pool.js';
 import type { Row } from '../table/table.js';
-import { checkLabel, type Oracle } from './oracle.js';
+import { checkLabel, type Oracle, Overdue } from './oracle.js';
 
 export interface Retry {
   id: RowId;
@@ -19,6 +19,11 @@ export interface CallSettings {
   graceSeconds: number;
   signal?: AbortSignal;
   onRetry?: (retry: Retry) => void;
+}
+
+interface Attempt {
+  controller: AbortController;
+  restartTimer(): void;
 }
 
 const BACKOFF_SECONDS = { first: 0.5, longest: 30 };
@@ -37,11 +42,15 @@ export class CallQueue {
   private readonly jobs = new Set<Promise<void>>();
   private readonly queued: (() => void)[] = [];
   private readonly receivers = new Map<RowId, (label: Label | null) => void>();
-  private readonly underWay = new Set<AbortController>();
+  private readonly underWay = new Set<Attempt>();
   private readonly sleepers = new Set<() => void>();
   private quietUntil = 0;
   private isShut = false;
   private grace: ReturnType<typeof setTimeout> | undefined;
+  private endGrace = (): void => {};
+  private readonly graceOver = new Promise<void>((resolve) => {
+    this.endGrace = resolve;
+  });
   private readonly interrupt = (): void => this.stop();
 
   /** `noun` is what messages call the thing that an id stands for. */
@@ -79,9 +88,7 @@ export class CallQueue {
     this.halt ??= failure ? 'failed' : 'interrupted';
     this.failure ??= failure;
     this.shut();
-    this.grace ??= setTimeout(() => {
-      for (const call of this.underWay) call.abort(new OracleError('the run stopped'));
-    }, 1000 * this.settings.graceSeconds);
+    this.startGrace();
   }
 
   /** Waits for the calls under way, which are paid for. */
@@ -91,6 +98,13 @@ export class CallQueue {
     this.receivers.clear();
     clearTimeout(this.grace);
     this.settings.signal?.removeEventListener('abort', this.interrupt);
+  }
+
+  private startGrace(): void {
+    this.grace ??= setTimeout(() => {
+      for (const { controller } of this.underWay) controller.abort(new OracleError('the run stopped'));
+      this.endGrace();
+    }, 1000 * this.settings.graceSeconds);
   }
 
   private shut(): void {
@@ -109,6 +123,7 @@ export class CallQueue {
       try {
         return await this.callOnce(id, makeRow());
       } catch (error) {
+        if (error instanceof Overdue) return this.awaitOverdue(id, makeRow, error);
         if (!isNeeded()) return;
         const { retry = true, retryAfterSeconds = 0 } = error instanceof OracleError ? error : {};
         const isTooLong = retryAfterSeconds > LONGEST_RETRY_AFTER_SECONDS;
@@ -117,7 +132,7 @@ export class CallQueue {
           (isTooLong ? `, and asked for a wait of ${Math.ceil(retryAfterSeconds)} s` : '');
         if (!retry || isTooLong || attempt >= retries) {
           const tries = attempt > 0 ? ` after ${count(attempt + 1, 'try', 'tries')}` : '';
-          return this.stop({ message: `The oracle failed on ${this.noun} ${id}${tries}: ${reason}`, row: makeRow() });
+          return this.fail(id, makeRow, reason, tries);
         }
         // Jitter keeps parallel calls from coming back together.
         const backoff =
@@ -133,16 +148,37 @@ export class CallQueue {
     }
   }
 
+  private fail(id: RowId, makeRow: () => Row, reason: string, tries = ''): void {
+    this.stop({ message: `The oracle failed on ${this.noun} ${id}${tries}: ${reason}`, row: makeRow() });
+  }
+
+  private async awaitOverdue(id: RowId, makeRow: () => Row, { message, answer }: Overdue): Promise<void> {
+    if (this.isShut) this.startGrace();
+    else this.fail(id, makeRow, message);
+    const delivery = answer.then((label) => this.deliver(id, label));
+    await Promise.race([delivery, this.graceOver]).catch(() => {});
+  }
+
   private async callOnce(id: RowId, row: Row): Promise<void> {
-    const { timeoutSeconds } = this.settings;
-    const call = new AbortController();
+    const { timeoutSeconds, concurrency } = this.settings;
+    const controller = new AbortController();
+    const { signal } = controller;
     const timeOut = (): void =>
-      call.abort(new OracleError(`it gave no answer within ${timeoutSeconds} s`, { retry: true }));
-    const timer = setTimeout(timeOut, 1000 * timeoutSeconds);
-    this.underWay.add(call);
+      controller.abort(new OracleError(`it gave no answer within ${timeoutSeconds} s`, { retry: true }));
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let turns = 0;
+    // An oracle that takes one row at a time starts on the next when another call ends, and a call has at most
+    // `concurrency` − 1 before it. So waiting for its turn does not count against a call, and a hang is still noticed.
+    const restartTimer = (): void => {
+      if (++turns > concurrency) return;
+      clearTimeout(timer);
+      timer = setTimeout(timeOut, 1000 * timeoutSeconds);
+    };
+    const attempt = { controller, restartTimer };
+    restartTimer();
+    this.underWay.add(attempt);
     try {
       await new Promise((resolve, reject) => {
-        const { signal } = call;
         // A tick's delay lets an oracle that heeds the signal give its own, more exact, reason.
         signal.addEventListener('abort', () => setTimeout(() => reject(signal.reason)));
         (async () => resolve(this.deliver(id, checkLabel(await this.oracle(row, { id, signal })))))().catch((error) =>
@@ -151,7 +187,8 @@ export class CallQueue {
       });
     } finally {
       clearTimeout(timer);
-      this.underWay.delete(call);
+      this.underWay.delete(attempt);
+      if (!signal.aborted) for (const other of this.underWay) other.restartTimer();
     }
   }
 
