@@ -30,7 +30,7 @@ export function addDemoCommand(program: Command): void {
 async function runDemo({ seed }: { seed: number }): Promise<void> {
   const table = await readTable(TABLE);
   say(
-    `Is a US zip code in the LabelTotals South? The table has the latitude and longitude of ${count(table.rowCount, 'zip code')}`,
+    `Is a US zip code in the Census South? The table has the latitude and longitude of ${count(table.rowCount, 'zip code')}`,
   );
   say('(from GeoNames, CC BY 4.0). The answers are hidden, and asktree pays for each one that it looks at.\n');
   const watcher = new Watcher(table, { seed });
@@ -54,7 +54,7 @@ async function runOnPage(flags: PageFlags & { seed: number }): Promise<void> {
   const project = await Project.open(undefined, new MemorySource(table, TABLE), {
     options: { seed: flags.seed },
     labelColumn,
-    wording: { question: 'Is this zip code in the LabelTotals South?', labelNames: ['Elsewhere', 'South'] },
+    wording: { question: 'Is this zip code in the Census South?', labelNames: ['Elsewhere', 'South'] },
   });
   await servePage(project, flags, (id) => labelOf(id as number)).finally(() => project.close());
 }
