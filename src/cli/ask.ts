@@ -5,8 +5,7 @@ import { InputError, messageOf } from '../base/errors.js';
 import type { Label } from '../base/label.js';
 import { printable } from '../base/text.js';
 import { STANDARD_INPUT } from '../node/files.js';
-import { nextChange } from '../project/ask-oracle.js';
-import { type Card, Desk } from '../project/desk.js';
+import { type Card, Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import { wordsOf } from '../project/state.js';
 import type { ColumnReport } from '../table/features.js';
@@ -34,22 +33,22 @@ export async function askInTerminal(
   who: string,
 ): Promise<{ result: LearnResult; columns: readonly ColumnReport[] }> {
   const signal = abortOnInterrupt();
-  const desk = new Desk(project, { signal });
+  const dispatcher = new Dispatcher(project, { signal });
   emitKeypressEvents(process.stdin);
   try {
-    await converse(desk, project, who, signal);
-    return { result: await desk.result(), columns: desk.columns ?? [] };
+    await converse(dispatcher, project, who, signal);
+    return { result: await dispatcher.result(), columns: dispatcher.columns ?? [] };
   } finally {
-    await desk.close();
+    await dispatcher.close();
   }
 }
 
-async function converse(desk: Desk, project: Project, who: string, signal: AbortSignal): Promise<void> {
+async function converse(dispatcher: Dispatcher, project: Project, who: string, signal: AbortSignal): Promise<void> {
   const { question, labelNames } = wordsOf(project.wording);
   const [no, yes] = labelNames.map(printable);
   let isNewRow = true;
-  for (let card = await nextCard(desk, who, signal); card; card = await nextCard(desk, who, signal)) {
-    const { learner } = desk.status();
+  for (let card = await nextCard(dispatcher, who, signal); card; card = await nextCard(dispatcher, who, signal)) {
+    const { learner } = dispatcher.status();
     if (isNewRow) note(`\n${learner ? `${describeProgress(learner)}\n` : ''}${describeCard(card)}`);
     process.stderr.write(`${printable(question)}  [y] ${yes}  [n] ${no}  [s] skip  [l] later  [u] undo  [q] quit `);
     const key = await readKey(signal);
@@ -57,19 +56,19 @@ async function converse(desk: Desk, project: Project, who: string, signal: Abort
     note(label === undefined ? '' : `→ ${label === null ? 'skipped' : [no, yes][label]}`);
     isNewRow = label !== undefined || key === 'l' || key === 'u';
     if (key === undefined || key === 'q') return;
-    if (key === 'l') desk.later(who, card.id);
-    if (key === 'u' && !(await desk.undo(who))) note('There is nothing to undo.');
+    if (key === 'l') dispatcher.later(who, card.id);
+    if (key === 'u' && !(await dispatcher.undo(who))) note('There is nothing to undo.');
     if (label !== undefined)
-      await desk.answer(who, card.id, label).catch((error) => note(`Not saved. ${messageOf(error)}`));
+      await dispatcher.answer(who, card.id, label).catch((error) => note(`Not saved. ${messageOf(error)}`));
   }
 }
 
-async function nextCard(desk: Desk, who: string, signal: AbortSignal): Promise<Card | undefined> {
+async function nextCard(dispatcher: Dispatcher, who: string, signal: AbortSignal): Promise<Card | undefined> {
   while (!signal.aborted) {
-    const card = desk.take(who);
-    const { done, failure } = desk.status();
+    const card = dispatcher.take(who);
+    const { done, failure } = dispatcher.status();
     if (card || done || failure) return card;
-    await nextChange(desk, signal);
+    await dispatcher.nextChange(signal);
   }
   return undefined;
 }

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseOptions, wholeNumber } from '../base/options.js';
 import { LEARNER_OPTIONS } from '../contract/settings.js';
-import { nextChange } from '../project/ask-oracle.js';
-import { DESK_OPTIONS, Desk } from '../project/desk.js';
+import { DISPATCHER_OPTIONS, Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import type { ApiOptions } from '../server/api.js';
 import { Site } from '../server/site.js';
@@ -27,7 +26,7 @@ export interface PageFlags extends OutputFlags {
   by?: string;
 }
 
-const PAGE_OPTIONS = { ...DESK_OPTIONS, port: wholeNumber(0, 65_535).optional() };
+const PAGE_OPTIONS = { ...DISPATCHER_OPTIONS, port: wholeNumber(0, 65_535).optional() };
 
 export function addLabelCommand(program: Command): void {
   const command = program
@@ -74,13 +73,13 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
   const { serve } = await import('../server/server.js');
   const site = new Site(flags.host ?? '127.0.0.1', flags.publicUrl);
   const signal = abortOnInterrupt();
-  const desk = new Desk(project, { ...sharing, signal });
+  const dispatcher = new Dispatcher(project, { ...sharing, signal });
   try {
-    while (!desk.columns && !desk.status().failure && !signal.aborted) await nextChange(desk, signal);
-    if (desk.columns) note(describeColumns(desk.columns, project.source.rowCount));
-    else await desk.idle();
+    while (!dispatcher.columns && !dispatcher.status().failure && !signal.aborted) await dispatcher.nextChange(signal);
+    if (dispatcher.columns) note(describeColumns(dispatcher.columns, project.source.rowCount));
+    else await dispatcher.idle();
     const suggestedName = site.isShared || site.publicUrl ? null : (flags.by ?? ownName());
-    const { links, close } = await serve(desk, project, {
+    const { links, close } = await serve(dispatcher, project, {
       site,
       port,
       newToken: flags.newToken,
@@ -94,8 +93,8 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
     if (flags.open && process.stderr.isTTY) await (await import('open')).default(links[0]).catch(() => {});
     if (!signal.aborted) await once(signal, 'abort');
     close();
-    presentResult(await desk.result(), project.settings, desk.columns ?? [], flags);
+    presentResult(await dispatcher.result(), project.settings, dispatcher.columns ?? [], flags);
   } finally {
-    await desk.close();
+    await dispatcher.close();
   }
 }

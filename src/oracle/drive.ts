@@ -4,7 +4,8 @@ import type { RowId } from '../pool/pool.js';
 import { CallQueue, type CallSettings } from './call-queue.js';
 import type { Oracle } from './oracle.js';
 
-export type Questioner = Pick<Run<RunStatus, RunResult>, 'ask' | 'tell' | 'status'>;
+/** A learner, or a project's, which has no status while it replays. */
+type Questioner = Pick<Run<RunStatus, RunResult>, 'ask' | 'tell'> & { status(): RunStatus | undefined };
 
 export interface DriveSettings extends CallSettings {
   onAnswer?: (answer: { id: RowId; label: Label | null }) => void;
@@ -26,7 +27,10 @@ export async function drive(learner: Questioner, oracle: Oracle, settings: Drive
     } finally {
       learner
         .tell([{ id, label }])
-        .then(() => isOver || onProgress?.(learner.status()))
+        .then(() => {
+          const status = !isOver && onProgress && learner.status();
+          if (status) onProgress(status);
+        })
         .catch((error) => {
           bug ??= { error };
           calls.stop();

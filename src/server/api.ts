@@ -5,8 +5,7 @@ import type { Label } from '../base/label.js';
 import { parseOptions, wholeNumber } from '../base/options.js';
 import { ANSWER } from '../contract/settings.js';
 import type { RowId } from '../pool/pool.js';
-import { nextChange } from '../project/ask-oracle.js';
-import type { Desk } from '../project/desk.js';
+import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import { DOWNLOADS } from './downloads.js';
 import { LONGEST_NAME, type Turn } from './protocol.js';
@@ -33,11 +32,11 @@ const PLAY = { ...WHO, count: wholeNumber(1, 1000) };
 const HISTORY = { by: NAME.optional(), offset: wholeNumber(0), limit: wholeNumber(1, 200) };
 
 /** The routes of docs/http-api.md. */
-export function apiOf(desk: Desk, project: Project, { suggestedName, labelOf }: ApiOptions): Hono {
-  const views = new Views(desk, project);
+export function apiOf(dispatcher: Dispatcher, project: Project, { suggestedName, labelOf }: ApiOptions): Hono {
+  const views = new Views(dispatcher, project);
   const turnOf = (by: string): Turn => {
-    const card = desk.take(by) ?? null;
-    return { card, done: !card && desk.isDone };
+    const card = dispatcher.take(by) ?? null;
+    return { card, done: !card && dispatcher.isDone };
   };
   const awaitTurn = async (by: string, { req }: Context): Promise<Turn> => {
     const patience = new AbortController();
@@ -45,7 +44,7 @@ export function apiOf(desk: Desk, project: Project, { suggestedName, labelOf }: 
     const signal = AbortSignal.any([req.raw.signal, patience.signal]);
     let turn = turnOf(by);
     while (!turn.card && !turn.done) {
-      await nextChange(desk, signal);
+      await dispatcher.nextChange(signal);
       if (signal.aborted) break;
       turn = turnOf(by);
     }
@@ -68,12 +67,12 @@ export function apiOf(desk: Desk, project: Project, { suggestedName, labelOf }: 
   api.get('/history', async (context) => {
     const { by, offset = 0, limit = 50 } = context.req.query();
     const query = parseOptions(HISTORY, { by, offset: Number(offset), limit: Number(limit) });
-    return context.json(await desk.history({ ...query, who: query.by }));
+    return context.json(await dispatcher.history({ ...query, who: query.by }));
   });
   api.get('/downloads/:name', async (context) => {
     const download = DOWNLOADS.find(({ name }) => name === context.req.param('name'));
     if (!download) return context.notFound();
-    const content = (await download.make(desk, project)) as string | Uint8Array<ArrayBuffer>;
+    const content = (await download.make(dispatcher, project)) as string | Uint8Array<ArrayBuffer>;
     const headers = {
       'Content-Type': 'application/octet-stream',
       'Content-Disposition': `attachment; filename="${download.name}"`,
@@ -82,30 +81,30 @@ export function apiOf(desk: Desk, project: Project, { suggestedName, labelOf }: 
   });
   post('/next', NEXT, ({ by, wait }, context) => (wait ? awaitTurn(by, context) : turnOf(by)));
   post('/answer', LABELLED, async ({ by, id, label }) => {
-    await desk.answer(by, id, label);
+    await dispatcher.answer(by, id, label);
     return turnOf(by);
   });
   post('/later', ROW, ({ by, id }) => {
-    desk.later(by, id);
+    dispatcher.later(by, id);
     return turnOf(by);
   });
   post('/undo', WHO, async ({ by }) => {
-    const card = await desk.undo(by);
+    const card = await dispatcher.undo(by);
     return card ? { card, done: false, undone: true } : { ...turnOf(by), undone: false };
   });
   post('/change', LABELLED, async ({ by, id, label }) => {
-    await desk.change(by, id, label);
+    await dispatcher.change(by, id, label);
     return {};
   });
   post('/release', WHO, ({ by }) => {
-    desk.release(by);
+    dispatcher.release(by);
     return {};
   });
   if (labelOf) {
     post('/play', PLAY, async ({ by, count }, context) => {
       let turn = await awaitTurn(by, context);
       for (let played = 0; played < count && turn.card; played++) {
-        await desk.answer(by, turn.card.id, labelOf(turn.card.id));
+        await dispatcher.answer(by, turn.card.id, labelOf(turn.card.id));
         turn = await awaitTurn(by, context);
       }
       return turn;

@@ -1,7 +1,7 @@
 import { type ExportOptions, exportModel } from '../export/export-model.js';
 import { reportOf } from '../export/report/report.js';
 import { answersCsv } from '../project/answers-csv.js';
-import type { Desk } from '../project/desk.js';
+import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
 import { type Model, modelText } from '../tree/model.js';
@@ -9,11 +9,11 @@ import { type Model, modelText } from '../tree/model.js';
 interface Download {
   name: string;
   title: string;
-  make(desk: Desk, project: Project): Promise<string | Uint8Array>;
+  make(dispatcher: Dispatcher, project: Project): Promise<string | Uint8Array>;
 }
 
 function ofModel(name: string, title: string, write: (model: Model) => string | Uint8Array): Download {
-  return { name, title, make: async (desk) => write((await desk.result()).model) };
+  return { name, title, make: async (dispatcher) => write((await dispatcher.result()).model) };
 }
 
 function exported(name: string, title: string, options: ExportOptions): Download {

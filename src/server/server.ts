@@ -9,7 +9,7 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { InputError } from '../base/errors.js';
 import { fileProblem } from '../node/files.js';
-import type { Desk } from '../project/desk.js';
+import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import { type ApiOptions, apiOf } from './api.js';
 import { ownSiteOnly, smallBodiesOnly, strictHeaders, tokenOnly } from './guard.js';
@@ -28,7 +28,7 @@ const PAGE = fileURLToPath(new URL('../web', import.meta.url));
 const NOTE = 'server-1';
 
 export async function serve(
-  desk: Desk,
+  dispatcher: Dispatcher,
   project: Project,
   options: ServerOptions,
 ): Promise<{ links: string[]; close(): void }> {
@@ -40,7 +40,7 @@ export async function serve(
     .get('/assets/*', serveStatic({ root: PAGE }))
     .use(tokenOnly(token), smallBodiesOnly)
     .get('/', serveStatic({ root: PAGE }))
-    .route('/api', apiOf(desk, project, options))
+    .route('/api', apiOf(dispatcher, project, options))
     .notFound((context) => context.json({ error: 'There is no such route.' }, 404))
     .onError((error, context) => {
       const status = error instanceof HTTPException ? error.status : error instanceof InputError ? 400 : 500;

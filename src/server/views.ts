@@ -4,7 +4,7 @@ import type { Scatter as Sample } from '../api/scatter.js';
 import { chance } from '../base/figures.js';
 import { meetsTarget } from '../contract/certificate.js';
 import type { LearnerOptions } from '../contract/settings.js';
-import type { Desk } from '../project/desk.js';
+import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import { budgetOf, wordsOf } from '../project/state.js';
 import { testsOf } from '../tree/graph.js';
@@ -25,7 +25,7 @@ export class Views {
   private sample: Sample | undefined;
 
   constructor(
-    private readonly desk: Desk,
+    private readonly dispatcher: Dispatcher,
     private readonly project: Project,
   ) {}
 
@@ -44,7 +44,15 @@ export class Views {
   }
 
   progress(): Progress {
-    const { learner, course, answers, corrections, labellers, agreement = null, failure = null } = this.desk.status();
+    const {
+      learner,
+      course,
+      answers,
+      corrections,
+      labellers,
+      agreement = null,
+      failure = null,
+    } = this.dispatcher.status();
     const standing = learner ? this.standingOf(learner) : null;
     return {
       startedAt: this.startedAt,
@@ -60,11 +68,11 @@ export class Views {
 
   /** By default the axes are the columns that the tree asks about first. */
   async scatter(x: string | undefined, y: string | undefined): Promise<Scatter> {
-    this.sample = (await this.desk.scatter(SCATTER_ROWS)) ?? this.sample;
+    this.sample = (await this.dispatcher.scatter(SCATTER_ROWS)) ?? this.sample;
     const { columns: types = [], values = [], open = [] } = this.sample ?? {};
     const { visibleColumns } = this.project;
     const columns = types.map(({ name }) => name).filter((name) => visibleColumns.includes(name));
-    const tree = this.desk.status().learner?.tree;
+    const tree = this.dispatcher.status().learner?.tree;
     const asked = tree ? testsOf({ form: 'tree', tree, exact: true }).map(({ column }) => column) : [];
     const usual = [...new Set([...asked, ...columns])].filter((name) => columns.includes(name)).slice(0, 2);
     const [across, upwards] = columns.filter((name) => usual.includes(name));
@@ -90,7 +98,7 @@ export class Views {
     const isCertified = certificate !== null && meetsTarget(certificate, settings);
     const end = isCertified ? 'certified' : labels >= (budgetOf(run) ?? Infinity) ? 'budget' : 'finished';
     const scope = [
-      ...describeClass(settings, this.desk.columns ?? []),
+      ...describeClass(settings, this.dispatcher.columns ?? []),
       coverageOf(true, certificate ?? {}),
       ...runsCaveat({ run: run.number, runs: state.runs.length }),
       ...(audit ? [verdictOf(audit)] : []),

@@ -11,7 +11,7 @@ const ROWS_FOR_PACE = { least: 8, most: 40 };
 export type Step = { kind: 'answer'; label: Label | null } | { kind: 'later' | 'undo' | 'nothing to undo' };
 
 /**
- * One person's place at the desk. A row changes only in reply to what they did, and keys do nothing until then,
+ * One person's turn at labelling. A row changes only in reply to what they did, and keys do nothing until then,
  * so that an answer is always for the row that they saw.
  */
 export class Labeller {

@@ -11,11 +11,11 @@ import { type Agreement, agreementOf, tallyOf } from './agreement.js';
 import type { ProjectEvent } from './events.js';
 import { type Lease, Leases } from './leases.js';
 import type { Project } from './project.js';
+import { Replayer } from './replayer.js';
 import { cellsOf, checkOf, findRows } from './rows.js';
-import { Session } from './session.js';
 import type { Entry } from './state.js';
 
-export interface DeskOptions {
+export interface DispatcherOptions {
   /** How long a row stays with a labeller who is not heard from. Default 120. */
   leaseSeconds?: number;
   /** The share of rows that a second labeller is asked about too. Default 0. */
@@ -48,11 +48,10 @@ export interface HistoryEntry extends VisibleRow {
   second?: { label: Label | null; by: string };
 }
 
-export interface DeskStatus {
+export interface DispatcherStatus {
   /** Undefined until known, and while a changed answer replays. */
   learner: Status | undefined;
   course: readonly Milestone[];
-  catchingUp: boolean;
   /** Whether no more answers are needed. */
   done: boolean;
   failure?: string;
@@ -64,7 +63,7 @@ export interface DeskStatus {
   agreement?: Agreement;
 }
 
-export const DESK_OPTIONS = {
+export const DISPATCHER_OPTIONS = {
   leaseSeconds: numberWhere((x) => x > 0 && x <= 1e6, 'a number above 0, up to 1e6').default(120),
   twice: numberWhere((x) => x >= 0 && x <= 1, 'a share from 0 to 1').default(0),
   lookahead: wholeNumber(0, 100_000).optional(),
@@ -76,8 +75,8 @@ const ROWS_PER_LABELLER = 4;
 const UNDO_MILLISECONDS = 3000;
 
 /** Hands a project's questions to people, who may hesitate, leave, disagree and change their minds. */
-export class Desk {
-  private readonly session: Session;
+export class Dispatcher {
+  private readonly replayer: Replayer;
   private readonly leases: Leases;
   private readonly twiceShare: number;
   private lookahead: number;
@@ -91,13 +90,13 @@ export class Desk {
 
   constructor(
     private readonly project: Project,
-    { inBackground = true, signal, ...options }: DeskOptions = {},
+    { inBackground = true, signal, ...options }: DispatcherOptions = {},
   ) {
-    const { leaseSeconds, twice, lookahead = project.run.lookahead } = parseOptions(DESK_OPTIONS, options);
+    const { leaseSeconds, twice, lookahead = project.run.lookahead } = parseOptions(DISPATCHER_OPTIONS, options);
     this.twiceShare = twice;
     this.lookahead = lookahead;
-    this.session = new Session(project, { lookahead, inBackground, signal });
-    this.leases = new Leases(leaseSeconds, () => this.session.announce());
+    this.replayer = new Replayer(project, { lookahead, inBackground, signal });
+    this.leases = new Leases(leaseSeconds, () => this.replayer.announce());
     const due = [...project.state.entries.values()].filter((entry) => entry.isForTwo && entry.seconds.length === 0);
     findRows(
       project.source,
@@ -110,21 +109,16 @@ export class Desk {
   }
 
   get columns(): readonly ColumnReport[] | undefined {
-    return this.session.columns;
+    return this.replayer.columns;
   }
 
-  /** What to know before the first question. Empty until the learner has started. */
-  get notes(): readonly string[] {
-    return this.session.notes;
-  }
-
-  onChange(listener: () => void): () => void {
-    return this.session.onChange(listener);
+  nextChange(signal?: AbortSignal): Promise<void> {
+    return this.replayer.nextChange(signal);
   }
 
   /** Resolves when the learner has caught up, and rejects if it cannot start or has broken. */
   idle(): Promise<void> {
-    return this.session.idle();
+    return this.replayer.tell();
   }
 
   /** The row that `who` holds, or else a new one. Undefined if the run is done, or until `onChange` brings more. */
@@ -142,12 +136,12 @@ export class Desk {
     const entry = this.project.state.entries.get(id);
     const twice = !entry && Math.random() < this.twiceShare;
     if (entry) {
-      this.session.record(furtherOpinion(entry, who, label));
+      this.replayer.record(furtherOpinion(entry, who, label));
     } else {
       const check = checkOf(this.project.source, question);
-      this.session.record([{ type: 'answer', id, label, by: who, check, ...(twice && { twice }) }], id);
+      this.replayer.record([{ type: 'answer', id, label, by: who, check, ...(twice && { twice }) }], id);
       clearTimeout(this.undoTimer);
-      this.undoTimer = setTimeout(() => this.session.idle().catch(() => {}), UNDO_MILLISECONDS).unref();
+      this.undoTimer = setTimeout(() => this.replayer.tell().catch(() => {}), UNDO_MILLISECONDS).unref();
     }
     if (twice) this.forTwo.set(id, question);
     for (const rows of this.putOff.values()) rows.delete(id);
@@ -156,12 +150,12 @@ export class Desk {
 
   /** The row goes to others. Answers count in the order of drawing, so it comes back once nothing else is left. */
   later(who: string, id: RowId): void {
-    if (this.leases.of(who)?.id !== id && !this.session.question(id)) return;
+    if (this.leases.of(who)?.id !== id && !this.replayer.question(id)) return;
     const rows = this.putOff.get(who) ?? new Set();
     rows.delete(id);
     this.putOff.set(who, rows.add(id));
     this.leases.set(who, undefined);
-    this.session.announce();
+    this.replayer.announce();
   }
 
   /** Takes back the last answer that `who` gave in this run, and hands them that row again. */
@@ -174,7 +168,7 @@ export class Desk {
     // The lease comes first, or a labeller who is waiting would get the row.
     this.leases.set(who, { ...question, isBack: false, isSecond });
     if (isSecond) this.forTwo.set(last.id, question);
-    this.session.record([{ type: 'undo', id: last.id, by: who }]);
+    this.replayer.record([{ type: 'undo', id: last.id, by: who }]);
     return { ...this.visible(question), isBack: false };
   }
 
@@ -182,12 +176,12 @@ export class Desk {
   async change(who: string, id: RowId, label: Label | null): Promise<void> {
     const stored = this.project.state.labelOf(id);
     if (stored === undefined) throw new InputError(`Row ${show(id)} has no answer to change.`);
-    if (stored !== label) this.session.record([{ type: 'correction', id, label, by: who }]);
+    if (stored !== label) this.replayer.record([{ type: 'correction', id, label, by: who }]);
   }
 
   release(who: string): void {
     this.leases.leave(who);
-    this.session.announce();
+    this.replayer.announce();
   }
 
   /** The answered rows, newest first. */
@@ -215,8 +209,8 @@ export class Desk {
     return { total: all.length, entries };
   }
 
-  status(): DeskStatus {
-    const { session } = this;
+  status(): DispatcherStatus {
+    const { replayer } = this;
     const { state, run, log } = this.project;
     if (this.totals?.events !== log.events.length) {
       const entries = [...state.entries.values()];
@@ -225,11 +219,10 @@ export class Desk {
     const { tally, agreement } = this.totals;
     const { active } = this.leases;
     return {
-      learner: session.status,
-      course: session.course,
-      catchingUp: session.isCatchingUp,
+      learner: replayer.status(),
+      course: replayer.course,
       done: this.isDone,
-      failure: session.failure ? messageOf(session.failure.error) : session.status?.failure,
+      failure: replayer.failure ? messageOf(replayer.failure.error) : replayer.status()?.failure,
       answers: state.entries.size,
       corrections: state.corrections,
       run: run.number,
@@ -245,22 +238,22 @@ export class Desk {
 
   /** Undefined while there is no learner that has caught up. */
   async scatter(count: number): Promise<Awaited<ReturnType<Learner['scatter']>> | undefined> {
-    return this.session.current?.scatter(count);
+    return this.replayer.current?.scatter(count);
   }
 
   /** The tree and the model as of now. Labelling may go on afterwards, at the price of a replay. */
   result(): Promise<LearnResult> {
-    return this.session.result();
+    return this.replayer.result();
   }
 
   async close(): Promise<void> {
     clearTimeout(this.undoTimer);
     for (const who of this.leases.active) this.leases.leave(who);
-    await this.session.close();
+    await this.replayer.close();
   }
 
   get isDone(): boolean {
-    return this.session.status?.settled === true;
+    return this.replayer.status()?.settled === true;
   }
 
   private choose(who: string): Lease | undefined {
@@ -272,11 +265,11 @@ export class Desk {
       if (!entry || entry.seconds.length > 0) this.forTwo.delete(question.id);
       else if (entry.first.by !== who && isFree(question)) return { ...question, isBack: false, isSecond: true };
     }
-    const questions = this.session.questions();
+    const questions = this.replayer.questions();
     const fresh = questions.find(isFree);
     if (fresh) return { ...fresh, isBack: false, isSecond: false };
-    // A learner at work may be about to plan more rows.
-    if (this.session.isBusy) return undefined;
+    // A learner at work may be about to ask for more rows.
+    if (this.replayer.isBusy) return undefined;
     const back = [...putOff].flatMap((id) => questions.filter((question) => question.id === id && !leased.has(id)));
     return back.length > 0 ? { ...back[0], isBack: true, isSecond: false } : undefined;
   }
@@ -291,13 +284,13 @@ export class Desk {
     const { length } = this.leases.active;
     if (length < 2 || ROWS_PER_LABELLER * length <= this.lookahead) return;
     this.lookahead = ROWS_PER_LABELLER * length;
-    this.session.lookAhead(this.lookahead);
+    this.replayer.lookAhead(this.lookahead);
   }
 
   private async questionFor(who: string, id: RowId): Promise<Question> {
     const held = this.leases.of(who);
     const question =
-      held?.id === id ? held : (this.session.question(id) ?? (await findRows(this.project.source, [id]))[0]);
+      held?.id === id ? held : (this.replayer.question(id) ?? (await findRows(this.project.source, [id]))[0]);
     if (!question) throw new InputError(`The table has no row ${show(id)}.`);
     return question;
   }

@@ -1,0 +1,312 @@
+import { type Learner, type LearnResult, type Status, type SteeredLearner, startLearner } from '../api/learner.js';
+import type { Label } from '../base/label.js';
+import type { Milestone } from '../contract/course.js';
+import type { Question } from '../contract/method.js';
+import type { RowId } from '../pool/pool.js';
+import type { ColumnReport } from '../table/features.js';
+import type { ProjectEvent } from './events.js';
+import type { Project } from './project.js';
+import { provenanceOf, stamped } from './provenance.js';
+import { type LabelOf, QuestionQueue } from './question-queue.js';
+import { findRows } from './rows.js';
+import { loadSnapshot, saveSnapshot } from './snapshot.js';
+import { lookaheadOf } from './state.js';
+
+export interface ReplayerOptions {
+  /** Default: the one that the run began with. */
+  lookahead?: number;
+  inBackground?: boolean;
+  /** Makes `result` hurry. */
+  signal?: AbortSignal;
+  onColumns?: (columns: ColumnReport[]) => void;
+  onNote?: (note: string) => void;
+}
+
+/** A solve that is cut short cannot be repeated, so a hurried result gives it this long to end by itself. */
+const PATIENCE_MILLISECONDS = 3000;
+/** With fewer open questions than this, the learner needs every answer to ask more. */
+const QUESTIONS_TO_HOLD_BACK = 4;
+
+/**
+ * `stale`: there is no learner yet, or an answer that it used has changed. `replaying`: a new one goes through the
+ * stored answers. `live`: it has caught up. `ended`: it gave its result or broke, so going on takes another.
+ */
+type Phase = 'stale' | 'replaying' | 'live' | 'ended' | 'closed';
+
+/** Keeps a learner in step with a project's answers, and owns the questions that wait for one. */
+export class Replayer {
+  columns: readonly ColumnReport[] | undefined;
+  /** Why the learner broke, if it did. */
+  failure: { error: unknown } | undefined;
+  /** Answers that the disk refused. They still count until this closes. */
+  readonly unsaved = new Map<RowId, Label | null>();
+  /** The questions that `ask` gave out. */
+  readonly handedOut = new Map<RowId, Question>();
+
+  private phase: Phase = 'stale';
+  private learner: SteeredLearner | undefined;
+  private solves = new AbortController();
+  /** The learner's questions, and those on offer, which during a replay are the ones from before it. */
+  private queue: QuestionQueue | undefined;
+  private offered: QuestionQueue | undefined;
+  private standing: { status: Status; course: Milestone[] } | undefined;
+  private saved = '';
+  private heldBack: RowId | undefined;
+  private lookahead: number;
+  private outcome: Promise<LearnResult> | undefined;
+  private working: Promise<void> | undefined;
+  private readonly listeners = new Set<() => void>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly options: ReplayerOptions = {},
+  ) {
+    this.lookahead = options.lookahead ?? project.run.lookahead;
+    this.working = this.work(this.restore());
+  }
+
+  private readonly labelOf: LabelOf = (id) =>
+    this.unsaved.has(id) ? this.unsaved.get(id) : this.project.state.labelOf(id);
+
+  get isBusy(): boolean {
+    return this.working !== undefined;
+  }
+
+  /** The rows that need an answer, the most urgent first. */
+  questions(): Question[] {
+    return this.offered?.unanswered ?? [];
+  }
+
+  question(id: RowId): Question | undefined {
+    return this.offered?.waiting.get(id);
+  }
+
+  /** Up to `count` questions that have not been handed out. It waits while the learner may come up with some. */
+  async ask(count = 1): Promise<Question[]> {
+    const { signal } = this.options;
+    for (; ; await this.nextChange(signal)) {
+      const questions = this.questions()
+        .filter(({ id }) => !this.handedOut.has(id))
+        .slice(0, count);
+      for (const question of questions) this.handedOut.set(question.id, question);
+      if (questions.length > 0 || !this.isBusy || signal?.aborted) return questions;
+    }
+  }
+
+  /** Undefined until known, and while a changed answer replays. */
+  status(): Status | undefined {
+    const { standing, offered } = this;
+    return standing && offered && { ...standing.status, labels: offered.count - offered.unanswered.length };
+  }
+
+  get course(): readonly Milestone[] {
+    return this.standing?.course ?? [];
+  }
+
+  /** The learner, once it has caught up and until it has given a result. */
+  get current(): Learner | undefined {
+    return this.phase === 'live' ? this.learner : undefined;
+  }
+
+  /** Resolves when there may be something new to see, or on an abort. */
+  nextChange(signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        this.listeners.delete(wake);
+        signal?.removeEventListener('abort', wake);
+        resolve();
+      };
+      this.listeners.add(wake);
+      signal?.addEventListener('abort', wake);
+    });
+  }
+
+  announce(): void {
+    for (const listener of this.listeners) listener();
+  }
+
+  /** Logs events, and passes them on. The learner is not told of `heldBack` yet, so undoing that needs no replay. */
+  record(events: readonly ProjectEvent[], heldBack?: RowId): void {
+    this.project.record(events);
+    this.heldBack = heldBack;
+    for (const event of events) {
+      const isRevision = event.type === 'correction' || (event.type === 'undo' && this.labelOf(event.id) === undefined);
+      if (isRevision && (this.queue?.told.has(event.id) || !this.question(event.id))) {
+        this.standing = undefined;
+        this.enter('stale');
+        this.solves.abort();
+      }
+      if (isRevision || event.type === 'answer') this.outcome = undefined;
+    }
+    this.proceed();
+    this.announce();
+  }
+
+  /** Asks this many rows past each checkpoint from now on. */
+  lookAhead(rows: number): void {
+    this.lookahead = rows;
+    this.proceed();
+  }
+
+  /** Tells the learner every recorded answer that it can take, and resolves when it has. */
+  async tell(): Promise<void> {
+    this.heldBack = undefined;
+    this.proceed();
+    while (this.working) await this.working;
+    if (this.failure) throw this.failure.error;
+  }
+
+  /** The result as of now. That ends the learner, so a later answer costs a replay. */
+  async result(failure?: string): Promise<LearnResult> {
+    const { signal } = this.options;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const hurry = (): void => {
+      timer = setTimeout(() => this.solves.abort(), PATIENCE_MILLISECONDS);
+    };
+    if (signal?.aborted) hurry();
+    signal?.addEventListener('abort', hurry);
+    try {
+      do await this.tell();
+      while (this.isBusy);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', hurry);
+    }
+    this.outcome ??= this.conclude(failure);
+    return this.outcome;
+  }
+
+  async close(): Promise<void> {
+    this.enter('closed');
+    this.solves.abort();
+    await this.working;
+    await this.outcome?.catch(() => {});
+    this.learner?.close();
+  }
+
+  private enter(phase: Phase): void {
+    if (this.phase !== 'closed') this.phase = phase;
+  }
+
+  private async conclude(failure: string | undefined): Promise<LearnResult> {
+    const { project, current: learner } = this;
+    if (!learner) throw new Error('The project is closed.');
+    // Let go of, so that a replay does not close it under us.
+    this.learner = undefined;
+    this.enter('ended');
+    const isCutShort = this.solves.signal.aborted;
+    const provenance = provenanceOf(project.state, project.run, isCutShort);
+    const result = stamped(await learner.finish(failure), provenance);
+    if (!isCutShort && !this.isBusy && this.outcome && this.standing) {
+      this.standing.status = { ...this.standing.status, tree: result.tree, certificate: result.certificate };
+      this.save(true);
+      this.announce();
+    }
+    return result;
+  }
+
+  private async restore(): Promise<void> {
+    const { log, state, source } = this.project;
+    const snapshot = loadSnapshot(log, state);
+    if (!snapshot) return;
+    const positions = new Map(snapshot.waiting);
+    const questions = await findRows(source, [...positions.keys()]);
+    const waiting = new Map(questions.map((q) => [q.id, { ...q, position: positions.get(q.id) as number }]));
+    this.offered = new QuestionQueue(this.labelOf, snapshot.planned, waiting);
+    if (snapshot.basis === state.basis) this.standing = { status: snapshot.status, course: snapshot.course };
+    this.columns = snapshot.columns;
+    this.announce();
+    // The stored questions go out before the replay takes the thread.
+    await new Promise((resolve) => setImmediate(resolve));
+  }
+
+  private proceed(): void {
+    if (!this.outcome) this.working ??= this.work();
+  }
+
+  private async work(preparation?: Promise<void>): Promise<void> {
+    try {
+      this.failure = undefined;
+      await preparation;
+      while (this.phase !== 'closed') {
+        if (this.phase !== 'live') await this.replay();
+        else if (this.lookahead !== lookaheadOf(this.project.run) && !this.standing?.status.settled)
+          await this.changeLookahead();
+        else if (this.ready().length > 0) await this.advance();
+        else break;
+      }
+    } catch (error) {
+      this.failure = { error };
+      this.enter('ended');
+    }
+    this.working = undefined;
+    this.announce();
+  }
+
+  private async replay(): Promise<void> {
+    const { source, settings, run, wording } = this.project;
+    const { inBackground, onColumns, onNote } = this.options;
+    const isFirst = this.queue === undefined;
+    this.enter('replaying');
+    this.queue = new QuestionQueue(this.labelOf);
+    this.solves = new AbortController();
+    this.learner?.close();
+    this.learner = await startLearner(source, settings, {
+      labelColumn: run.labelColumn,
+      labelNames: wording.labelNames,
+      signal: this.solves.signal,
+      inBackground,
+      onColumns: isFirst ? onColumns : undefined,
+    });
+    this.columns = this.learner.columns;
+    if (isFirst) for (const note of this.learner.notes) onNote?.(note);
+    do await this.queue.exchange(this.learner, this.ready());
+    while (this.phase === 'replaying' && this.ready().length > 0);
+    if (this.phase !== 'replaying') return;
+    this.enter('live');
+    this.publish();
+  }
+
+  private async advance(): Promise<void> {
+    await this.queue?.exchange(this.learner as Learner, this.ready());
+    if (this.phase === 'live') this.publish();
+  }
+
+  /** The change is logged first, since a replay needs it to come to the same questions. */
+  private async changeLookahead(): Promise<void> {
+    const { waiting, count } = this.queue as QuestionQueue;
+    const [first] = waiting.values();
+    const change = { from: first?.position ?? count, lookahead: this.lookahead };
+    this.project.record([{ type: 'lookahead', ...change }]);
+    await this.learner?.changeLookahead(change);
+    if (this.phase === 'live') await this.advance();
+  }
+
+  private ready(): RowId[] {
+    const { answered, waiting } = this.queue as QuestionQueue;
+    const needsAll = waiting.size - answered.length < QUESTIONS_TO_HOLD_BACK;
+    return answered.filter((id) => needsAll || id !== this.heldBack);
+  }
+
+  private publish(): void {
+    const learner = this.learner as Learner;
+    this.offered = this.queue;
+    this.standing = { status: learner.status(), course: [...learner.course] };
+    if (!this.solves.signal.aborted) this.save(false);
+    this.announce();
+  }
+
+  /** Comes before new questions go out, so that a snapshot lists every row that may have been answered after it. */
+  private save(isFinal: boolean): void {
+    const { offered, standing, columns = [] } = this;
+    const { log, state } = this.project;
+    if (!offered || !standing || this.unsaved.size > 0) return;
+    const { certificate, done, failure } = standing.status;
+    if (failure && certificate) return;
+    const version = [state.basis, offered.count, certificate?.factor, certificate?.excessRate, done, failure, isFinal];
+    if (version.join() === this.saved) return;
+    this.saved = version.join();
+    const waiting = Array.from(offered.waiting.values(), ({ id, position }): [RowId, number] => [id, position]);
+    saveSnapshot(log, { basis: state.basis, ...standing, columns, planned: offered.count, waiting });
+  }
+}
