@@ -1,14 +1,15 @@
 import { withThreads } from '#threads';
 import { InputError } from '../base/errors.js';
-import { abortSignal, callback, parseOptions, positiveNumber, text, wholeNumber } from '../base/options.js';
+import { abortSignal, callback, option, parseOptions, positiveNumber, text, wholeNumber } from '../base/options.js';
 import { Effort, run } from '../base/task.js';
 import { count, quote } from '../base/text.js';
 import { DELTA } from '../compression/bound.js';
 import { type FutureError, futureErrorOf } from '../compression/future-error.js';
-import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from '../contract/settings.js';
+import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from '../contract/options.js';
+import type { Fitted } from '../contract/origin.js';
 import { rankRows } from '../solver/ranked-rows.js';
 import { solve } from '../solver/solve.js';
-import { classOf, datasetOf, modelOf } from '../source/dataset.js';
+import { datasetOf, modelOf, recordOf } from '../source/dataset.js';
 import { isOrdered } from '../table/column.js';
 import type { ColumnReport } from '../table/features.js';
 import { readLabels } from '../table/labels.js';
@@ -58,10 +59,16 @@ export interface FitResult {
 export const FIT_OPTIONS = {
   ...TREE_OPTIONS,
   labelColumn: text,
-  positive: text.optional(),
-  ...DELTA,
-  timeLimitSeconds: positiveNumber.optional(),
-  threads: wholeNumber(1).optional(),
+  positive: option(text.optional(), { value: 'value', help: 'the label that means 1' }),
+  delta: option(DELTA.delta, { value: 'd', help: 'the chance that the bound on future rows is false' }),
+  timeLimitSeconds: option(positiveNumber.optional(), {
+    value: 'seconds',
+    help: 'then return the best tree so far (default: none)',
+  }),
+  threads: option(wholeNumber(1).optional(), {
+    value: 'n',
+    help: 'the most threads for a long search (default: one for each core)',
+  }),
   signal: abortSignal.optional(),
   onColumns: callback<FitOptions['onColumns']>().optional(),
 };
@@ -106,7 +113,12 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
   let mistakes = 0;
   for (let id = 0; id < table.rowCount; id++) mistakes += costs[applyRule(rule, values, id)][id];
   const outcome = { mistakes, optimal: lower >= cost, lowerBound: Math.min(lower, mistakes), rows };
-  const model = await modelOf(rule, dataset, { command: 'fit', ...classOf(dataset, settings), ...outcome });
+  const origin: Partial<Fitted> = {
+    command: 'fit',
+    ...recordOf(dataset, TREE_OPTIONS, settings as TreeSettings),
+    ...outcome,
+  };
+  const model = await modelOf(rule, dataset, origin);
   const obstacle = obstacleToBound(settings, table.rowCount - rows);
   const futureError = obstacle ? null : futureErrorOf(model, table, labelOf, settings.delta);
   const whyNoFutureError = futureError ? null : (obstacle ?? 'the tree could not be rebuilt from its rows');

@@ -1,5 +1,5 @@
 import { callback, parseOptions } from '../base/options.js';
-import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/settings.js';
+import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/options.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../oracle/run-to-end.js';
 import { type ColumnOracle, resolveOracle } from '../source/column-oracle.js';

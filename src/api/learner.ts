@@ -3,9 +3,10 @@ import { DatabaseError, InputError } from '../base/errors.js';
 import { parseOptions } from '../base/options.js';
 import type { MethodStarter } from '../contract/method.js';
 import { MethodRun, type RunSpec } from '../contract/method-run.js';
+import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/options.js';
+import type { Learned } from '../contract/origin.js';
 import { precisionAndRecall } from '../contract/precision.js';
 import type { Run, RunResult, RunStatus } from '../contract/results.js';
-import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/settings.js';
 import { certifiedOnTrees, type TreeJob } from '../engine/set-up.js';
 import { ENGINE_VERSION } from '../engine/version.js';
 import { measureLeaves } from '../pool/leaves.js';
@@ -13,7 +14,7 @@ import type { Pool } from '../pool/pool.js';
 import { tidy } from '../pool/tidy.js';
 import { checkMethodOptions, checkScoreColumn } from '../published/algorithms/check-options.js';
 import { numberedTrees } from '../published/algorithms/on-trees.js';
-import { classOf, type Dataset, type MemoryDataset } from '../source/dataset.js';
+import { type Dataset, type MemoryDataset, recordOf } from '../source/dataset.js';
 import { MemorySource, type Source, type SourceInput, toSource } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
 import { createModel, type Model } from '../tree/model.js';
@@ -116,22 +117,7 @@ function specOf<H>(
   settings: LearnerSettings,
 ): TreeSpec<H> {
   const { pool, bins } = dataset;
-  const { seed, budget, method, constants, halving, epsilon, tolerance, lookahead, known } = settings;
-  const goal = {
-    method,
-    constants,
-    halving,
-    class: settings.class,
-    ...classOf(dataset, settings),
-    epsilon,
-    tolerance,
-    lookahead,
-    laterLookaheads: settings.laterLookaheads,
-    budget,
-    earlierBudgets: settings.earlierBudgets,
-    audited: settings.audit,
-    engine: ENGINE_VERSION,
-  };
+  const { seed, budget } = settings;
   return {
     rows: pool.size.rows,
     seed,
@@ -146,7 +132,19 @@ function specOf<H>(
         ...result.certificate,
         ...(totals && called && precisionAndRecall(totals, called)),
       };
-      const origin = { command: 'learn', ...goal, ...result, certificate, leafRows, known, answers };
+      // The certificate holds δ, and `audit` is the result's word for the finding.
+      const { delta: __, audit: audited, known, ...record } = recordOf(dataset, LEARNER_OPTIONS, settings);
+      const origin: Partial<Learned> = {
+        command: 'learn',
+        ...record,
+        audited,
+        engine: ENGINE_VERSION,
+        ...result,
+        certificate,
+        leafRows,
+        known,
+        answers,
+      };
       const model = createModel(tidied, pool.features, {
         missing: dataset.missing,
         labelNames: dataset.labelNames,

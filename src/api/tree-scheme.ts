@@ -4,7 +4,7 @@ import { parseOptions } from '../base/options.js';
 import { quote } from '../base/text.js';
 import { decodeTree, keptRow } from '../compression/tree-decoder.js';
 import { encodeTree } from '../compression/tree-encoder.js';
-import { TREE_OPTIONS, type TreeOptions } from '../contract/settings.js';
+import { TREE_OPTIONS, type TreeOptions } from '../contract/options.js';
 import type { CompressionScheme } from '../published/compression/scheme.js';
 import { tableFromRows } from '../table/objects.js';
 import type { Model } from '../tree/model.js';

@@ -18,10 +18,8 @@ interface AnswerFlags {
   correct?: boolean;
 }
 
-export function addAnswerCommand(program: Command): void {
-  program
-    .command('answer')
-    .description('take in a batch from asktree next, once its labels are filled in')
+export function define(command: Command): void {
+  command
     .argument('<file>', 'CSV or xlsx with the columns id and label')
     .requiredOption('--project <folder>', 'the project that the batch came from')
     .option('--by <name>', 'who answered, for the log (default: the name given to next)')

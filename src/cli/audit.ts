@@ -14,10 +14,8 @@ interface AuditFlags extends LearnFlags {
   rulePositive?: string;
 }
 
-export function addAuditCommand(program: Command): void {
-  const command = program
-    .command('audit')
-    .description('certify a rule that you already use, or show a tree that provably beats it')
+export function define(command: Command): void {
+  command
     .optionsGroup('The rule (choose one):')
     .addOption(
       new Option('--rule <file>', 'a model, or a bare tree, as JSON').conflicts(['ruleColumn', 'rulePositive']),

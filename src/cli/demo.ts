@@ -18,10 +18,8 @@ import { Watcher } from './watch.js';
 const TABLE = fileURLToPath(new URL('../../demo/zip-codes.csv', import.meta.url));
 const labelColumn = 'south';
 
-export function addDemoCommand(program: Command): void {
-  const command = program
-    .command('demo')
-    .description('learn a rule on a real table, and check its certificate against every label')
+export function define(command: Command): void {
+  command
     .addOption(numberFlag('--seed <n>', 'try another run').default(1))
     .option('--web', 'open the labelling page on it instead');
   addPageFlags(command).action((flags) => (flags.web ? runOnPage(flags) : runDemo(flags)));

@@ -2,14 +2,15 @@ import type { LearnResult } from '../api/learner.js';
 import { amount, chance, percent } from '../base/figures.js';
 import { count } from '../base/text.js';
 import type { Certificate } from '../contract/certificate.js';
+import { goalOf } from '../contract/goal.js';
 import type { Round } from '../contract/method.js';
-import type { LearnerOptions } from '../contract/settings.js';
+import type { LearnerOptions } from '../contract/options.js';
 import type { ColumnReport } from '../table/features.js';
 import { formatTree } from '../tree/format.js';
 import { adviceFor } from '../words/advice.js';
 import { runsCaveat } from '../words/caveats.js';
 import { describeClass } from '../words/describe-class.js';
-import { claimsOf, coverageOf, findingsOf, STOP_REASONS, targetOf, verdictOf } from '../words/proof.js';
+import { claimsOf, coverageOf, findingsOf, STOP_REASONS, verdictOf } from '../words/proof.js';
 
 /** An error rate above this is worth a warning, however near the best it is. */
 const POOR_ERROR_RATE = 0.15;
@@ -36,7 +37,7 @@ export function listClaims(opening: string, claims: readonly string[]): string[]
 }
 
 export function describeStanding(isCertified: boolean, certificate: Certificate, options: LearnerOptions): string[] {
-  const verdict = isCertified ? 'Certified.' : `The target of ${targetOf(options)} is not proven.`;
+  const verdict = isCertified ? 'Certified.' : `The target of ${goalOf(options).target} is not proven.`;
   return listClaims(
     `${verdict} With probability at least ${chance(certificate.delta)}, this tree`,
     claimsOf(certificate),

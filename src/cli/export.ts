@@ -15,11 +15,9 @@ const ALIASES: Record<string, string> = {
   mariadb: 'mysql',
 };
 
-export function addExportCommand(program: Command): void {
+export function define(command: Command): void {
   const canonical = (name: string): string => ALIASES[name.toLowerCase()] ?? name.toLowerCase();
-  program
-    .command('export')
-    .description('write a model as rules, SQL, code or a picture')
+  command
     .argument('<model>', 'a model saved with --out')
     .requiredOption('--format <format>', 'rules, sql, typescript, python, onnx, graphviz, mermaid or svg', canonical)
     .option('--dialect <name>', 'for sql: sqlite, postgresql, duckdb, trino or mysql (default: standard)', canonical)

@@ -1,51 +1,29 @@
 import type { Command } from 'commander';
 import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../api/fit.js';
 import { amount, bound, chance, percent } from '../base/figures.js';
-import { parseOptions } from '../base/options.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
 import { count } from '../base/text.js';
-import type { TreeOptions } from '../contract/settings.js';
+import { hasCosts } from '../contract/options.js';
 import type { ColumnReport } from '../table/features.js';
 import { formatTree } from '../tree/format.js';
-import { describeClass, hasCosts } from '../words/describe-class.js';
+import { describeClass } from '../words/describe-class.js';
 import { describeColumns } from './describe-columns.js';
-import {
-  addOutputFlags,
-  addTableFlags,
-  addTreeFlags,
-  FILE_ARGUMENT,
-  numberFlag,
-  type OutputFlags,
-  type TableFlags,
-  treeOptions,
-} from './flags.js';
+import { addFlags, addOutputFlags, FILE_ARGUMENT, type OutputFlags } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { checkWritable, note, saveModel, say } from './output.js';
-import { openTable } from './source.js';
+import { addTableFlags, openTable, type TableFlags } from './table-flags.js';
 
-interface FitFlags extends TreeOptions, TableFlags, OutputFlags {
-  labelColumn: string;
-  positive?: string;
-  delta?: number;
-  timeLimit?: number;
-  threads?: number;
-}
+interface FitFlags extends FitOptions, TableFlags, OutputFlags {}
 
-export function addFitCommand(program: Command): void {
-  const command = program
-    .command('fit')
-    .description('find the tree with the fewest mistakes on a labelled table')
+export function define(command: Command): void {
+  command
     .argument('<table>', FILE_ARGUMENT)
-    .requiredOption('--label-column <column>', 'the labels; a row with a blank one counts for nothing')
-    .option('--positive <value>', 'the label that means 1')
-    .addOption(numberFlag('--delta <d>', 'the chance that the bound on future rows is false (default: 0.05)'))
-    .addOption(numberFlag('--time-limit <seconds>', 'then return the best tree so far (default: none)'))
-    .addOption(numberFlag('--threads <n>', 'the most threads for a long search (default: one for each core)'));
-  addOutputFlags(addTableFlags(addTreeFlags(command))).action(runFit);
+    .requiredOption('--label-column <column>', 'the labels; a row with a blank one counts for nothing');
+  addOutputFlags(addTableFlags(addFlags(command, FIT_OPTIONS))).action(runFit);
 }
 
 async function runFit(path: string, flags: FitFlags): Promise<void> {
-  const { labelColumn, positive, delta, timeLimit: timeLimitSeconds, threads } = flags;
-  const options: FitOptions = { ...treeOptions(flags), labelColumn, positive, delta, timeLimitSeconds, threads };
+  const options = optionsAmong(FIT_OPTIONS, flags) as FitOptions;
   parseOptions(FIT_OPTIONS, options);
   checkWritable(flags.out, [path]);
   const table = await openTable(path, flags);

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
+import { TREE_OPTIONS } from '../contract/options.js';
 import type { FeatureOptions } from '../table/features.js';
 import { describeColumns } from './describe-columns.js';
-import { addColumnFlags } from './flags.js';
+import { addFlags } from './flags.js';
 import { say } from './output.js';
 import { addSourceFlags, SOURCE_ARGUMENT, type SourceFlags, withSource } from './source.js';
 
@@ -11,14 +12,13 @@ interface InspectFlags extends SourceFlags, FeatureOptions {
   json?: boolean;
 }
 
-export function addInspectCommand(program: Command): void {
-  const command = program
-    .command('inspect')
-    .description('show how each column of a table is read, and whether it will be split on')
+export function define(command: Command): void {
+  command
     .argument('<table>', SOURCE_ARGUMENT)
     .option('--label-column <column>', 'a column of labels, which is not split on')
     .option('--json', 'print the result as one JSON object');
-  addSourceFlags(addColumnFlags(command.optionsGroup('Columns:'))).action(runInspect);
+  const { features, ignore } = TREE_OPTIONS;
+  addSourceFlags(addFlags(command, { features, ignore })).action(runInspect);
 }
 
 function runInspect(location: string, flags: InspectFlags): Promise<void> {

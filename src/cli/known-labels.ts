@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.js';
 import { count, quote } from '../base/text.js';
-import type { Answer, LearnerOptions } from '../contract/settings.js';
+import type { Answer } from '../contract/answer.js';
+import type { LearnerOptions } from '../contract/options.js';
 import { readAnswerSheet, refuseAny } from '../project/answer-sheet.js';
 import { checkOf, findRows } from '../project/rows.js';
 import type { Source } from '../source/source.js';

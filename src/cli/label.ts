@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseOptions, wholeNumber } from '../base/options.js';
-import { LEARNER_OPTIONS } from '../contract/settings.js';
+import { LEARNER_OPTIONS } from '../contract/options.js';
 import { DISPATCHER_OPTIONS, Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import type { ApiOptions } from '../server/api.js';
@@ -28,11 +28,8 @@ export interface PageFlags extends OutputFlags {
 
 const PAGE_OPTIONS = { ...DISPATCHER_OPTIONS, port: wholeNumber(0, 65_535).optional() };
 
-export function addLabelCommand(program: Command): void {
-  const command = program
-    .command('label')
-    .description('label rows on a web page, alone or with colleagues')
-    .argument('[table]', `${SOURCE_ARGUMENT} (default: the project's)`);
+export function define(command: Command): void {
+  command.argument('[table]', `${SOURCE_ARGUMENT} (default: the project's)`);
   addPageFlags(command)
     .option('--host <address>', 'share the page, as with 0.0.0.0 (default: 127.0.0.1)')
     .option('--public-url <url>', 'where a proxy or tunnel offers the page', parseUrl)

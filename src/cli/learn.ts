@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { LEARN_OPTIONS, type LearnOptions, learn } from '../api/learn.js';
 import type { LearnResult } from '../api/learner.js';
-import { parseOptions } from '../base/options.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
 import { count } from '../base/text.js';
-import type { LearnerOptions } from '../contract/settings.js';
+import type { LearnerOptions } from '../contract/options.js';
 import type { Oracle } from '../oracle/oracle.js';
+import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
 import { askOracle } from '../project/ask-oracle.js';
 import { unusedFolder } from '../project/folders.js';
 import { readingOf } from '../project/project.js';
@@ -14,29 +15,31 @@ import type { Source } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
 import { askInTerminal, checkTerminal } from './ask.js';
 import { describeRun } from './describe-run.js';
-import { addOutputFlags, type OutputFlags, tableOptions } from './flags.js';
+import { EXIT } from './exit.js';
+import { addFlags, addOutputFlags, type OutputFlags } from './flags.js';
 import { knownLabels } from './known-labels.js';
-import { addOracleFlags, driveOptions, type OracleFlags, oracleFrom } from './oracle-flags.js';
-import { checkWritable, EXIT, note, saveModel, say } from './output.js';
+import { addOracleFlags, type OracleFlags, oracleFrom } from './oracle-flags.js';
+import { checkWritable, note, saveModel, say } from './output.js';
 import { addProjectFlags, ownName, type ProjectFlags, stemOf, whereAnswersAre, withProject } from './project-flags.js';
 import { addRunFlags, runOptions } from './run-flags.js';
 import { SOURCE_ARGUMENT, withSource } from './source.js';
+import { tableOptions } from './table-flags.js';
 import { Watcher } from './watch.js';
 
 export interface LearnFlags extends ProjectFlags, OracleFlags, OutputFlags {}
 
-export function addLearnCommand(program: Command): void {
-  const command = program.command('learn').description('ask about few rows, and return a tree with a certificate');
+export function define(command: Command): void {
   addLearnFlags(command).action(runLearn);
 }
 
 export function addLearnFlags(command: Command): Command {
-  addProjectFlags(addOracleFlags(command.argument('<table>', SOURCE_ARGUMENT)), 'TABLE.asktree');
+  addFlags(addOracleFlags(command.argument('<table>', SOURCE_ARGUMENT)), DRIVE_OPTIONS);
+  addProjectFlags(command, 'TABLE.asktree');
   return addOutputFlags(addRunFlags(command));
 }
 
 export async function runLearn(location: string, flags: LearnFlags): Promise<void> {
-  const options = { ...runOptions(flags), ...driveOptions(flags) };
+  const options: LearnOptions = { ...runOptions(flags), ...optionsAmong(DRIVE_OPTIONS, flags as object) };
   // Slips show before a large table is read.
   parseOptions(LEARN_OPTIONS, options);
   const answerer = flags.ask ? undefined : oracleFrom(flags);

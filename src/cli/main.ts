@@ -2,44 +2,38 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../base/errors.js';
-import { addAnswerCommand } from './answer.js';
-import { addAuditCommand } from './audit.js';
-import { addDemoCommand } from './demo.js';
-import { addExportCommand } from './export.js';
-import { addFitCommand } from './fit.js';
-import { inFlagTerms } from './flags.js';
-import { addInspectCommand } from './inspect.js';
-import { addLabelCommand } from './label.js';
-import { addLearnCommand } from './learn.js';
-import { addNextCommand } from './next.js';
-import { EXIT } from './output.js';
-import { addPredictCommand } from './predict.js';
-import { addProbeCommand } from './probe.js';
-import { addReportCommand } from './report.js';
-import { addStatusCommand } from './status.js';
-import { addThetaCommand } from './theta.js';
-import { addVerifyCommand } from './verify.js';
+import { EXIT } from './exit.js';
+
+/** Arguments and summary. Each command has a module of its name, which is loaded only when it is wanted. */
+const COMMANDS: Record<string, [string, string]> = {
+  demo: ['', 'learn a rule on a real table, and check its certificate against every label'],
+  inspect: ['<table>', 'show how each column of a table is read, and whether it will be split on'],
+  learn: ['<table>', 'ask about few rows, and return a tree with a certificate'],
+  label: ['[table]', 'label rows on a web page, alone or with colleagues'],
+  next: ['[table]', 'write the next rows to label as CSV, for a spreadsheet'],
+  answer: ['<file>', 'take in a batch from asktree next, once its labels are filled in'],
+  status: ['[project]', 'show where a project stands, and export its answers or its model'],
+  audit: ['<table>', 'certify a rule that you already use, or show a tree that provably beats it'],
+  probe: ['<inputs>', 'recover the rule by which a black box fails, trying any input'],
+  fit: ['<table>', 'find the tree with the fewest mistakes on a labelled table'],
+  predict: ['<model> <table>', "print a table as CSV, with the model's prediction as its last column"],
+  export: ['<model>', 'write a model as rules, SQL, code or a picture'],
+  report: ['<model>', 'write one HTML page for a reviewer: the tree, its certificate, and how to repeat it'],
+  verify: [
+    '<model> [table]',
+    "derive a model's certificate again from the table and a project's answers, with no oracle",
+  ],
+  theta: ['<table>', 'compute the disagreement coefficient θ of the trees of a table; no labels are needed'],
+};
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('asktree').description(description).version(version).exitOverride();
-const COMMANDS = [
-  addDemoCommand,
-  addInspectCommand,
-  addLearnCommand,
-  addLabelCommand,
-  addNextCommand,
-  addAnswerCommand,
-  addStatusCommand,
-  addAuditCommand,
-  addProbeCommand,
-  addFitCommand,
-  addPredictCommand,
-  addExportCommand,
-  addReportCommand,
-  addVerifyCommand,
-  addThetaCommand,
-];
-for (const add of COMMANDS) add(program);
+program.configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}` });
+const wanted = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
+for (const [name, [usage, summary]] of Object.entries(COMMANDS)) {
+  const command = program.command(name).description(summary).usage(`[options] ${usage}`.trim());
+  if (name === wanted) (await import(`./${name}.js`)).define(command);
+}
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader such as `head` may leave early.
@@ -56,6 +50,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
   } else {
+    const { inFlagTerms } = await import('./flags.js');
     console.error(`asktree: ${inFlagTerms(messageOf(error))}`);
     if (process.env.ASKTREE_DEBUG) console.error(error);
     process.exitCode ??= error instanceof InputError ? EXIT.badInput : EXIT.failure;

@@ -23,10 +23,8 @@ interface NextFlags extends ProjectFlags {
 
 const COUNT = { count: wholeNumber(1, 100_000) };
 
-export function addNextCommand(program: Command): void {
-  const command = program
-    .command('next')
-    .description('write the next rows to label as CSV, for a spreadsheet')
+export function define(command: Command): void {
+  command
     .argument('[table]', `${SOURCE_ARGUMENT} (default: the project's)`)
     .addOption(numberFlag('--count <n>', 'how many rows').default(50))
     .option('--out <file>', 'write them here instead of printing them');

@@ -4,9 +4,7 @@ import { eachOracle } from '../node/each-oracle.js';
 import { LinesOracle } from '../node/lines-oracle.js';
 import { httpOracle } from '../oracle/http.js';
 import type { Oracle } from '../oracle/oracle.js';
-import type { DriveOptions } from '../oracle/run-to-end.js';
 import type { ColumnOracle } from '../source/column-oracle.js';
-import { numberFlag } from './flags.js';
 
 const HEADERS_VARIABLE = 'ASKTREE_ORACLE_HEADERS';
 
@@ -17,9 +15,6 @@ export interface OracleFlags {
   oracle?: string;
   oracleEach?: string;
   oracleUrl?: string;
-  concurrency?: number;
-  timeout?: number;
-  retries?: number;
 }
 
 export interface Answerer<T = Oracle> {
@@ -35,7 +30,6 @@ export function addOracleFlags(
     new Option('--label-column <column>', 'a rehearsal: hide this column and read it one answer at a time'),
     new Option('--ask', 'you, in this terminal'),
   ],
-  timeoutSeconds = 120,
 ): Command {
   const sources = [
     ...own,
@@ -48,19 +42,7 @@ export function addOracleFlags(
     command.addOption(
       source.conflicts(sources.filter((other) => other !== source).map((other) => other.attributeName())),
     );
-  return command
-    .optionsGroup('Asking:')
-    .addOption(numberFlag('--concurrency <n>', 'the most questions at a time (default: 4)'))
-    .addOption(numberFlag('--timeout <seconds>', `for one answer (default: ${timeoutSeconds})`))
-    .addOption(numberFlag('--retries <n>', 'for a failed --oracle-each or --oracle-url call (default: 4)'));
-}
-
-export function driveOptions({
-  concurrency,
-  retries,
-  timeout,
-}: OracleFlags): Pick<DriveOptions, 'concurrency' | 'retries' | 'timeoutSeconds'> {
-  return { concurrency, retries, timeoutSeconds: timeout };
+  return command;
 }
 
 export function oracleFrom(flags: OracleFlags): Answerer<Oracle | ColumnOracle> {

@@ -4,8 +4,6 @@ import { InputError } from '../base/errors.js';
 import { fileProblem } from '../node/files.js';
 import { type AnyModel, modelText } from '../tree/model.js';
 
-export const EXIT = { failure: 1, badInput: 2 };
-
 export function say(text: string): void {
   process.stdout.write(`${text}\n`);
 }

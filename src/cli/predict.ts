@@ -7,8 +7,9 @@ import { readBatches } from '../node/read-table.js';
 import { writeCsv } from '../table/spreadsheet.js';
 import { parseAnyModel } from '../tree/model.js';
 import { Predictor } from '../tree/predict.js';
-import { addTableFlags, FILE_ARGUMENT, type TableFlags, tableOptions } from './flags.js';
+import { FILE_ARGUMENT } from './flags.js';
 import { note } from './output.js';
+import { addTableFlags, type TableFlags, tableOptions } from './table-flags.js';
 
 interface PredictFlags extends TableFlags {
   names?: boolean;
@@ -19,10 +20,8 @@ interface PredictFlags extends TableFlags {
 const ROWS_PER_BATCH = 20_000;
 const ROWS_PER_WRITE = 2000;
 
-export function addPredictCommand(program: Command): void {
-  const command = program
-    .command('predict')
-    .description("print a table as CSV, with the model's prediction as its last column")
+export function define(command: Command): void {
+  command
     .argument('<model>', 'a model saved with --out')
     .argument('<table>', FILE_ARGUMENT)
     .option('--names', "print the labels' names instead of 0 and 1")

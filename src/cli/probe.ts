@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, messageOf } from '../base/errors.js';
-import { parseOptions } from '../base/options.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, printable } from '../base/text.js';
 import { readText } from '../node/files.js';
 import { runOracle } from '../node/run-oracle.js';
@@ -13,16 +13,18 @@ import { unusedFolder } from '../project/folders.js';
 import { ProbeProject } from '../project/probe-log.js';
 import type { Row } from '../table/table.js';
 import { describeCause, describeInput, describeProbe } from './describe-probe.js';
-import { addOutputFlags, addTableFlags, flagsAmong, numberFlag, type OutputFlags, type TableFlags } from './flags.js';
+import { EXIT } from './exit.js';
+import { addFlags, addOutputFlags, numberFlag, type OutputFlags } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
-import { type Answerer, addOracleFlags, driveOptions, type OracleFlags, programFrom } from './oracle-flags.js';
-import { checkWritable, EXIT, note, saveModel, say } from './output.js';
+import { type Answerer, addOracleFlags, type OracleFlags, programFrom } from './oracle-flags.js';
+import { checkWritable, note, saveModel, say } from './output.js';
 import { Progress } from './progress.js';
 import { parseLabelNames, stemOf, whereAnswersAre } from './project-flags.js';
-import { openTable } from './source.js';
+import { addTableFlags, openTable, type TableFlags } from './table-flags.js';
 
 interface ProbeFlags extends OracleFlags, TableFlags, OutputFlags {
   run?: string;
+  concurrency?: number;
   jobs?: number;
   onTimeout?: 'fails' | 'skip';
   verbose?: boolean;
@@ -37,38 +39,29 @@ interface ProbeFlags extends OracleFlags, TableFlags, OutputFlags {
 /** Lets the command's own timer, which gives a label, come before the one that gives up. */
 const TIMEOUT_MARGIN_SECONDS = 10;
 
-export function addProbeCommand(program: Command): void {
+export function define(command: Command): void {
   const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-  const command = program
-    .command('probe')
-    .description('recover the rule by which a black box fails, trying any input')
-    .argument('<inputs>', 'a JSON file such as {"lto": [0, 1], "opt": ["O0", "O3"], "jobs": {"min": 1, "max": 64}}');
+  command.argument(
+    '<inputs>',
+    'a JSON file such as {"lto": [0, 1], "opt": ["O0", "O3"], "jobs": {"min": 1, "max": 64}}',
+  );
   const run = new Option(
     '--run <command>',
     'a command with the inputs in its environment; it exits as for git bisect run',
   );
-  addOracleFlags(command, [run], 3600)
+  addFlags(addOracleFlags(command, [run]), PROBE_OPTIONS)
+    .optionsGroup('Asking:')
     .addOption(
       numberFlag('--jobs <n>', 'the same as --concurrency, which for --run is 1 by default').conflicts('concurrency'),
     )
     .option('--on-timeout <answer>', 'for --run: fails or skip (default: stop)', parseTimeoutAnswer)
     .option('--verbose', 'show the output of --run')
-    .addOption(numberFlag('--repeat <k>', 'take each answer as a vote of up to this many runs (default: 1)'))
-    .option('--vote <rule>', 'majority, or any to let one failing run decide (default: majority)')
-    .option('--no-recheck', 'never run an input again to detect a flaky box')
     .optionsGroup('What you know (JSON, or a file of it; repeatable):')
     .option('--bad <input>', 'an input that fails', collect)
     .option('--good <input>', 'an input that passes', collect)
     .option('--exclude <pattern>', 'combinations that cannot be run', collect)
     .optionsGroup('When to stop:')
-    .addOption(numberFlag('--epsilon <e>', 'prove an error rate of at most this; 0 tries everything (default: 0.01)'))
-    .addOption(numberFlag('--delta <d>', 'the chance that the certificate is false (default: 0.05)'))
-    .option('--rows <table>', "measure the error on this table's rows (default: on uniform inputs)")
-    .addOption(numberFlag('--budget <n>', 'never run the box more often than this (default: 100000)'))
-    .addOption(numberFlag('--max-width <n>', 'stop rather than let the graph grow wider (default: 32)'))
-    .addOption(numberFlag('--seed <n>', 'repeat a run (default: random)'))
-    .option('--method <name>', "default, or sample for the lecture note's algorithm")
-    .addOption(numberFlag('--sample-size <n>', 'for the method sample (default: 1000)'));
+    .option('--rows <table>', "measure the error on this table's rows (default: on uniform inputs)");
   addOutputFlags(addTableFlags(command))
     .option('--project <folder>', 'save each answer here, and go on from those that it holds (default: INPUTS.asktree)')
     .option('--label-names <no,yes>', 'what 0 and 1 are called (default: passes,fails)', parseLabelNames)
@@ -116,10 +109,10 @@ async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
 }
 
 async function optionsFrom(flags: ProbeFlags): Promise<ProbeOptions> {
-  const { concurrency = flags.jobs ?? (flags.run === undefined ? undefined : 1), ...driving } = driveOptions(flags);
+  const { concurrency = flags.jobs ?? (flags.run === undefined ? undefined : 1) } = flags;
   const [good, bad, exclude] = await Promise.all([flags.good, flags.bad, flags.exclude].map(objectsIn));
   const rows = flags.rows === undefined ? undefined : await openTable(flags.rows, flags);
-  return { ...flagsAmong(flags, PROBE_OPTIONS), ...driving, concurrency, good, bad, exclude, rows } as ProbeOptions;
+  return { ...optionsAmong(PROBE_OPTIONS, flags), concurrency, good, bad, exclude, rows } as ProbeOptions;
 }
 
 /** Each is an object or a list of them, as JSON or as the name of a file. */

@@ -3,17 +3,17 @@ import { basename } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../base/errors.js';
 import { count } from '../base/text.js';
-import { READ_OPTIONS } from '../node/read-table.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { Project, type ProjectRequest } from '../project/project.js';
 import { ProjectState } from '../project/state.js';
 import type { Source } from '../source/source.js';
-import { addNames, flagsAmong, tableOptions } from './flags.js';
+import { addNames } from './flags.js';
 import { knownLabels } from './known-labels.js';
 import { note } from './output.js';
 import { type RunFlags, runOptions, statesSettings } from './run-flags.js';
 import { type SourceFlags, withSource } from './source.js';
+import { tableOptions } from './table-flags.js';
 
 export interface ProjectFlags extends RunFlags {
   project?: string;
@@ -65,6 +65,9 @@ export async function withProject<T>(
   use: (project: Project) => Promise<T>,
 ): Promise<T> {
   const { question, labelNames = request.wording?.labelNames, hide, tableChanged, positive } = flags;
+  const { table, query, idColumn } = flags;
+  // Projects store `types` under its flag's name.
+  const { types: type, ...reading } = tableOptions(flags);
   const project = await Project.open(folder, source, {
     ...request,
     options: { ...runOptions(flags), ...(await knownLabels(source, flags)) },
@@ -74,7 +77,7 @@ export async function withProject<T>(
       hidden: flags.knownColumn === undefined ? hide : [...(hide ?? []), flags.knownColumn],
     },
     reading: tableOptions(flags),
-    flags: flagsAmong(flags, { ...READ_OPTIONS, type: 0, table: 0, query: 0, idColumn: 0 }),
+    flags: { ...reading, type, table, query, idColumn },
     positive,
     tableChanged,
   });
@@ -96,7 +99,7 @@ export async function withKeptProject<T>(
   use: (project: Project) => Promise<T>,
 ): Promise<T> {
   const place = await placeOf(given.project ?? `${stemOf({ location }, given)}.asktree`);
-  const flags: ProjectFlags = { ...place?.flags, ...given };
+  const flags: ProjectFlags = { ...place?.flags, types: place?.flags.type as ProjectFlags['types'], ...given };
   const table = location ?? place?.location;
   if (table === undefined)
     throw new InputError('Name the table, or with --project a project that knows where its table is.');

@@ -3,10 +3,8 @@ import { readText } from '../node/files.js';
 import { parseAnyModel } from '../tree/model.js';
 import { checkWritable, writeOutput } from './output.js';
 
-export function addReportCommand(program: Command): void {
-  program
-    .command('report')
-    .description('write one HTML page for a reviewer: the tree, its certificate, and how to repeat it')
+export function define(command: Command): void {
+  command
     .argument('<model>', 'a model saved with --out')
     .option('--out <file>', 'write it here instead of printing it')
     .action(runReport);

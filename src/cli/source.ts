@@ -1,16 +1,14 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../base/errors.js';
+import { flagOf } from '../base/flags.js';
 import { kindOf } from '../database/address.js';
-import { openDatabase } from '../database/open.js';
 import { STANDARD_INPUT } from '../node/files.js';
-import { readTable } from '../node/read-table.js';
 import { MemorySource, type Source } from '../source/source.js';
-import type { Table } from '../table/table.js';
-import { flagOf } from '../words/flags.js';
-import { addTableFlags, FILE_ARGUMENT, type TableFlags, tableOptions } from './flags.js';
+import { FILE_ARGUMENT } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { note } from './output.js';
+import { addTableFlags, openTable, type TableFlags, tableOptions } from './table-flags.js';
 
 export interface SourceFlags extends TableFlags {
   table?: string;
@@ -28,13 +26,6 @@ export function addSourceFlags(command: Command): Command {
     .option('--query <sql>', 'a SELECT that gives the same rows each time')
     .option('--id-column <column>', 'a column whose values are distinct and never NULL')
     .option('--show-sql', 'print each query and its time');
-}
-
-/** Reads a file, and says what had to be guessed about it. */
-export async function openTable(path: string, flags: TableFlags): Promise<Table> {
-  const table = await readTable(path, tableOptions(flags));
-  for (const text of table.notes) note(text);
-  return table;
 }
 
 /** Opens a command's TABLE argument for as long as `use` runs. */
@@ -62,10 +53,11 @@ async function openInMemory(path: string, flags: SourceFlags): Promise<Source> {
   return new MemorySource(await openTable(path, flags), path === STANDARD_INPUT ? undefined : resolve(path));
 }
 
-function openInDatabase(location: string, flags: SourceFlags): Promise<Source> {
+async function openInDatabase(location: string, flags: SourceFlags): Promise<Source> {
   const { types, missing, ...forFiles } = tableOptions(flags);
   const [stray] = Object.entries(forFiles).find(([, value]) => value !== undefined) ?? [];
   if (stray) throw new InputError(`${flagOf(stray)} is for files, but this table is in a database.`);
+  const { openDatabase } = await import('../database/open.js');
   return openDatabase(location, {
     table: flags.table,
     query: flags.query,

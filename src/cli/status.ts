@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { amount } from '../base/figures.js';
 import { count, printable } from '../base/text.js';
-import { meetsTarget } from '../contract/certificate.js';
-import type { LearnerOptions } from '../contract/settings.js';
+import { goalOf } from '../contract/goal.js';
+import type { LearnerOptions } from '../contract/options.js';
 import { agreementOf, tallyOf } from '../project/agreement.js';
 import { answersCsv } from '../project/answers-csv.js';
 import { LEARN_LOG } from '../project/events.js';
@@ -28,10 +28,8 @@ interface StatusFlags {
   json?: boolean;
 }
 
-export function addStatusCommand(program: Command): void {
-  program
-    .command('status')
-    .description('show where a project stands, and export its answers or its model')
+export function define(command: Command): void {
+  command
     .argument('[project]', 'the same as --project')
     .option('--project <folder>', "the project's folder")
     .option('--answers <file>', 'write every answer as CSV; - prints them')
@@ -79,7 +77,7 @@ function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
     engine: run.engine,
     settings: run.settings as LearnerOptions,
     done: settled,
-    certified: certificate !== null && meetsTarget(certificate, run.settings),
+    certified: goalOf(run.settings).isProvenBy(certificate),
     ...{ tree, certificate, forecast, audit },
   };
 }

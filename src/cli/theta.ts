@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseOptions } from '../base/options.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, printable } from '../base/text.js';
 import { readText } from '../node/files.js';
 import {
@@ -12,9 +12,9 @@ import type { ColumnReport } from '../table/features.js';
 import { parseModel } from '../tree/model.js';
 import { describeClass } from '../words/describe-class.js';
 import { describeColumns } from './describe-columns.js';
-import { addClassFlags, addTableFlags, FILE_ARGUMENT, numberFlag, type TableFlags } from './flags.js';
+import { addFlags, FILE_ARGUMENT, numberFlag } from './flags.js';
 import { note, say } from './output.js';
-import { openTable } from './source.js';
+import { addTableFlags, openTable, type TableFlags } from './table-flags.js';
 
 interface ThetaFlags extends Omit<TreeCoefficientOptions, 'model'>, TableFlags {
   model?: string;
@@ -24,21 +24,19 @@ interface ThetaFlags extends Omit<TreeCoefficientOptions, 'model'>, TableFlags {
 /** Algorithm 2 with Hoeffding's constants draws 128 θ² ln(2|H|/δ′) rows in a round, and the logarithm is above 1. */
 const LABELS_PER_THETA_SQUARED = 128;
 
-export function addThetaCommand(program: Command): void {
-  const command = program
-    .command('theta')
-    .description('compute the disagreement coefficient θ of the trees of a table; no labels are needed')
+export function define(command: Command): void {
+  command
     .argument('<table>', FILE_ARGUMENT)
     .option('--model <model>', 'also compute θ of this tree, saved with --out')
     .option('--label-column <column>', 'a column of labels, to be left out')
     .addOption(numberFlag('--effort <times>', 'multiply the limit on the work for each figure (default: 1)'))
     .option('--json', 'print the result as one JSON object');
-  addTableFlags(addClassFlags(command)).action(runTheta);
+  addTableFlags(addFlags(command, TREE_COEFFICIENT_OPTIONS)).action(runTheta);
 }
 
 async function runTheta(path: string, flags: ThetaFlags): Promise<void> {
-  const { depth, distinctFeatures, bins, features, ignore, labelColumn, weightColumn, effort } = flags;
-  const options = { depth, distinctFeatures, bins, features, ignore, labelColumn, weightColumn, effort };
+  const { features, ignore, labelColumn } = flags;
+  const options = optionsAmong(TREE_COEFFICIENT_OPTIONS, { ...flags, model: undefined });
   parseOptions(TREE_COEFFICIENT_OPTIONS, options);
   const model = flags.model === undefined ? undefined : parseModel(await readText(flags.model));
   const table = await openTable(path, flags);

@@ -8,13 +8,12 @@ import { ProjectState } from '../project/state.js';
 import { Mismatch, verify } from '../project/verify.js';
 import { parseModel } from '../tree/model.js';
 import { describeStanding } from './describe-run.js';
-import { EXIT, note, say } from './output.js';
+import { EXIT } from './exit.js';
+import { note, say } from './output.js';
 import { addSourceFlags, SOURCE_ARGUMENT, type SourceFlags, withSource } from './source.js';
 
-export function addVerifyCommand(program: Command): void {
-  const command = program
-    .command('verify')
-    .description("derive a model's certificate again from the table and a project's answers, with no oracle")
+export function define(command: Command): void {
+  command
     .argument('<model>', 'a model saved with --out')
     .argument('[table]', `${SOURCE_ARGUMENT} (default: the project's)`)
     .requiredOption('--project <folder>', 'the project that the model came from');
@@ -35,7 +34,7 @@ async function runVerify(
   // Cells are read as the model's run read them, whatever later runs did.
   const { types, missing, decimal, dateOrder } =
     runs[Number((model.origin.project as { run?: unknown } | undefined)?.run) - 1]?.reading ?? {};
-  const reading = { ...place?.flags, ...flags, type: types, missing, decimal, dateOrder } as SourceFlags;
+  const reading = { ...place?.flags, ...flags, types, missing, decimal, dateOrder } as SourceFlags;
   try {
     const { labels, stopped, certificate } = await withSource(location, reading, (source) =>
       verify(model, source, events),

@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { flag, numberWhere, oneOf, parseOptions, wholeNumber } from '../base/options.js';
+import { flag, numberWhere, oneOf, parseOptions, probability, wholeNumber } from '../base/options.js';
 import { logChoose, logFactorial, upperRate } from './binomial.js';
 
 /** What a decoder is given: any `sequence` of examples, a sequence of `distinct` ones, or a `set`. */
@@ -22,7 +22,6 @@ export interface CompressionBoundOptions {
   delta?: number;
 }
 
-export const probability = numberWhere((x) => x > 0 && x < 1, 'a number above 0 and below 1');
 export const keptAs = oneOf<KeptAs>(['sequence', 'distinct', 'set']);
 export const DELTA = { delta: probability.default(0.05) };
 

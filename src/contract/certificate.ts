@@ -1,4 +1,4 @@
-import type { RunSettings } from './settings.js';
+import type { RunSettings } from './options.js';
 
 /**
  * With probability 1 − `delta`, every certificate of a run is true. It compares the tree with the best one of its
@@ -44,12 +44,4 @@ export function certificateOf(
     errorRate: [low / Math.max(...costs), Math.min(1, high / Math.min(...costs))],
     ...(costs.some((cost) => cost !== 1) && { costRate: [low, high] }),
   };
-}
-
-/** `1 + epsilon` is how a run that meets its target by the direct form writes its factor. */
-export function meetsTarget(
-  { factor, excessRate }: Certificate,
-  goal: { epsilon?: unknown; tolerance?: unknown },
-): boolean {
-  return (factor !== null && factor <= 1 + Number(goal.epsilon)) || excessRate <= Number(goal.tolerance);
 }

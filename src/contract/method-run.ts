@@ -5,11 +5,11 @@ import { parseOptions, wholeNumber } from '../base/options.js';
 import { pause } from '../base/task.js';
 import type { RowId } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
+import { ANSWER, type Answer } from './answer.js';
 import { Course, type Milestone } from './course.js';
 import type { Method, MethodStarter, Question, Standing } from './method.js';
 import type { LabelTotals } from './precision.js';
 import type { Run, RunResult, RunStatus } from './results.js';
-import { ANSWER, type Answer } from './settings.js';
 
 /** A method, and how its rules are shown to the user. */
 export interface RunSpec<H, Shown, Final> {
@@ -175,10 +175,14 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     this.history.note(labels, certificate);
     const answers = [...this.answers].flatMap(([id, label]) => (label === undefined ? [] : [{ id, label }]));
     const hasVerdict = audit !== undefined && audit.verdict !== 'undecided';
-    const ownEnd = labels === spec.budget && openRows > 0 && !hasVerdict ? 'budget' : 'finished';
-    const outsideEnd = failure === undefined ? 'interrupted' : 'failed';
+    const stopped = (): RunResult['stopped'] => {
+      if (isCertified) return 'certified';
+      if (hasVerdict) return 'finished';
+      if (isCutShort || this.isRefuted) return failure === undefined ? 'interrupted' : 'failed';
+      return labels === spec.budget && openRows > 0 ? 'budget' : 'finished';
+    };
     const result: RunResult = {
-      stopped: isCertified ? 'certified' : (isCutShort || this.isRefuted) && !hasVerdict ? outsideEnd : ownEnd,
+      stopped: stopped(),
       ...(failure !== undefined && { failure }),
       labels,
       skips: answers.filter(({ label }) => label === null).length,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { InputError } from '../base/errors.js';
 import type { AnyModel } from '../tree/model.js';
+import { ANSWER } from './answer.js';
+import { LEARNER_OPTIONS } from './options.js';
 import { PROVENANCE } from './provenance.js';
-import { LEARNER_OPTIONS } from './settings.js';
 
 const INTERVAL = z.tuple([z.number(), z.number()]);
 const BOUNDS = { factor: z.number().nullable(), excessRate: z.number(), errorRate: INTERVAL };
@@ -34,6 +35,7 @@ const LEARNED = z.object({
   audited: LEARNER_OPTIONS.audit,
   course: z.array(z.object({ labels: z.number(), ...BOUNDS })).default([]),
   leafRows: z.array(z.number()).optional(),
+  answers: z.array(ANSWER).default([]),
   project: PROVENANCE.optional(),
 });
 

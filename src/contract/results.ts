@@ -1,10 +1,10 @@
 import type { Label } from '../base/label.js';
 import type { RowId } from '../pool/pool.js';
+import type { Answer } from './answer.js';
 import type { Finding } from './audit.js';
 import type { Certificate } from './certificate.js';
 import type { Milestone } from './course.js';
 import type { Question, Round } from './method.js';
-import type { Answer } from './settings.js';
 
 export interface RunStatus {
   /** True when no more rows will be asked about. Then call `finish`. */

@@ -1,7 +1,8 @@
 import { InputError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
 import { count, quote } from '../base/text.js';
-import type { Answer, TreeSettings } from '../contract/settings.js';
+import type { Answer } from '../contract/answer.js';
+import type { TreeSettings } from '../contract/options.js';
 import { Bins } from '../pool/bins.js';
 import type { RowId } from '../pool/pool.js';
 import { type Dataset, type DatasetRoles, reservedBy } from '../source/dataset.js';

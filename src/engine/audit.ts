@@ -1,6 +1,6 @@
 import type { Finding } from '../contract/audit.js';
 import { certificateOf } from '../contract/certificate.js';
-import type { RunSettings } from '../contract/settings.js';
+import type { RunSettings } from '../contract/options.js';
 import { Tally } from './inequality/tally.js';
 import { boundFrom, type Draw, ROUNDING, roundShare, Wager } from './inequality/wager.js';
 import type { LabelledRows } from './labelled-rows.js';

@@ -1,7 +1,7 @@
 import type { Label } from '../base/label.js';
 import { certificateOf } from '../contract/certificate.js';
 import type { Method, Standing } from '../contract/method.js';
-import type { RunSettings } from '../contract/settings.js';
+import type { RunSettings } from '../contract/options.js';
 import type { RowSource } from '../pool/bins.js';
 import type { RowId } from '../pool/pool.js';
 import type { Region } from '../pool/region.js';
@@ -29,6 +29,7 @@ const DELTA = { trials: 0.53, elimination: 0.35, least: 0.05, most: 0.05, totals
 /** An audit takes this share first, and the rest is spent as ever. */
 const AUDIT_DELTA = 0.5;
 
+/** Limits on one solve, in cells visited. More work buys tighter bounds and better fits with longer waits for a question. */
 const WORK = { committee: 2e7, routine: 1e8, fit: 3e8, final: 1e9, hurried: 1e8 };
 
 /** With fewer labels a committee's doubts say little. */

@@ -1,8 +1,9 @@
 import { sum } from '../base/doubles.js';
 import type { Label } from '../base/label.js';
-import { keySeedFor, knownLabels } from '../contract/known.js';
+import { knownLabels } from '../contract/answer.js';
+import { keySeedFor } from '../contract/key-seed.js';
 import type { MethodStarter } from '../contract/method.js';
-import type { LearnerSettings, RunSettings } from '../contract/settings.js';
+import type { LearnerSettings, RunSettings } from '../contract/options.js';
 import type { RowSource } from '../pool/bins.js';
 import { deriveKeySeed, uniformsOf } from '../pool/keys.js';
 import type { Feature, KeySeed } from '../pool/pool.js';

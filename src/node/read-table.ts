@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../base/errors.js';
-import { parseOptions, text } from '../base/options.js';
+import { option, parseOptions, text } from '../base/options.js';
 import type { TextReader } from '../table/collector.js';
 import { CSV_OPTIONS, type CsvOptions, CsvReader } from '../table/csv.js';
 import { JsonReader } from '../table/json.js';
@@ -16,7 +16,14 @@ export interface ReadTableOptions extends CsvOptions {
   sheet?: string;
 }
 
-export const READ_OPTIONS = { ...CSV_OPTIONS, encoding: text.optional(), sheet: text.optional() };
+export const READ_OPTIONS = {
+  ...CSV_OPTIONS,
+  encoding: option(text.optional(), { value: 'name', help: 'of a text that is not UTF-8, UTF-16 or Windows-1252' }),
+  sheet: option(text.optional(), {
+    value: 'name',
+    help: 'the sheet of an xlsx file, by name or number (default: the first)',
+  }),
+};
 
 /** Text that is no number stays on Node's heap, which ends at 2 to 4 GB. */
 const LARGEST_TEXT = 1.5e9;

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Label } from '../base/label.js';
-import { abortSignal, callback, numberWhere, wholeNumber } from '../base/options.js';
+import { abortSignal, callback, numberWhere, option, wholeNumber } from '../base/options.js';
 import type { Run, RunResult, RunStatus } from '../contract/results.js';
 import type { RowId } from '../pool/pool.js';
 import type { Retry } from './call-queue.js';
@@ -29,11 +29,23 @@ export interface DriveOptions<S = RunStatus> {
 
 /** Timers overflow at 2³¹ ms. */
 const LONGEST_SECONDS = 2e6;
+const ASKING = 'Asking:';
 
 export const DRIVE_OPTIONS = {
-  concurrency: wholeNumber(1, 1000).default(4),
-  timeoutSeconds: numberWhere((x) => x > 0 && x <= LONGEST_SECONDS, 'a number above 0, up to 2e6').default(120),
-  retries: wholeNumber(0).default(4),
+  concurrency: option(wholeNumber(1, 1000).default(4), {
+    group: ASKING,
+    value: 'n',
+    help: 'the most questions at a time',
+  }),
+  timeoutSeconds: option(
+    numberWhere((x) => x > 0 && x <= LONGEST_SECONDS, 'a number above 0, up to 2e6').default(120),
+    { group: ASKING, value: 'seconds', help: 'for one answer' },
+  ),
+  retries: option(wholeNumber(0).default(4), {
+    group: ASKING,
+    value: 'n',
+    help: 'for a failed --oracle-each or --oracle-url call',
+  }),
   signal: abortSignal.optional(),
   graceSeconds: numberWhere((x) => x >= 0 && x <= LONGEST_SECONDS, 'a number from 0 to 2e6').default(5),
   onNote: callback<DriveOptions['onNote']>().optional(),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Label } from '../base/label.js';
-import { callback, flag, numberWhere, oneOf, text, wholeNumber } from '../base/options.js';
+import { callback, flag, numberWhere, oneOf, option, text, wholeNumber } from '../base/options.js';
 import { show } from '../base/text.js';
-import { RUN_OPTIONS, toLabel } from '../contract/settings.js';
+import { toLabel } from '../contract/answer.js';
+import { RUN_OPTIONS } from '../contract/options.js';
 import { DRIVE_OPTIONS, type DriveOptions } from '../oracle/run-to-end.js';
 import type { TableInput } from '../table/objects.js';
 import type { Row } from '../table/table.js';
@@ -16,6 +17,7 @@ export interface ProbeAnswer {
   label: Label | null;
 }
 
+const STOPPING = 'When to stop:';
 const METHODS = ['default', 'sample'] as const;
 
 export interface ProbeOptions extends Omit<DriveOptions<ProbeStatus>, 'onAnswer'> {
@@ -76,24 +78,56 @@ const answers = z
 
 export const PROBE_OPTIONS = {
   ...DRIVE_OPTIONS,
-  epsilon: numberWhere((x) => x === 0 || (x >= 1e-6 && x < 1), '0, or a rate from 1e-6 to below 1').default(0.01),
+  epsilon: option(
+    numberWhere((x) => x === 0 || (x >= 1e-6 && x < 1), '0, or a rate from 1e-6 to below 1').default(0.01),
+    { group: STOPPING, value: 'e', help: 'prove an error rate of at most this; 0 tries everything' },
+  ),
   delta: RUN_OPTIONS.delta,
   rows: z.custom<TableInput>().optional(),
   good: rows,
   bad: rows,
   exclude: z.array(object<Pattern>(), 'a list of objects').default([]),
-  budget: wholeNumber(0, 10_000_000).default(100_000),
-  maxWidth: wholeNumber(1, 1024).default(32),
-  repeat: wholeNumber(1, 99).default(1),
-  vote: oneOf(VOTES).default('majority'),
-  recheck: flag.default(true),
-  method: oneOf(METHODS).default('default'),
-  sampleSize: wholeNumber(1, 100_000).default(1000),
+  budget: option(wholeNumber(0, 10_000_000).default(100_000), {
+    scope: 'course',
+    group: STOPPING,
+    value: 'n',
+    help: 'never run the box more often than this',
+  }),
+  maxWidth: option(wholeNumber(1, 1024).default(32), {
+    group: STOPPING,
+    value: 'n',
+    help: 'stop rather than let the graph grow wider',
+  }),
+  repeat: option(wholeNumber(1, 99).default(1), {
+    group: 'Asking:',
+    value: 'k',
+    help: 'take each answer as a vote of up to this many runs',
+  }),
+  vote: option(oneOf(VOTES).default('majority'), {
+    group: 'Asking:',
+    value: 'rule',
+    help: 'majority, or any to let one failing run decide',
+  }),
+  recheck: option(flag.default(true), { group: 'Asking:', help: 'never run an input again to detect a flaky box' }),
+  method: option(oneOf(METHODS).default('default'), {
+    group: STOPPING,
+    value: 'name',
+    help: "default, or sample for the lecture note's algorithm",
+  }),
+  sampleSize: option(wholeNumber(1, 100_000).default(1000), {
+    group: STOPPING,
+    value: 'n',
+    help: 'for the method sample',
+  }),
   seed: RUN_OPTIONS.seed,
   answers,
   known: answers,
   labelNames: z.tuple([text, text], 'a list of two names').default(['passes', 'fails']),
-  timeoutSeconds: DRIVE_OPTIONS.timeoutSeconds.unwrap().default(3600),
+  timeoutSeconds: option(DRIVE_OPTIONS.timeoutSeconds.unwrap().default(3600), {
+    group: 'Asking:',
+    value: 'seconds',
+    help: 'for one answer',
+  }),
   onAnswer: callback<ProbeOptions['onAnswer']>().optional(),
   onCause: callback<ProbeOptions['onCause']>().optional(),
   onProgress: callback<ProbeOptions['onProgress']>().optional(),

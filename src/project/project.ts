@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors.js';
-import { parseOptions } from '../base/options.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, quote, quoteList } from '../base/text.js';
-import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/settings.js';
+import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/options.js';
 import { MemorySource, type Source } from '../source/source.js';
 import type { TableOptions } from '../table/table.js';
 import { LEARN_LOG, type ProjectEvent } from './events.js';
@@ -130,9 +130,8 @@ export class Project {
     if (!run) return given;
     if (!run.isOnThisTable && run.imported.length > 0)
       this.notes.push('The known labels that were imported name rows of the old table. Give them again to use them.');
-    const settings = Object.entries(run.settings).filter(([name]) => name in LEARNER_OPTIONS);
     return {
-      ...Object.fromEntries(settings),
+      ...optionsAmong(LEARNER_OPTIONS, run.settings),
       known: run.isOnThisTable ? run.imported : [],
       seed: given.seed,
       budget: given.budget ?? budgetOf(run) ?? undefined,

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors.js';
-import { parseOptions } from '../base/options.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, quote } from '../base/text.js';
-import { knownLabels } from '../contract/known.js';
-import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/settings.js';
+import { knownLabels } from '../contract/answer.js';
+import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/options.js';
 import { ENGINE_VERSION } from '../engine/version.js';
 import { fingerprintOf } from '../table/fingerprint.js';
 import type { EventOf, ProjectEvent } from './events.js';
@@ -32,7 +32,8 @@ export function asStored<T>(value: T): T {
 /** Goes on with the run that matches the request, or starts one in which every answer so far is a known row. */
 export async function chooseRun(state: ProjectState, request: RunRequest): Promise<RunChoice> {
   const parsed = parseOptions(LEARNER_OPTIONS, request.options);
-  const { seed, known: _, budget = null, earlierBudgets, lookahead, laterLookaheads, ...settings } = parsed;
+  const { seed, budget = null, earlierBudgets, lookahead, laterLookaheads } = parsed;
+  const settings = optionsAmong(LEARNER_OPTIONS, parsed, ({ scope }) => scope === undefined);
   if (earlierBudgets.length + laterLookaheads.length > 0)
     throw new InputError('A project keeps earlierBudgets and laterLookaheads itself. Leave them out.');
   const { labelColumn, positive } = labelColumnOf(state, request);

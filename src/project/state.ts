@@ -1,6 +1,6 @@
 import type { Label } from '../base/label.js';
 import { parseOptions } from '../base/options.js';
-import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/settings.js';
+import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/options.js';
 import type { RowId } from '../pool/pool.js';
 import type { EventOf, ProjectEvent } from './events.js';
 import type { Logged } from './log.js';

@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import type { Label } from '../base/label.js';
 import { parseOptions, wholeNumber } from '../base/options.js';
-import { ANSWER } from '../contract/settings.js';
+import { ANSWER } from '../contract/answer.js';
 import type { RowId } from '../pool/pool.js';
 import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';

@@ -2,15 +2,15 @@ import { basename } from 'node:path';
 import type { Status } from '../api/learner.js';
 import type { Scatter as Sample } from '../api/scatter.js';
 import { chance } from '../base/figures.js';
-import { meetsTarget } from '../contract/certificate.js';
-import type { LearnerOptions } from '../contract/settings.js';
+import { goalOf } from '../contract/goal.js';
+import type { LearnerOptions } from '../contract/options.js';
 import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import { budgetOf, wordsOf } from '../project/state.js';
 import { testsOf } from '../tree/graph.js';
 import { CORRECTION_CAVEAT, runsCaveat } from '../words/caveats.js';
 import { describeClass } from '../words/describe-class.js';
-import { claimsOf, coverageOf, targetOf, verdictOf } from '../words/proof.js';
+import { claimsOf, coverageOf, verdictOf } from '../words/proof.js';
 import { DOWNLOADS } from './downloads.js';
 import type { Axis, Progress, Scatter, Standing, Task } from './protocol.js';
 
@@ -95,7 +95,7 @@ export class Views {
     const { run, state } = this.project;
     const settings = run.settings as LearnerOptions;
     const isTelling = certificate && (certificate.costRate || certificate.excessRate <= LARGEST_TELLING_EXCESS);
-    const isCertified = certificate !== null && meetsTarget(certificate, settings);
+    const isCertified = goalOf(settings).isProvenBy(certificate);
     const end = isCertified ? 'certified' : labels >= (budgetOf(run) ?? Infinity) ? 'budget' : 'finished';
     const scope = [
       ...describeClass(settings, this.dispatcher.columns ?? []),
@@ -104,7 +104,7 @@ export class Views {
       ...(audit ? [verdictOf(audit)] : []),
     ];
     const proof = {
-      target: targetOf(settings),
+      target: goalOf(settings).target,
       chance: chance(settings.delta ?? 0.05),
       claims: isTelling ? claimsOf(certificate) : [],
       scope,

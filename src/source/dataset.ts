@@ -1,5 +1,7 @@
+import type { z } from 'zod';
 import { InputError } from '../base/errors.js';
-import type { TreeSettings } from '../contract/settings.js';
+import { optionsAmong } from '../base/options.js';
+import type { TreeSettings } from '../contract/options.js';
 import { Bins } from '../pool/bins.js';
 import { measureLeaves } from '../pool/leaves.js';
 import { MemoryPool } from '../pool/memory-pool.js';
@@ -70,9 +72,8 @@ export async function modelOf(rule: Rule, dataset: Dataset, origin: Model['origi
   return createModel(tidied, pool.features, { missing, labelNames, origin: { ...origin, leafRows } });
 }
 
-/** The class of trees and the measure of loss, as a model records them. */
-export function classOf({ report }: Dataset, settings: TreeSettings): Record<string, unknown> {
-  const { depth, distinctFeatures, bins, weightColumn, falsePositiveCost, falseNegativeCost } = settings;
+/** The settings as a model records them: the columns that were split on stand for `features` and `ignore`. */
+export function recordOf<T extends TreeSettings>({ report }: Dataset, table: z.ZodRawShape, settings: T): Partial<T> {
   const features = report.filter(({ role }) => role === 'feature').map(({ name }) => name);
-  return { depth, distinctFeatures, bins, features, weightColumn, falsePositiveCost, falseNegativeCost };
+  return { ...optionsAmong(table, settings), features, ignore: undefined };
 }

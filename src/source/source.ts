@@ -1,4 +1,5 @@
-import type { Answer, TreeSettings } from '../contract/settings.js';
+import type { Answer } from '../contract/answer.js';
+import type { TreeSettings } from '../contract/options.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { RowId } from '../pool/pool.js';
 import type { ColumnReport, FeatureOptions } from '../table/features.js';

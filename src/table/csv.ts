@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { InputError } from '../base/errors.js';
-import { parseOptions, text } from '../base/options.js';
+import { option, parseOptions, text } from '../base/options.js';
 import { count } from '../base/text.js';
 import type { Collector, TextReader } from './collector.js';
 import { type Dialect, guessDialect, SEP_LINE } from './dialect.js';
@@ -17,7 +17,11 @@ export interface CsvOptions extends TableOptions, LayoutOptions {
 export const CSV_OPTIONS = {
   ...TABLE_OPTIONS,
   ...LAYOUT_OPTIONS,
-  delimiter: text.regex(/^[^"\r\n]$/, 'one character other than a quote or line break').optional(),
+  delimiter: option(text.regex(/^[^"\r\n]$/, 'one character other than a quote or line break').optional(), {
+    value: 'character',
+    help: 'what separates the cells (default: taken from the first rows)',
+    read: (character) => character.replace('\\t', '\t'),
+  }),
 };
 
 /** This much of a text settles its dialect. */

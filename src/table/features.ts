@@ -1,6 +1,5 @@
 import { distinctSorted } from '../base/doubles.js';
 import { InputError } from '../base/errors.js';
-import { texts } from '../base/options.js';
 import { quote } from '../base/text.js';
 import type { Column, ColumnKind } from './column.js';
 import type { Notation } from './read-column.js';
@@ -12,8 +11,6 @@ export interface FeatureOptions {
   /** Never split on these columns. */
   ignore?: string[];
 }
-
-export const FEATURE_OPTIONS = { features: texts.optional(), ignore: texts.optional() };
 
 /** What a column was taken to be. */
 export interface ColumnReport {

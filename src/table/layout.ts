@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, oneOf, wholeNumber } from '../base/options.js';
+import { flag, oneOf, option, wholeNumber } from '../base/options.js';
 
 /** Which lines of delimited text, or rows of a sheet, hold the table. They count from 1. */
 export interface LayoutOptions {
@@ -25,17 +25,32 @@ function rangesOf(lines: string): number[][] {
 }
 
 export const LAYOUT_OPTIONS = {
-  headerLine: wholeNumber(0).optional(),
-  skipLines: z
-    .custom<string>(
-      (lines) => typeof lines === 'string' && rangesOf(lines).every(([first, last]) => first >= 1 && first <= last),
-      'line numbers such as "2,40-42"',
-    )
-    .optional(),
-  totals: oneOf(['skip', 'keep']).optional(),
-  repeatedHeaders: oneOf(['skip', 'keep']).optional(),
-  shortRows: oneOf(['skip', 'pad']).optional(),
-  numberDuplicates: flag.optional(),
+  headerLine: option(wholeNumber(0).optional(), {
+    value: 'n',
+    help: 'the line with the names of the columns, or 0 for none',
+  }),
+  skipLines: option(
+    z
+      .custom<string>(
+        (lines) => typeof lines === 'string' && rangesOf(lines).every(([first, last]) => first >= 1 && first <= last),
+        'line numbers such as "2,40-42"',
+      )
+      .optional(),
+    { value: 'lines', help: 'lines to leave out, such as 2,40-42' },
+  ),
+  totals: option(oneOf(['skip', 'keep']).optional(), {
+    value: 'action',
+    help: 'skip or keep rows that look like totals',
+  }),
+  repeatedHeaders: option(oneOf(['skip', 'keep']).optional(), {
+    value: 'action',
+    help: 'skip or keep rows that repeat the header',
+  }),
+  shortRows: option(oneOf(['skip', 'pad']).optional(), {
+    value: 'action',
+    help: 'skip or pad rows with too few cells',
+  }),
+  numberDuplicates: option(flag.optional(), { help: 'call the second column named a "a 2"' }),
 };
 
 export function skipTest({ skipLines }: LayoutOptions): (line: number) => boolean {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../base/errors.js';
-import { oneOf, texts } from '../base/options.js';
+import { oneOf, option, REPEATABLE, texts } from '../base/options.js';
 import { quote, quoteList } from '../base/text.js';
 import { type Cells, FORM } from './cells.js';
 import { COLUMN_KINDS, type Column, type ColumnKind, type ColumnType } from './column.js';
@@ -24,10 +24,29 @@ export interface TableOptions {
 }
 
 export const TABLE_OPTIONS = {
-  types: z.record(z.string(), oneOf(COLUMN_KINDS), 'an object of column kinds').optional(),
-  missing: texts.optional(),
-  decimal: oneOf(DECIMAL_MARKS).optional(),
-  dateOrder: oneOf(DATE_ORDERS).optional(),
+  types: option(z.record(z.string(), oneOf(COLUMN_KINDS), 'an object of column kinds').optional(), {
+    value: 'column=kind',
+    help: 'read a column as number, date, boolean or category (repeatable)',
+    read: (text, earlier: object) => {
+      const equals = text.lastIndexOf('=');
+      if (equals < 1) throw new InputError('It must be like zip=category.');
+      return { ...earlier, [text.slice(0, equals)]: text.slice(equals + 1) };
+    },
+    write: (types: object) => Object.entries(types).map((pair) => pair.join('=')),
+  }),
+  missing: option(texts.optional(), {
+    value: 'text',
+    help: 'another spelling of a missing value (repeatable)',
+    ...REPEATABLE,
+  }),
+  decimal: option(oneOf(DECIMAL_MARKS).optional(), {
+    value: 'mark',
+    help: 'point or comma (default: taken from the cells)',
+  }),
+  dateOrder: option(oneOf(DATE_ORDERS).optional(), {
+    value: 'order',
+    help: 'dmy or mdy (default: taken from the cells)',
+  }),
 };
 
 export interface TableContents extends Pick<ColumnSource, 'locate' | 'remedy' | 'writesCommas'> {

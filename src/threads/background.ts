@@ -1,9 +1,10 @@
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Label } from '../base/label.js';
-import { knownLabels } from '../contract/known.js';
+import { optionsAmong } from '../base/options.js';
+import { knownLabels } from '../contract/answer.js';
 import type { Method, MethodStarter, Standing } from '../contract/method.js';
-import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/settings.js';
+import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/options.js';
 import type { TreeJob } from '../engine/set-up.js';
 import type { RowSource } from '../pool/bins.js';
 import type { DrawOrder, PoolRow, RowId } from '../pool/pool.js';
@@ -45,7 +46,7 @@ class BackgroundMethod implements Method<Rule> {
   ) {
     const { features, size, hasWholeWeights } = source;
     // A front end's settings may also hold callbacks, which cannot be sent.
-    const settings = Object.fromEntries(Object.entries(job.settings).filter(([name]) => name in LEARNER_OPTIONS));
+    const settings = optionsAmong(LEARNER_OPTIONS, job.settings);
     const workerData: BackgroundJob = {
       job: { ...job, settings: settings as LearnerSettings },
       table: { features, size, hasWholeWeights },

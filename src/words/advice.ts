@@ -1,5 +1,5 @@
+import type { LearnerOptions } from '../contract/options.js';
 import type { RunStatus } from '../contract/results.js';
-import type { LearnerOptions } from '../contract/settings.js';
 
 type Outlook = Omit<RunStatus, 'done' | 'settled'>;
 

@@ -1,5 +1,6 @@
 import { count, printable } from '../base/text.js';
-import type { LearnerOptions, TreeOptions } from '../contract/settings.js';
+import type { LearnerOptions } from '../contract/options.js';
+import { hasCosts } from '../contract/options.js';
 import { isOrdered } from '../table/column.js';
 import type { ColumnReport } from '../table/features.js';
 
@@ -32,8 +33,4 @@ function kindOf({ class: ruleClass, method, depth = 2 }: LearnerOptions): string
   if (ruleClass === 'thresholds' || method === 'algorithm1') return 'rules that predict 1 above a cut-off';
   if (ruleClass === 'intervals') return 'rules that predict 1 inside an interval';
   return `${ruleClass === 'line-trees' ? 'line trees' : 'trees'} of depth ${depth > 1 ? 'up to ' : ''}${depth}`;
-}
-
-export function hasCosts({ falsePositiveCost = 1, falseNegativeCost = 1 }: TreeOptions): boolean {
-  return falsePositiveCost !== 1 || falseNegativeCost !== 1;
 }

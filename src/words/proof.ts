@@ -2,7 +2,6 @@ import { bound, chance, times } from '../base/figures.js';
 import type { Finding } from '../contract/audit.js';
 import type { Certificate } from '../contract/certificate.js';
 import type { RunResult } from '../contract/results.js';
-import type { LearnerOptions } from '../contract/settings.js';
 
 export const STOP_REASONS: Record<RunResult['stopped'], string> = {
   certified: 'the target was proven',
@@ -27,17 +26,6 @@ export function claimsOf({ factor, excessRate, errorRate, costRate, precision, r
       `has ${precision ? `a precision ${between(precision, 100, '%')}, and ` : ''}a recall ${between(recall, 100, '%')}`,
   ];
   return claims.filter((claim) => typeof claim === 'string');
-}
-
-export function targetOf({
-  epsilon = 0.1,
-  tolerance = 0,
-  falsePositiveCost = 1,
-  falseNegativeCost = 1,
-}: LearnerOptions): string {
-  const isRate = falsePositiveCost === 1 && falseNegativeCost === 1;
-  const margin = isRate ? `${bound(100 * tolerance, 'up')} percentage points` : `a cost of ${tolerance} per row`;
-  return `${times(1 + epsilon)} the best tree's mistakes${tolerance > 0 ? `, or within ${margin} of it` : ''}`;
 }
 
 export function coverageOf(hasSkips: boolean, { skipsCountAsZero }: Pick<Certificate, 'skipsCountAsZero'>): string {

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { startLearner } from '../../dist/api/learner.js';
 import { InputError } from '../../dist/base/errors.js';
 import { parseOptions } from '../../dist/base/options.js';
-import { LEARNER_OPTIONS } from '../../dist/contract/settings.js';
+import { LEARNER_OPTIONS } from '../../dist/contract/options.js';
 import { toSource } from '../../dist/source/source.js';
 import { gridRows } from '../support/random.js';
 

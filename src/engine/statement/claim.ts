@@ -12,8 +12,7 @@ export interface Claim<H> {
 
 export interface Context {
   epsilon: number;
-  /** An excess that is small enough whatever M(h*) is. */
-  tolerated: number;
+  isMet(bounds: Bounds): boolean;
   /** Bounds on M(h*). */
   least: number;
   most: number;
@@ -33,26 +32,23 @@ export interface Statement<H> extends Bounds {
 }
 
 export function statementOf<H>(claim: Claim<H>, context: Context): Statement<H> {
-  const { epsilon, tolerated, labelledLoss, unlabelledLoss, isWhole } = context;
+  const { epsilon, labelledLoss, unlabelledLoss, isWhole } = context;
   const up = (x: number): number => (isWhole ? Math.floor(x * (1 + 1e-14)) : x * (1 + ROUNDING));
   const down = (x: number): number => (isWhole ? Math.ceil(x * (1 - 1e-14)) : x * (1 - ROUNDING));
   const least = down(context.least);
   const [atLeast, ownMost] = context.outsiderLoss ?? [context.least, Infinity];
+  // M(c) is at most this by counting alone, and M(h*) is at most `most`.
   const atMost = up(Math.min(ownMost, labelledLoss + unlabelledLoss));
   const most = Math.min(up(context.most), atMost);
   const overTarget = Math.max(0, claim.overTarget);
-  const excess = up(Math.max(0, Math.min(claim.excess, overTarget + epsilon * most, atMost - least)));
-  const share = (part: number): number => (part === 0 ? 0 : (part / least) * (1 + 1e-14));
-  const surplus = Math.min(share(excess), epsilon + share(overTarget));
+  const byDirectForm = overTarget + epsilon * most;
+  const excess = up(Math.max(0, Math.min(claim.excess, byDirectForm, atMost - least)));
+  const shareOfBest = (part: number): number => (part === 0 ? 0 : (part / least) * (1 + 1e-14));
+  const factor = 1 + Math.min(shareOfBest(excess), epsilon + shareOfBest(overTarget));
   const high = Math.min(atMost, up(most + excess));
   const low = Math.min(high, down(Math.max(atLeast, labelledLoss)));
-  return {
-    rule: claim.rule,
-    excess,
-    factor: 1 + surplus,
-    loss: [low, high],
-    meetsTarget: surplus <= epsilon || excess <= tolerated,
-  };
+  const bounds: Bounds = { excess, factor, loss: [low, high] };
+  return { rule: claim.rule, ...bounds, meetsTarget: context.isMet(bounds) };
 }
 
 /** A certified statement first, then the smaller excess, then the later one. */

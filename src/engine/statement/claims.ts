@@ -1,5 +1,6 @@
 import { sum } from '../../base/doubles.js';
-import type { RunSettings } from '../../contract/settings.js';
+import { type Goal, goalOf } from '../../contract/goal.js';
+import type { RunSettings } from '../../contract/options.js';
 import type { RowSource } from '../../pool/bins.js';
 import { allRows, rowsInRegion } from '../../pool/match.js';
 import type { Region } from '../../pool/region.js';
@@ -26,6 +27,7 @@ export class Claims<H> {
   private kept = new Set<Claim<H>>();
   private decisiveWork = DECISIVE_WORK;
   private readonly tolerated: number;
+  private readonly goal: Goal;
   private readonly isWhole: boolean;
 
   constructor(
@@ -37,6 +39,7 @@ export class Claims<H> {
   ) {
     const { tolerance, falsePositiveCost, falseNegativeCost } = settings;
     this.tolerated = tolerance * source.size.weight;
+    this.goal = goalOf(settings);
     this.isWhole =
       source.hasWholeWeights &&
       [falsePositiveCost, falseNegativeCost].every(Number.isInteger) &&
@@ -118,12 +121,12 @@ export class Claims<H> {
   }
 
   statementOf(claim: Claim<H>, outsiderLoss?: Context['outsiderLoss']): Statement<H> {
-    const { rows, bestLoss, tolerated, isWhole } = this;
+    const { rows, bestLoss, isWhole } = this;
     const isAllLabelled = rows.count === this.source.size.rows;
     const unlabelled = isAllLabelled ? 0 : this.source.size.weight * (1 + ROUNDING) - sum(rows.weights);
     return statementOf(claim, {
       epsilon: this.settings.epsilon,
-      tolerated,
+      isMet: (bounds) => this.goal.isMetBy(bounds, this.source.size.weight),
       least: bestLoss.least,
       most: bestLoss.most,
       labelledLoss: rows.totalLoss(claim.rule),

@@ -2,11 +2,12 @@ import { html } from 'hono/html';
 import { amount, bound, chance, times } from '../../base/figures.js';
 import { count } from '../../base/text.js';
 import type { Certificate } from '../../contract/certificate.js';
+import { goalOf } from '../../contract/goal.js';
+import type { LearnerOptions } from '../../contract/options.js';
 import type { Learned } from '../../contract/origin.js';
-import type { LearnerOptions } from '../../contract/settings.js';
 import { runsCaveat } from '../../words/caveats.js';
 import { describeClass } from '../../words/describe-class.js';
-import { between, claimsOf, coverageOf, findingsOf, STOP_REASONS, targetOf, verdictOf } from '../../words/proof.js';
+import { between, claimsOf, coverageOf, findingsOf, STOP_REASONS, verdictOf } from '../../words/proof.js';
 import { coursePlot } from './course-plot.js';
 import { facts, list, type Markup, type Sections, verdict } from './parts.js';
 import { commandOf } from './repeat.js';
@@ -21,7 +22,7 @@ export function learnedSections(origin: Learned): Sections {
   }
   const isCertified = stopped === 'certified';
   const opening = `With probability at least ${chance(certificate.delta)},`;
-  const heading = isCertified ? 'Certified' : `The target of ${targetOf(options)} is not proven`;
+  const heading = isCertified ? 'Certified' : `The target of ${goalOf(options).target} is not proven`;
   const finding =
     audit &&
     verdict(

@@ -1,20 +1,20 @@
 import { InputError } from '../../base/errors.js';
 import { quoteList } from '../../base/text.js';
-import type { LearnerSettings, RunSettings } from '../../contract/settings.js';
+import type { LearnerSettings, RunSettings } from '../../contract/options.js';
+import { hasCosts } from '../../contract/options.js';
 import { type ColumnType, isOrdered } from '../../table/column.js';
 
 /** Refuses options that the chosen method would otherwise ignore, or that its proof does not cover. */
 export function checkMethodOptions(settings: RunSettings): void {
   const { method, constants, halving, epsilon, delta, tolerance, weightColumn } = settings;
   const isPublished = method !== 'default';
-  const hasCosts = settings.falsePositiveCost !== 1 || settings.falseNegativeCost !== 1;
   const problem = [
     halving && method !== 'algorithm2' && 'halving must be left out, unless the method is algorithm2',
     constants && !isPublished && 'constants must be left out, unless the method is algorithm1 or algorithm2',
     isPublished && epsilon > 1 && `epsilon must be at most 1 for ${method}, got ${epsilon}`,
     isPublished && delta > 0.5 && `delta must be at most 0.5 for ${method}, got ${delta}`,
     isPublished && tolerance > 0 && `tolerance must be left out for ${method}, which has no additive target`,
-    isPublished && hasCosts && `${method} takes no costs. The default method does.`,
+    isPublished && hasCosts(settings) && `${method} takes no costs. The default method does.`,
     weightColumn && method === 'algorithm1' && 'algorithm1 takes no weights. algorithm2 on thresholds does.',
   ].find(Boolean);
   if (problem) throw new InputError(problem);

@@ -1,8 +1,8 @@
 import { InputError } from '../../base/errors.js';
 import { parseOptions } from '../../base/options.js';
 import { MethodRun, type RunSpec } from '../../contract/method-run.js';
+import { RUN_OPTIONS, type RunOptions, type RunSettings } from '../../contract/options.js';
 import type { Run, RunResult, RunStatus } from '../../contract/results.js';
-import { RUN_OPTIONS, type RunOptions, type RunSettings } from '../../contract/settings.js';
 import type { Oracle } from '../../oracle/oracle.js';
 import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../../oracle/run-to-end.js';
 import { type ColumnOracle, resolveOracle } from '../../source/column-oracle.js';

@@ -1,6 +1,6 @@
 import type { Effort, Task } from '../../base/task.js';
 import type { MethodStarter } from '../../contract/method.js';
-import type { RunSettings } from '../../contract/settings.js';
+import type { RunSettings } from '../../contract/options.js';
 import type { Space } from '../../engine/elimination/space.js';
 import type { LabelledRows } from '../../engine/labelled-rows.js';
 import { certifiedMethod, type Hypotheses } from '../../engine/set-up.js';

@@ -1,5 +1,5 @@
 import type { MethodStarter } from '../../contract/method.js';
-import type { LearnerSettings } from '../../contract/settings.js';
+import type { LearnerSettings } from '../../contract/options.js';
 import { levelOf, rankRows } from '../../solver/ranked-rows.js';
 import type { MemoryDataset } from '../../source/dataset.js';
 import type { Column } from '../../table/column.js';

@@ -1,8 +1,8 @@
 import type { Label } from '../../base/label.js';
+import { knownLabels } from '../../contract/answer.js';
 import { type Certificate, certificateOf } from '../../contract/certificate.js';
-import { knownLabels } from '../../contract/known.js';
 import type { Method, Round, Standing } from '../../contract/method.js';
-import type { RunSettings } from '../../contract/settings.js';
+import type { RunSettings } from '../../contract/options.js';
 import type { Row, Table } from '../../table/table.js';
 import type { Draws } from './draws.js';
 import type { Outcome, Rounds, Sample } from './rounds.js';

@@ -1,9 +1,9 @@
 import { sum } from '../../base/doubles.js';
 import { InputError } from '../../base/errors.js';
 import { count } from '../../base/text.js';
-import { keySeedFor } from '../../contract/known.js';
+import { keySeedFor } from '../../contract/key-seed.js';
 import type { MethodStarter } from '../../contract/method.js';
-import type { RunSettings } from '../../contract/settings.js';
+import type { RunSettings } from '../../contract/options.js';
 import { digestOf } from '../../pool/keys.js';
 import { allRows } from '../../pool/match.js';
 import type { Table } from '../../table/table.js';

@@ -1,4 +1,4 @@
-export type { Constants } from '../../contract/settings.js';
+export type { Constants } from '../../contract/options.js';
 export {
   type CoinInstance,
   type CoinInstanceOptions,

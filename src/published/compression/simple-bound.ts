@@ -1,5 +1,5 @@
-import { parseOptions, wholeNumber } from '../../base/options.js';
-import { DELTA, probability } from '../../compression/bound.js';
+import { parseOptions, probability, wholeNumber } from '../../base/options.js';
+import { DELTA } from '../../compression/bound.js';
 import { leastWhole } from '../bounds/least-whole.js';
 
 const BOUND = { examples: wholeNumber(1), kept: wholeNumber(0), ...DELTA };

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { sum } from '../../base/doubles.js';
 import { InputError } from '../../base/errors.js';
-import { callback, parseOptions, text } from '../../base/options.js';
+import { callback, parseOptions } from '../../base/options.js';
 import { count } from '../../base/text.js';
+import { TREE_OPTIONS } from '../../contract/options.js';
 import type { TreeClass } from '../../solver/problem.js';
 import type { RankedRows } from '../../solver/ranked-rows.js';
 import type { ColumnReport } from '../../table/features.js';
@@ -51,7 +52,7 @@ export interface TreeCoefficients {
 
 export const TREE_COEFFICIENT_OPTIONS = {
   ...CLASS_OPTIONS,
-  weightColumn: text.optional(),
+  weightColumn: TREE_OPTIONS.weightColumn,
   // `predict` checks it.
   model: z.custom<Model>().optional(),
   effort: EFFORT,

@@ -1,0 +1,1 @@
+export const EXIT = { failure: 1, badInput: 2 };

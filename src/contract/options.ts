@@ -1,0 +1,177 @@
+// The options of a run. Types, range checks, defaults, flags, help, a project's settings, a model's record of them,
+// the command that repeats a run and the key seed are all derived from these rows.
+import { z } from 'zod';
+import { InputError } from '../base/errors.js';
+import {
+  flag,
+  type Given,
+  listOf,
+  numberWhere,
+  oneOf,
+  option,
+  type Parsed,
+  positiveNumber,
+  probability,
+  text,
+  texts,
+  wholeNumber,
+} from '../base/options.js';
+import { ANSWER } from './answer.js';
+import { AUDITED_RULE } from './audit.js';
+
+export const CLASS_NAMES = ['trees', 'thresholds', 'intervals', 'line-trees'] as const;
+export type ClassName = (typeof CLASS_NAMES)[number];
+
+/** Where the sample sizes come from. Constants of your own carry no guarantee. */
+export type Constants = 'proof' | 'hoeffding' | { c1: number; b1: number; c2: number; b2: number };
+
+const TREES = 'Which trees, and how rows count:';
+const STOPPING = 'When to stop:';
+const METHODS = 'Other methods and classes:';
+
+const cost = numberWhere((x) => x >= 1e-9 && x <= 1e9, 'a number from 1e-9 to 1e9').default(1);
+const lookahead = wholeNumber(0, 100_000);
+const constant = z.number().min(0);
+
+export const CONSTANTS = z.union(
+  [z.literal(['proof', 'hoeffding']), z.strictObject({ c1: constant, b1: constant, c2: constant, b2: constant })],
+  'proof, hoeffding, or four numbers c1, b1, c2, b2 of at least 0',
+);
+
+/** How mistakes are counted. */
+const LOSS_OPTIONS = {
+  /** A column of numbers of at least 0. A mistake on a row counts that many times. */
+  weightColumn: option(text.optional(), { group: TREES, value: 'column', help: 'how many times each row counts' }),
+  /** What predicting 1 for a 0 costs. Default 1. */
+  falsePositiveCost: option(cost, { group: TREES, value: 'cost', help: 'of predicting 1 for a 0' }),
+  /** What predicting 0 for a 1 costs. Default 1. */
+  falseNegativeCost: option(cost, { group: TREES, value: 'cost', help: 'of predicting 0 for a 1' }),
+};
+
+/** What makes one tree better than another. */
+export const TREE_OPTIONS = {
+  /** The most splits on a path, from 1 to 4. Default 2. */
+  depth: option(wholeNumber(1, 4).default(2), {
+    group: TREES,
+    value: 'd',
+    help: 'the most splits on a path, from 1 to 4',
+  }),
+  /** Split on these columns and no others, even if they look like ids or free text. */
+  features: option(texts.optional(), { group: TREES, value: 'a,b', help: 'split on these columns only' }),
+  /** Never split on these columns. */
+  ignore: option(texts.optional(), { group: TREES, value: 'a,b', help: 'never split on these columns' }),
+  /** Cut numbers and dates only between this many quantile bins. By default any threshold is allowed. */
+  bins: option(wholeNumber(2, 100_000).optional(), {
+    group: TREES,
+    value: 'b',
+    help: 'cut only between this many quantile bins (default: any threshold)',
+  }),
+  /** Allow no column twice on a path. */
+  distinctFeatures: option(flag.default(false), { group: TREES, help: 'no column twice on a path' }),
+  ...LOSS_OPTIONS,
+};
+
+/** What a run aims for, whatever its class. */
+export const RUN_OPTIONS = {
+  ...LOSS_OPTIONS,
+  /** Aim for at most 1 + `epsilon` times the best tree's mistakes. Default 0.1. */
+  epsilon: option(positiveNumber.default(0.1), {
+    group: STOPPING,
+    value: 'e',
+    help: "prove at most 1 + e times the best tree's mistakes",
+  }),
+  /** The chance that any statement of the run is false. Default 0.05. */
+  delta: option(probability.default(0.05), {
+    group: STOPPING,
+    value: 'd',
+    help: 'the chance that any statement is false',
+  }),
+  /** Also accept a tree whose error rate (with costs: cost per row) is proven within this much of the best. Default 0. */
+  tolerance: option(numberWhere((x) => x >= 0 && x < 1, 'a rate of at least 0 and below 1').default(0), {
+    group: STOPPING,
+    value: 'rate',
+    help: 'also accept an error rate (with costs: a cost per row) this near the best',
+  }),
+  /** Never ask about more rows than this. */
+  budget: option(wholeNumber(0).optional(), {
+    scope: 'course',
+    group: STOPPING,
+    value: 'n',
+    help: 'never ask about more rows than this',
+  }),
+  /** To go on from a run that stopped at these budgets in turn. A run plans for its budget, so a replay needs them. */
+  earlierBudgets: option(listOf(wholeNumber(0), 'a list of whole numbers').default([]), { scope: 'course' }),
+  /** The same seed gives the same run. By default one is drawn, and reported in the result. */
+  seed: option(
+    wholeNumber(0).default(() => crypto.getRandomValues(new Uint32Array(1))[0]),
+    { scope: 'start', group: STOPPING, value: 'n', help: 'repeat a run (default: random)' },
+  ),
+  /** Labels that you already have. Their rows are not asked about, and may have been chosen in any way. */
+  known: option(listOf(ANSWER, 'a list of answers').default([]), { scope: 'start' }),
+  /** How many rows to plan beyond the next checkpoint, so that parallel oracles need not wait there. Default 8. */
+  lookahead: option(lookahead.default(8), {
+    scope: 'start',
+    group: STOPPING,
+    value: 'n',
+    help: 'rows planned ahead; raise it with --concurrency',
+  }),
+  /** Other lookaheads, each from a number of answers on. A project adds them as labellers join. */
+  laterLookaheads: option(
+    listOf(z.strictObject({ from: wholeNumber(0), lookahead }), 'a list of { from, lookahead }').default([]),
+    { scope: 'course' },
+  ),
+  /** asktree's own method, or one of the paper's. */
+  method: option(oneOf(['default', 'algorithm1', 'algorithm2']).default('default'), {
+    group: METHODS,
+    value: 'name',
+    help: "default, or the paper's algorithm1 (thresholds) or algorithm2 (any class)",
+  }),
+  /** The sample sizes of the paper's methods. Your own carry no certificate. Default `hoeffding`. */
+  constants: option(CONSTANTS.optional(), {
+    group: METHODS,
+    value: 'set',
+    help: "for the paper's methods: hoeffding (the default), proof, or c1,b1,c2,b2",
+    read: readConstants,
+    write: (set: Constants) => [typeof set === 'string' ? set : [set.c1, set.b1, set.c2, set.b2].join()],
+  }),
+  /** What Algorithm 2 must halve in each round. Default `region`; the paper has `radius`. */
+  halving: option(oneOf(['region', 'radius']).optional(), {
+    group: METHODS,
+    value: 'measure',
+    help: 'what algorithm2 must halve: region (the default) or radius',
+  }),
+};
+
+export const LEARNER_OPTIONS = {
+  ...TREE_OPTIONS,
+  ...RUN_OPTIONS,
+  /** What to learn. `thresholds` declares that a higher value of the one feature means 1. Default `trees`. */
+  class: option(oneOf(CLASS_NAMES).optional(), {
+    group: METHODS,
+    value: 'name',
+    help: 'trees (the default), thresholds, intervals or line-trees',
+  }),
+  /** A rule of your own. The run then ends once that is certified, or beaten by a tree. */
+  audit: AUDITED_RULE.optional(),
+};
+
+export interface TreeOptions extends Given<typeof TREE_OPTIONS> {}
+export interface RunOptions extends Given<typeof RUN_OPTIONS> {}
+export interface LearnerOptions extends Given<typeof LEARNER_OPTIONS> {}
+
+export type TreeSettings = Parsed<typeof TREE_OPTIONS>;
+export type RunSettings = Parsed<typeof RUN_OPTIONS>;
+export type LearnerSettings = Parsed<typeof LEARNER_OPTIONS>;
+
+export function hasCosts({ falsePositiveCost = 1, falseNegativeCost = 1 }: TreeOptions): boolean {
+  return falsePositiveCost !== 1 || falseNegativeCost !== 1;
+}
+
+function readConstants(set: string): Constants {
+  if (set === 'proof' || set === 'hoeffding') return set;
+  const numbers = set.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+  if (numbers.length !== 4 || numbers.some((x) => !(x >= 0 && x < Infinity)))
+    throw new InputError('It must be proof, hoeffding, or c1,b1,c2,b2 as in 3,3,3,3.');
+  const [c1, b1, c2, b2] = numbers;
+  return { c1, b1, c2, b2 };
+}
