@@ -1,0 +1,131 @@
+// Small tables whose labels are all known, and what brute force says of them.
+import { walk } from './brute-force.js';
+import { randomSource, range } from './random.js';
+
+const leaf = (prediction) => ({ prediction });
+const cut = (column, value, yes, no) => ({ column, op: '<=', value, missing: 'no', yes, no });
+
+/** A table with the columns `label` and `w`, and the options of a run on it. Each seed mixes the options anew. */
+export function randomProblem(seed, { depth = seed % 3 ? 1 : 2, size = depth === 1 ? 500 : 300 } = {}) {
+  const { below, chance, pick } = randomSource(seed);
+  const levels = depth === 1 ? 24 : 6;
+  const middle = () => levels / 3 + below(levels / 3);
+  const stump = (column) => cut(column, middle(), leaf(0), leaf(1));
+  const truth = chance(depth / 2.5) ? cut('x', middle(), stump('y'), pick([leaf(0), leaf(1)])) : stump('x');
+  const [noise, skips, blanks] = [pick([0, 0.03, 0.1, 0.3]), pick([0, 0, 0.15]), pick([0, 0, 0.1])];
+  const weights = pick([[1], [1], [1, 2, 5], [0, 0.3, 1, 4.5]]);
+  const rows = range(size).map(() => {
+    const row = { x: below(levels), y: chance(blanks) ? null : below(levels), team: pick(['red', 'green', 'blue']) };
+    const label = walk(truth, row) ^ Number(chance(row.team === 'red' ? 1.5 * noise : noise));
+    return { ...row, label: chance(skips) ? null : label, w: pick(weights) };
+  });
+
+  // Known rows may be chosen in any way, so some are the very rows that mislead.
+  const isKnown = pick([() => false, () => false, () => chance(0.1), (row) => row.label !== walk(truth, row)]);
+  const budget = pick([undefined, undefined, 20, 60, 150]);
+  const audited = pick([undefined, undefined, undefined, 'near', 'outside']);
+  const [peeks, slips] = [pick([0, 0.5]), pick([0, 0.03])];
+  for (const row of audited === 'outside' ? rows : []) {
+    row.mine = chance(peeks) ? (row.label ?? 0) : walk(truth, row) ^ Number(chance(slips));
+  }
+  const [falsePositiveCost, falseNegativeCost] = pick([
+    [1, 1],
+    [1, 1],
+    [1, 3],
+    [2.5, 0.4],
+  ]);
+  const options = {
+    seed,
+    depth,
+    features: ['x', 'y', 'team'],
+    distinctFeatures: chance(0.25),
+    weightColumn: 'w',
+    falsePositiveCost,
+    falseNegativeCost,
+    epsilon: pick([0.02, 0.1, 0.5]),
+    delta: pick([0.05, 0.4]),
+    tolerance: pick([0, 0, 0.01]),
+    lookahead: pick([0, 8, 40]),
+    known: rows.flatMap((row, id) => (isKnown(row) ? [{ id, label: row.label }] : [])),
+    budget,
+    earlierBudgets: budget && chance(0.3) ? [budget / 2] : [],
+    audit: { near: { model: { ...truth, value: truth.value + below(3) } }, outside: { column: 'mine' } }[audited],
+  };
+  return { rows, options };
+}
+
+/** The facts of a problem. A rule is given as its `calls`: the prediction for each row. */
+export class Truth {
+  #calls = new Map();
+
+  constructor({ rows, options }) {
+    const { falsePositiveCost = 1, falseNegativeCost = 1, audit } = options;
+    this.rows = rows;
+    this.options = options;
+    this.costs = [falsePositiveCost, falseNegativeCost];
+    this.totalWeight = this.weigh(() => 1);
+    this.best = this.#bestRule(range(rows.length), options.depth, options.features).calls();
+    this.bestLoss = this.loss(this.best);
+    this.audited = audit && (audit.model ? this.callsOf(audit.model) : rows.map((row) => row[audit.column]));
+  }
+
+  callsOf(tree) {
+    const key = JSON.stringify(tree);
+    if (!this.#calls.has(key)) this.#calls.set(key, this.rows.map(walk.bind(null, tree)));
+    return this.#calls.get(key);
+  }
+
+  /** Σ weight × `amount(id)` over the table. */
+  weigh(amount) {
+    return this.rows.reduce((total, { w }, id) => total + w * amount(id), 0);
+  }
+
+  /** ℓ of docs/guarantee.md. */
+  lossOn(id, call) {
+    const { label } = this.rows[id];
+    return label === null || label === call ? 0 : this.costs[label];
+  }
+
+  /** M of docs/guarantee.md. */
+  loss(calls) {
+    return this.weigh((id) => this.lossOn(id, calls[id]));
+  }
+
+  /** The weight of the rows that have this label and this call. */
+  outcome(calls, call, label) {
+    return this.weigh((id) => Number(calls[id] === call && this.rows[id].label === label));
+  }
+
+  /** Tries every split on every subset. */
+  #bestRule(ids, depth, columns) {
+    const { rows, options } = this;
+    const [zero, one] = [0, 1].map((call) => ids.reduce((sum, id) => sum + rows[id].w * this.lossOn(id, call), 0));
+    let best = {
+      loss: Math.min(zero, one),
+      calls: (calls = []) => {
+        for (const id of ids) calls[id] = Number(one < zero);
+        return calls;
+      },
+    };
+    for (const column of depth > 0 && best.loss > 0 ? columns : []) {
+      const below = columns.filter((other) => other !== column || !options.distinctFeatures);
+      for (const passes of testsOn(ids.map((id) => rows[id][column]))) {
+        const sides = [[], []];
+        for (const id of ids) sides[Number(passes(rows[id][column]))].push(id);
+        if (sides.some((side) => side.length === 0)) continue;
+        const [no, yes] = sides.map((side) => this.#bestRule(side, depth - 1, below));
+        if (no.loss + yes.loss < best.loss) best = { loss: no.loss + yes.loss, calls: (c) => yes.calls(no.calls(c)) };
+      }
+    }
+    return best;
+  }
+}
+
+function testsOn(values) {
+  const blankSides = values.includes(null) ? [false, true] : [false];
+  return [...new Set(values)].flatMap((at) =>
+    at === null
+      ? [(x) => x === null]
+      : blankSides.map((ifBlank) => (x) => (x === null ? ifBlank : typeof x === 'number' ? x <= at : x === at)),
+  );
+}
