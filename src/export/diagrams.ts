@@ -12,9 +12,14 @@ export function toGraphviz(model: AnyModel): string {
   return `digraph rule {\n${[...defaults, ...statements].map((line) => `  ${line}\n`).join('')}}\n`;
 }
 
+/**
+ * Mermaid reads HTML, Markdown and its own directives inside a label, so these are written as codes: most punctuation;
+ * what may start a list, a line or a link, as in "1. Age", "---" and "www.x.org"; and a letter of "direction TB".
+ */
+const MERMAID_MARKUP = /[^\p{L}\p{N} .,?=-]|^[ =-]|(?<!\d)\.|\.(?!\d)|d(?=irection )/giu;
+
 export function toMermaid(model: AnyModel): string {
-  // Mermaid reads HTML, Markdown and its own directives inside a label, so punctuation is written as codes.
-  const escaped = (text: string): string => text.replace(/[^\p{L}\p{N} .,?=-]/gu, (c) => `#${c.codePointAt(0)};`);
+  const escaped = (text: string): string => text.replace(MERMAID_MARKUP, (c) => `#${c.codePointAt(0)};`);
   const statements = listBoxes(pictureOf(model)).flatMap(({ lines, outcome, edge, parent }, id) => [
     `n${id}["${lines.map(escaped).join('<br>')}"]${outcome === undefined ? '' : `:::label${outcome}`}`,
     ...(parent === undefined ? [] : [`n${parent} -->${edge && `|${edge}|`} n${id}`]),
