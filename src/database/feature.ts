@@ -2,7 +2,7 @@ import type { Feature } from '../pool/pool.js';
 import { type Condition, holds, type Tails } from '../pool/region.js';
 import { spellingsOf } from '../sql/columns.js';
 import type { Dialect } from '../sql/dialects.js';
-import { sqlColumn } from '../sql/sql-column.js';
+import { categoryLiterals, sqlColumn } from '../sql/sql-column.js';
 import type { Cell } from './connection.js';
 
 /** A column as the learner sees it. It is read by the very SQL that an exported rule has, so the two agree. */
@@ -52,7 +52,7 @@ export class SqlFeature {
     const isAmong = !holds(condition, -1);
     const listed = (type.categories ?? []).flatMap((category, i) => {
       if (holds(condition, i) !== isAmong) return [];
-      return type.kind === 'boolean' ? String(i) : spellingsOf(category).map(dialect.string);
+      return type.kind === 'boolean' ? String(i) : categoryLiterals(category, dialect);
     });
     if (listed.length === 0) return isAmong ? '1 = 0' : `${value} IS NOT NULL`;
     return `${value} ${isAmong ? 'IN' : 'NOT IN'} (${listed.join(', ')})`;

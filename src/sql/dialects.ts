@@ -9,6 +9,8 @@ export type DialectName = (typeof DIALECT_NAMES)[number];
 export interface Dialect {
   identifier(name: string): string;
   string(text: string): string;
+  /** For comparison with `text`, where `string` will not do. */
+  category?(text: string): string;
   /** A literal that the engine reads as exactly this finite double. */
   double(x: number): string;
   /** As a double. Without the cast, some engines would narrow the threshold to the column's type instead. */
@@ -17,7 +19,10 @@ export interface Dialect {
   isNaN?(double: string): string;
   /** Present where a cast turns any text into a number without complaint. */
   isNumber?(column: string): string;
-  /** Whole milliseconds since 1970, rounded down. A value without a zone is UTC, whatever the session's zone. */
+  /**
+   * Whole milliseconds since 1970, rounded down. A value without a zone is UTC, whatever the session's zone. The dates
+   * `infinity` and `-infinity` are infinite.
+   */
   milliseconds(column: string): string;
   /** Any type as text without the spaces, tabs and line ends around it, to be compared character by character. */
   text(column: string): string;
@@ -45,6 +50,11 @@ function stringWith(character: string): (text: string) => string {
       .map((piece, i) => (i % 2 ? `${character}(${piece.charCodeAt(0)})` : plainString(piece)));
     return `(${pieces.filter((piece) => piece !== "''").join(' || ')})`;
   };
+}
+
+/** Of a text's UTF-8. */
+function hexOf(text: string): string {
+  return Array.from(new TextEncoder().encode(text), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
 /** Without an exponent, 0.1 is a DECIMAL, whose conversion need not give the nearest double. */
@@ -88,6 +98,13 @@ const sqlite: Dialect = {
 const postgresql: Dialect = {
   ...standard,
   string: stringWith('CHR'),
+  category: (text) => {
+    // A LATIN1 database refuses a statement with a combining accent, but takes any bytes.
+    const literal =
+      text === text.normalize('NFC') ? postgresql.string(text) : `E'${hexOf(text).replace(/../g, '\\x$&')}'`;
+    // A SQL_ASCII database trims bytes, and the last one of à is that of a no-break space. So both sides lose it.
+    return hexOf(text).endsWith('a0') ? `RTRIM(${literal}, CHR(160))` : literal;
+  },
   double: String,
   isNaN: (double) => `${double} = 'NaN'`,
   milliseconds: (column) => `FLOOR(EXTRACT(EPOCH FROM ${column}) * 1000)`,
@@ -99,8 +116,15 @@ const duckdb: Dialect = {
   string: stringWith('CHR'),
   number: (column) => `CAST(${column} AS DOUBLE)`,
   isNaN: (double) => `ISNAN(${double})`,
-  // EPOCH_MS alone would round towards 1970.
-  milliseconds: (column) => `EPOCH_MS(DATE_TRUNC('millisecond', ${column}))`,
+  milliseconds: (column) => {
+    // EPOCH_MS alone would round towards 1970, and DATE_TRUNC rounds nanoseconds first, or refuses them.
+    const truncated = (type: string): string => `EPOCH_MS(DATE_TRUNC('millisecond', CAST(${column} AS ${type})))`;
+    const finite =
+      `CASE WHEN TYPEOF(${column}) LIKE '%NS' ` +
+      `THEN EPOCH_NS(${column}) // 1000000 - CAST(EPOCH_NS(${column}) % 1000000 < 0 AS INTEGER) ` +
+      `WHEN TYPEOF(${column}) LIKE '%ZONE' THEN ${truncated('TIMESTAMPTZ')} ELSE ${truncated('TIMESTAMP')} END`;
+    return `COALESCE(${finite}, CAST(CAST(${column} AS VARCHAR) AS DOUBLE))`;
+  },
   ...trimming((column) => `TRIM(CAST(${column} AS VARCHAR), E' \\t\\n\\r' || CHR(160))`, ' COLLATE "C"'),
 };
 
@@ -117,21 +141,31 @@ const trino: Dialect = {
   ...trimming((column) => `TRIM(CAST(${column} AS VARCHAR), U&' \\0009\\000A\\000D\\00A0')`),
 };
 
-const mysqlTrim = (column: string): string =>
-  `REGEXP_REPLACE(CONVERT(${column} USING utf8mb4), '^[[:space:]]+|[[:space:]]+$', '')`;
+/** A BIT(1) would turn into a control character. */
+const mysqlText = (column: string): string =>
+  `CASE CAST(${column} AS BINARY) WHEN X'00' THEN '0' WHEN X'01' THEN '1' ELSE CONVERT(${column} USING utf8mb4) END`;
+const mysqlTrim = (column: string): string => `REGEXP_REPLACE(${mysqlText(column)}, '^[[:space:]]+|[[:space:]]+$', '')`;
 
 const mysql: Dialect = {
   identifier: quoted('`'),
   string: (text) => {
     if (!UNSAFE.test(text)) return /[^ -~]/.test(text) ? `_utf8mb4${plainString(text)}` : plainString(text);
-    const bytes = Array.from(new TextEncoder().encode(text), (byte) => byte.toString(16).padStart(2, '0'));
-    return `_utf8mb4 X'${bytes.join('')}'`;
+    return `_utf8mb4 X'${hexOf(text)}'`;
   },
   double: withExponent,
   number: (column) => `CAST(${column} AS DOUBLE)`,
-  isNumber: (column) => `${column} REGEXP '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'`,
-  // `/` would round to a few decimals first, how many being a setting.
-  milliseconds: (column) => `FLOOR(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', ${column}) * 0.001)`,
+  // The second test is for a BIT, whose text is its bytes. HEX takes a number by its value, and a text by its bytes.
+  isNumber: (column) =>
+    `(${column} REGEXP '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$' ` +
+    `OR CHARSET(${column}) = 'binary' AND HEX(${column}) = HEX(${column} + 0))`,
+  milliseconds: (column) => {
+    // A TIMESTAMP is shown in the session's zone. Only its JSON type tells it from a DATETIME, and not in MariaDB.
+    const isInstant = `JSON_TYPE(JSON_EXTRACT(JSON_ARRAY(${column}), '$[0]')) = 'TIMESTAMP'`;
+    const note = '/* in MariaDB, a TIMESTAMP needs time_zone +00:00 */';
+    // `/` would round to a few decimals first, how many being a setting.
+    const asUtc = `TIMESTAMPDIFF(MICROSECOND, '1970-01-01', ${column}) * 0.001`;
+    return `FLOOR(IF(${isInstant} ${note}, NULLIF(UNIX_TIMESTAMP(${column}), 0) * 1000, ${asUtc}))`;
+  },
   text: (column) => `CAST(${mysqlTrim(column)} AS BINARY)`,
   lowerText: (column) => `CAST(LOWER(${mysqlTrim(column)}) AS BINARY)`,
 };

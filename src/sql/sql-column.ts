@@ -33,6 +33,11 @@ export function sqlColumn(type: ColumnType, missing: readonly string[], dialect:
   return { ...reading, passes };
 }
 
+/** What a column's `value` is where it holds this category. */
+export function categoryLiterals(category: string, dialect: Dialect): string[] {
+  return spellingsOf(category).map(dialect.category ?? dialect.string);
+}
+
 function isIn(value: string, literals: readonly string[]): string {
   return literals.length === 1 ? `${value} = ${literals[0]}` : `${value} IN (${literals.join(', ')})`;
 }
@@ -41,8 +46,8 @@ function category(column: string, type: ColumnType, missing: readonly string[], 
   const value = dialect.text(column);
   return {
     value,
-    isMissing: `(${column} IS NULL OR ${isIn(value, missingTexts(type, missing).map(dialect.string))})`,
-    compares: (test) => isIn(value, spellingsOf(String(test.value)).map(dialect.string)),
+    isMissing: `(${column} IS NULL OR ${isIn(value, missingTexts(type, missing).map(dialect.category ?? dialect.string))})`,
+    compares: (test) => isIn(value, categoryLiterals(String(test.value), dialect)),
   };
 }
 
