@@ -8,7 +8,7 @@ const mistakesOf = (tree, rows) => rows.filter((row) => walk(tree, row) !== row.
 const noisyGrid = gridRows(24, 0.1);
 const grid = tableFromRows(noisyGrid);
 
-it('makes true statements throughout, whatever the table and options', async () => {
+it('makes true statements throughout, whatever the table and options', { tags: 'long' }, async () => {
   const [runs, delta] = [150, 0.2];
   let falseRuns = 0;
   let savings = 0;
@@ -88,7 +88,7 @@ describe('a run', () => {
     expect(mistakesOf(result.tree, rows)).toBe(0);
   });
 
-  it('certifies at depth 3', async () => {
+  it('certifies at depth 3', { tags: 'long' }, async () => {
     const result = await learn(grid, hidden, { depth: 3, epsilon: 0.3, seed: 1 });
     expect(result.stopped).toBe('certified');
     expect(result.labels).toBeLessThan(noisyGrid.length / 3);

@@ -86,7 +86,7 @@ it.each([
   });
 });
 
-it('the example finds combinations that tsc rejects', async () => {
+it('the example finds combinations that tsc rejects', { tags: 'long' }, async () => {
   const { run } = workspace({ 'inputs.json': readFileSync('examples/tsc-options/inputs.json') });
   const { stdout } = await run(
     ...PROBE,

@@ -19,7 +19,7 @@ async function follow(guide, env = {}) {
   return { stdout, read, rowsOf: (name) => Papa.parse(read(name).trim(), { header: true, dynamicTyping: true }).data };
 }
 
-it('choosing a score cut-off', async () => {
+it('choosing a score cut-off', { tags: 'long' }, async () => {
   const { stdout, rowsOf } = await follow('cut-off');
   expect(stdout).toMatch(/error rate at most 0\.\d+ percentage points.*budget was spent.*Certified/s);
   expect(
@@ -27,7 +27,7 @@ it('choosing a score cut-off', async () => {
   ).toBeLessThan(150);
 });
 
-it('replacing an LLM judge by SQL', async () => {
+it('replacing an LLM judge by SQL', { tags: 'long', timeout: 240_000 }, async () => {
   const standIn = createServer(async (request, response) => {
     const { model, messages } = JSON.parse((await request.toArray()).join(''));
     const isAllowed = request.headers.authorization === 'Bearer key' && model === 'stand-in';
@@ -53,9 +53,9 @@ it('replacing an LLM judge by SQL', async () => {
       .pluck()
       .all(JSON.stringify(rowsOf('tickets.csv')))[0],
   ).toBeLessThan(0.08);
-}, 240_000);
+});
 
-it('using asktree from Python', async () => {
+it('using asktree from Python', { tags: 'long' }, async () => {
   const { stdout, rowsOf } = await follow('python');
   const urgent = rowsOf('tickets.csv').filter(({ text }) => text.includes('down')).length;
   expect(Number(/^budget 400 \[.*\]\n(\d+) tickets to escalate\n$/.exec(stdout)[1]) / urgent).toBeCloseTo(1, 0);

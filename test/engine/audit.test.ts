@@ -46,7 +46,7 @@ it('does not split on the column of predictions, and lets it beat the whole clas
   expect(audit.certificate.errorRate[0]).toBe(0);
 });
 
-it('makes true statements throughout about rules inside and outside the class', async () => {
+it('makes true statements throughout about rules inside and outside the class', { tags: 'long' }, async () => {
   const [runs, delta, epsilon] = [120, 0.2, 0.2];
   const verdicts = { certified: 0, beaten: 0 };
   let falseRuns = 0;

@@ -105,7 +105,7 @@ describe.each(Object.entries(MISTAKES))('%s', (_, scenario) => {
   }
 
   it('gives false bounds', async () => expect(await shareOfFalseRuns(true, RUNS / 10)).toBeGreaterThan(0.6));
-  it('is avoided, and the bound fails in at most δ of runs', async () => {
+  it('is avoided, and the bound fails in at most δ of runs', { tags: 'long' }, async () => {
     expect(await shareOfFalseRuns(false, RUNS)).toBeLessThanOrEqual(DELTA);
   });
 });
@@ -196,7 +196,7 @@ describe('the schedule with a booster', () => {
   it.each([
     ['is a fair bet', false],
     ['is not, if the boost is left out of the bet', true],
-  ])('%s', async (_, isMistaken) => {
+  ])('%s', { tags: 'long' }, async (_, isMistaken) => {
     const capitals = [];
     for (const seed of range(RUNS)) capitals.push(await capitalOf(seed, isMistaken));
     const mean = capitals.reduce((a, b) => a + b) / RUNS;

@@ -43,6 +43,8 @@ const sheetOf = (rows) => [
 ];
 
 describe('every format gives the same rows', () => {
+  let inspectedCsv = null;
+
   it.each([
     ['CSV', () => CSV],
     ['TSV', () => CSV.replaceAll(',', '\t')],
@@ -64,7 +66,8 @@ describe('every format gives the same rows', () => {
     const piped = start(['inspect', '-', '--json']);
     piped.child.stdin.end(bytes);
     const kinds = ({ columns }) => columns.map(({ name, kind, role, range }) => [name, kind, role, range]);
-    expect(kinds((await piped.done).json())).toEqual(kinds((await run('inspect', 't.csv', '--json')).json()));
+    inspectedCsv ??= (await run('inspect', 't.csv', '--json')).json();
+    expect(kinds((await piped.done).json())).toEqual(kinds(inspectedCsv));
   });
 
   it('typed arrays and Arrow, in the library', async () => {

@@ -137,7 +137,7 @@ describe('the answer', () => {
   });
 });
 
-it('the certificate is false in at most δ of runs', async () => {
+it('the certificate is false in at most δ of runs', { tags: 'long' }, async () => {
   // A failure of 1/16 is just above ε, and is often missed by the search before the test.
   const box = ({ x1, x2, x3, x4 }) => x1 & x2 & x3 & x4;
   let wrong = 0;

@@ -40,7 +40,7 @@ describe('the event log', () => {
     const folder = folderIn();
     const log = await EventLog.open(folder, kind);
     await expect(EventLog.open(folder, kind)).rejects.toThrow('in use by another asktree');
-    const other = `import { EventLog } from '../dist/project/log.js';
+    const other = `import { EventLog } from './dist/project/log.js';
       await EventLog.open(process.argv[1], {}).catch((error) => console.log(error.message))`;
     expect(String(execFileSync(process.execPath, ['--input-type=module', '-e', other, folder]))).toContain('in use');
     log.close();

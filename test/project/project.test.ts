@@ -27,7 +27,9 @@ function project() {
 }
 
 describe('resuming', () => {
-  it('after kills ends as an undisturbed run does, and asks again only what was in flight', async () => {
+  it('after kills ends as an undisturbed run does, and asks again only what was in flight', {
+    tags: 'long',
+  }, async () => {
     const { run, start, asked } = project();
     const random = randomSource(1);
     const KILLS = 5;

@@ -131,22 +131,26 @@ describe('the default learner on a finite class', () => {
   const discs = range(400).map((i) => ({ centre: 0.3 + (i % 20) / 50, radius: Math.floor(i / 20) / 40 }));
   const isInside = ({ centre, radius }, { x, y }) => Math.hypot(x - centre, y - 0.5) < radius;
 
-  it.each([0, 0.1])('learns discs at noise %d from a part of the table, with true statements', async (noise) => {
-    const rows = points(noise, 1);
-    const ruleClass = listClass(rows, discs, isInside);
-    const mistakes = (disc) => rows.filter((row) => Number(isInside(disc, row)) !== row.label).length;
-    const best = least(discs.map(mistakes));
-    for (const seed of range(4)) {
-      const learner = await createClassLearner(ruleClass, { seed });
-      while (!learner.status().done) {
-        await learner.tell((await learner.ask(50)).map(({ id, row }) => ({ id, label: row.label })));
-        const { rule, certificate } = learner.status();
-        expect((mistakes(rule) - best) / rows.length).toBeLessThanOrEqual(certificate.excessRate);
+  it.each([0, 0.1])(
+    'learns discs at noise %d from a part of the table, with true statements',
+    { tags: 'long' },
+    async (noise) => {
+      const rows = points(noise, 1);
+      const ruleClass = listClass(rows, discs, isInside);
+      const mistakes = (disc) => rows.filter((row) => Number(isInside(disc, row)) !== row.label).length;
+      const best = least(discs.map(mistakes));
+      for (const seed of range(4)) {
+        const learner = await createClassLearner(ruleClass, { seed });
+        while (!learner.status().done) {
+          await learner.tell((await learner.ask(50)).map(({ id, row }) => ({ id, label: row.label })));
+          const { rule, certificate } = learner.status();
+          expect((mistakes(rule) - best) / rows.length).toBeLessThanOrEqual(certificate.excessRate);
+        }
+        const { stopped, rule, labels } = await learner.finish();
+        expect([stopped, labels < 1200, mistakes(rule) <= 1.1 * best]).toEqual(['certified', true, true]);
       }
-      const { stopped, rule, labels } = await learner.finish();
-      expect([stopped, labels < 1200, mistakes(rule) <= 1.1 * best]).toEqual(['certified', true, true]);
-    }
-  });
+    },
+  );
 
   it.each(['default', 'algorithm2'])(
     'under %s draws afresh for a class that has learned the last answers by heart',

@@ -41,7 +41,7 @@ export function engineContract({ location, dialect, query, series, zoned }) {
       return (await source.dataset({ weightColumn, features: ['x', 'c'] })).pool;
     }));
 
-  it('certifies in few scans, truly', async () => {
+  it('certifies in few scans, truly', { tags: 'long' }, async () => {
     let scans = 0;
     const source = await open('noisy', { onQuery: () => scans++ });
     const { stopped, model, certificate } = await learn(source, { labelColumn: 'label' }, { seed: 1 });
