@@ -81,11 +81,11 @@ function spaceFor(rows: LabelledRows<Rule>, features: readonly Feature[], settin
   if (settings.class === 'thresholds')
     return new Survivors(rows, features, new ShallowSet(features, thresholdBlocks()));
   const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
-  const whole = new WholeClass(rows, features.map(isOrdered), settings);
+  const whole = new WholeClass(rows, features, settings);
   if (roots > MOST_ROOTS[settings.depth]) return whole;
   return settings.depth < 3 || roots === 0
     ? new Survivors(rows, features, new ShallowSet(features, allBlocks(features, settings)))
-    : new Survivors(rows, features, DeepSet.whole(features, settings.distinctFeatures), whole);
+    : new Survivors(rows, features, DeepSet.whole(features, settings), { standIn: whole });
 }
 
 export function certifiedMethod<H>(

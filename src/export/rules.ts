@@ -1,6 +1,7 @@
 import { printable } from '../base/text.js';
+import { withoutImplied } from '../tree/format-path.js';
 import { formatRule } from '../tree/format-rule.js';
-import type { Test } from '../tree/graph.js';
+import type { Condition } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
 
@@ -9,10 +10,10 @@ export const APPROXIMATION = 'This rule only approximates the tested graph, and 
 /** One rule for each leaf. Exactly one of them holds for any row. */
 export function toRules(model: AnyModel): string {
   if (!('tree' in model)) return `${formatRule(model)}\n${model.rule.exact ? '' : `\n${APPROXIMATION}\n`}`;
-  const rulesOf = (tree: Tree, path: string[]): string[] => {
+  const rulesOf = (tree: Tree, path: Condition[]): string[] => {
     if ('prediction' in tree)
-      return [`${path.length > 0 ? `IF ${path.join(' AND ')} THEN` : 'ALWAYS'} ${outcomeOf(tree.prediction, model)}\n`];
-    return (['yes', 'no'] as const).flatMap((side) => rulesOf(tree[side], [...path, conditionOf(tree, side)]));
+      return [`${path.length > 0 ? `IF ${withoutImplied(path, model.columns).map(phraseOf).join(' AND ')} THEN` : 'ALWAYS'} ${outcomeOf(tree.prediction, model)}\n`];
+    return (['yes', 'no'] as const).flatMap((is) => rulesOf(tree[is], [...path, { ...tree, is }]));
   };
   return rulesOf(model.tree, []).join('');
 }
@@ -22,7 +23,7 @@ export function outcomeOf(prediction: number, { labelNames }: AnyModel): string 
   return name === String(prediction) ? name : `${prediction} (${printable(name)})`;
 }
 
-function conditionOf({ column, op, value, missing }: Test, side: 'yes' | 'no'): string {
+function phraseOf({ column, op, value, missing, is: side }: Condition): string {
   const name = printable(/^[\p{L}_][\p{L}\p{N}_]*$/u.test(column) ? column : JSON.stringify(column));
   if (op === 'missing') return `${name} is ${side === 'yes' ? '' : 'not '}missing`;
   const operator = side === 'yes' ? op : { '<=': '>', '=': '!=' }[op];

@@ -1,16 +1,15 @@
 import type { Effort, Task } from '../base/task.js';
 import type { CutBounds } from './interval.js';
 import type { Outline } from './outline.js';
-import type { TreeClass } from './problem.js';
+import type { Gains, TreeClass } from './problem.js';
 import type { RankedRows } from './ranked-rows.js';
 
 /** The most jobs that a search chooses ahead of the one that it waits for. */
 export const MOST_AHEAD = 64;
 
 /** All that a thread needs to set up the same search. */
-export interface Problem {
+export interface Problem extends Gains {
   rows: RankedRows;
-  gains: Float64Array;
   treeClass: TreeClass;
 }
 
@@ -28,7 +27,7 @@ export interface CutJob {
 
 export interface Verdict {
   bounds: CutBounds;
-  /** The best tree found with this cut at its root. */
+  /** The best tree found with this cut at its root, and what its children cost. */
   rule: Outline;
   cost: number;
 }

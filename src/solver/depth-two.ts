@@ -2,18 +2,22 @@ import type { Effort, Task } from '../base/task.js';
 import { Frontier } from './frontier.js';
 import { type CutBounds, cutsToTry, type Interval } from './interval.js';
 import { lanesOf, splitAt } from './lanes.js';
-import { type Aim, type Found, targetOf } from './outline.js';
+import { type Aim, belowSplit, type Found, targetOf } from './outline.js';
 import type { Subset } from './subset.js';
 import { type Cut, priceCuts, stumpCost } from './sweep.js';
 import { sweepWork } from './work.js';
 
 /** Branch and bound over the root cuts of trees of depth 2. Each sweep tries the most promising intervals together. */
-export function* bestOfDepthTwo(subset: Subset, aim: Aim, distinctFeatures: boolean, effort: Effort): Task<Found> {
-  let cost = stumpCost(subset);
+export function* bestOfDepthTwo(subset: Subset, whole: Aim, distinctFeatures: boolean, effort: Effort): Task<Found> {
+  const { perSplit } = subset.workspace;
+  // From here on, costs leave out the root's split.
+  const aim = belowSplit(whole, perSplit);
+  const shallower = stumpCost(subset);
+  let cost = shallower - perSplit;
   let best: Cut | undefined;
   effort.spent += sweepWork(subset, 0);
   const packing = subset.workspace.packingFor(subset);
-  const frontier = new Frontier(lanesOf(subset), subset.weight, cost);
+  const frontier = new Frontier(lanesOf(subset), subset.weight, shallower);
   while (aim.floor < targetOf(aim, cost) && !effort.exhausted) {
     const target = targetOf(aim, cost);
     const intervals: Interval[] = [];
@@ -41,5 +45,5 @@ export function* bestOfDepthTwo(subset: Subset, aim: Aim, distinctFeatures: bool
     if (effort.spend(sweepWork(subset, cuts.length))) yield;
   }
   const rule = best ? { split: splitAt(best.lane, best.bounds.cut), left: null, right: null } : null;
-  return { rule, cost, lower: Math.max(aim.floor, Math.min(frontier.lower, cost)) };
+  return { rule, cost: cost + perSplit, lower: Math.max(aim.floor, Math.min(frontier.lower, cost)) + perSplit };
 }

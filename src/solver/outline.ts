@@ -1,5 +1,5 @@
 import { goesLeft, type Rule, type Split } from '../tree/rule.js';
-import type { Solution } from './problem.js';
+import type { Gains, Solution } from './problem.js';
 import type { RankedRows } from './ranked-rows.js';
 import { bestStump } from './stumps.js';
 
@@ -23,15 +23,20 @@ export function targetOf({ cutoff, slack }: Aim, bestCost: number): number {
   return Math.min(cutoff, bestCost - slack);
 }
 
+/** What is asked of the two children together, once the split above them is paid for. */
+export function belowSplit({ cutoff, slack, floor }: Aim, perSplit: number): Aim {
+  return { cutoff: cutoff - perSplit, slack, floor: floor - perSplit };
+}
+
 /** Finds the stumps of an outline. Only the points that reach it may have a gain. */
 export function complete(
   outline: Outline,
   rows: RankedRows,
-  gains: Float64Array,
+  { gains, perSplit }: Gains,
   distinctFeatures: boolean,
   barred: readonly number[] = [],
 ): Rule {
-  if (!outline) return bestStump(rows, gains, barred).rule;
+  if (!outline) return bestStump(rows, { gains, perSplit }, barred).rule;
   const { split } = outline;
   const { codes, levels } = rows.features[split.feature];
   const [left, right] = [new Float64Array(gains.length), new Float64Array(gains.length)];
@@ -42,7 +47,7 @@ export function complete(
   const barredBelow = distinctFeatures ? [...barred, split.feature] : barred;
   return {
     split,
-    left: complete(outline.left, rows, left, distinctFeatures, barredBelow),
-    right: complete(outline.right, rows, right, distinctFeatures, barredBelow),
+    left: complete(outline.left, rows, { gains: left, perSplit }, distinctFeatures, barredBelow),
+    right: complete(outline.right, rows, { gains: right, perSplit }, distinctFeatures, barredBelow),
   };
 }

@@ -2,13 +2,22 @@ import type { Effort } from '../base/task.js';
 import type { Rule } from '../tree/rule.js';
 import type { RankedRows } from './ranked-rows.js';
 
-/** What each row costs if a tree predicts 0, and if it predicts 1. Any real numbers. */
-export type Costs = readonly [ArrayLike<number>, ArrayLike<number>];
+/** What each row costs if a tree predicts 0, and if it predicts 1, and what each of its leaves costs. Any real numbers. */
+export type Costs = readonly [ArrayLike<number>, ArrayLike<number>] & { readonly perLeaf?: number };
+
+export function withLeafCost([ifZero, ifOne]: Costs, perLeaf: number | undefined): Costs {
+  return Object.assign([ifZero, ifOne] as const, { perLeaf });
+}
+
+/** Of a tree of the greatest depth. */
+const MOST_LEAVES = 16;
 
 export interface TreeClass {
   depth: number;
   /** No feature twice on a path. */
   distinctFeatures: boolean;
+  /** Features that no split may use. */
+  barred?: readonly number[];
 }
 
 export interface SearchLimits {
@@ -27,28 +36,31 @@ export interface Solution<H = Rule> {
   lower: number;
 }
 
-/** Costs in the form that the searches use: a tree costs `base` + |gain| for each point that it gets "wrong". */
+/** Costs in the form that the searches use: a tree costs |gain| for each point that it gets "wrong", and its splits. */
 export interface Gains {
-  base: number;
   /** For each point, what predicting 1 saves over predicting 0. */
   gains: Float64Array;
+  perSplit: number;
 }
 
 /**
  * Rounds costs down to multiples of a power of two, so small that their total is about 2⁵⁰ of them. All later sums
  * are then exact, and a lower bound for the rounded costs is one for the true costs. Whole numbers stay as they are.
+ * `base` is what every tree costs on top, its first leaf included.
  */
-export function toGains({ points, pointOf }: RankedRows, [ifZero, ifOne]: Costs): Gains {
-  let total = 0;
+export function toGains({ points, pointOf }: RankedRows, costs: Costs): Gains & { base: number } {
+  const { 0: ifZero, 1: ifOne, perLeaf = 0 } = costs;
+  let total = MOST_LEAVES * Math.abs(perLeaf);
   for (let row = 0; row < pointOf.length; row++) total += Math.abs(ifZero[row]) + Math.abs(ifOne[row]);
   const unit = 2 ** Math.max(-1000, Math.ceil(Math.log2(total)) - 50);
   const gains = new Float64Array(points);
-  let base = 0;
+  const perSplit = Math.floor(perLeaf / unit) * unit;
+  let base = perSplit;
   for (let row = 0; row < pointOf.length; row++) {
     const zero = Math.floor(ifZero[row] / unit) * unit;
     base += zero;
     gains[pointOf[row]] += zero - Math.floor(ifOne[row] / unit) * unit;
   }
   for (let point = 0; point < points; point++) base -= Math.max(0, gains[point]);
-  return { base, gains };
+  return { base, gains, perSplit };
 }

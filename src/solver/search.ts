@@ -4,7 +4,7 @@ import { bestOfDepthTwo } from './depth-two.js';
 import { Frontier } from './frontier.js';
 import { cutsToTry, type Interval } from './interval.js';
 import { type Lane, lanesOf, type Side, splitAt, weightLeftOf } from './lanes.js';
-import { type Aim, type Found, OPTIMUM, targetOf } from './outline.js';
+import { type Aim, belowSplit, type Found, OPTIMUM, targetOf } from './outline.js';
 import { Subset, totalsOfAll } from './subset.js';
 import { stumpCost } from './sweep.js';
 import { fillWork } from './work.js';
@@ -25,14 +25,14 @@ export class Search {
   private readonly distinctFeatures: boolean;
 
   constructor(
-    { rows, gains, treeClass }: Problem,
+    { rows, gains, perSplit, treeClass }: Problem,
     private readonly effort: Effort,
   ) {
     const totals = totalsOfAll(gains);
     this.distinctFeatures = treeClass.distinctFeatures;
-    this.workspace = new Workspace(rows.features, gains, totals, treeClass.depth - 1);
+    this.workspace = new Workspace(rows.features, gains, totals, treeClass.depth - 1, perSplit);
     this.subsets = this.workspace.axes.map((storage) => new Subset(this.workspace, storage));
-    this.subsets[0].fillWithAll(totals);
+    this.subsets[0].fillWithAll(totals, treeClass.barred);
     this.lanes = treeClass.depth > 2 ? [lanesOf(this.subsets[0])] : [];
   }
 
@@ -46,10 +46,12 @@ export class Search {
     if (depth === 2) return yield* bestOfDepthTwo(subset, aim, this.distinctFeatures, this.effort);
     const shallower = yield* this.best(level, depth - 1, OPTIMUM, queue);
     if (level > 0) this.lanes[level] = lanesOf(subset);
-    const first = yield* this.deepen(level, depth, shallower);
+    // From here on, costs leave out the root's split.
+    const { perSplit } = this.workspace;
+    const first = yield* this.deepen(level, depth, { rule: shallower.rule, cost: shallower.cost - perSplit });
     const frontier = new Frontier(this.lanes[level], subset.weight, shallower.lower);
-    const { rule, cost } = yield* this.improve(level, depth, aim, first, frontier, queue);
-    return { rule, cost, lower: Math.max(aim.floor, Math.min(frontier.lower, cost)) };
+    const { rule, cost } = yield* this.improve(level, depth, belowSplit(aim, perSplit), first, frontier, queue);
+    return { rule, cost: cost + perSplit, lower: Math.max(aim.floor, Math.min(frontier.lower, cost) + perSplit) };
   }
 
   /** Solves both children of one cut of the subset at `level`. */
@@ -75,7 +77,7 @@ export class Search {
   }
 
   /** A good first tree, which a search that is cut short can return: the shallower root with deeper children. */
-  private *deepen(level: number, depth: number, shallower: Found): Task<Best> {
+  private *deepen(level: number, depth: number, shallower: Best): Task<Best> {
     if (!shallower.rule || shallower.cost === 0) return shallower;
     const { split } = shallower.rule;
     for (const [position, lane] of this.lanes[level].entries()) {

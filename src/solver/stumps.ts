@@ -1,15 +1,21 @@
 import type { Label } from '../base/label.js';
 import type { Rule } from '../tree/rule.js';
-import type { Solution } from './problem.js';
+import type { Gains, Solution } from './problem.js';
 import { levelOf, type RankedFeature, type RankedRows } from './ranked-rows.js';
 import { totalsOfAll } from './subset.js';
 
 /** The best tree with at most one split. Predicting 1 on a set of points saves the sum of their gains. */
-export function bestStump({ features }: RankedRows, gains: Float64Array, barred: readonly number[] = []): Solution {
+export function bestStump(
+  { features }: RankedRows,
+  { gains, perSplit }: Gains,
+  barred: readonly number[] = [],
+): Solution {
   const { gain, weight } = totalsOfAll(gains);
   const [costOfZero, costOfOne] = [(weight + gain) / 2, (weight - gain) / 2];
   let rule: Rule = costOfOne < costOfZero ? 1 : 0;
-  let cost = Math.min(costOfZero, costOfOne);
+  const costOfLeaf = Math.min(costOfZero, costOfOne);
+  // Without the split's own cost, which a stump must save to beat a leaf.
+  let cost = costOfLeaf - perSplit;
   for (let feature = 0; feature < features.length && cost > 0; feature++) {
     if (barred.includes(feature)) continue;
     const source = features[feature];
@@ -23,7 +29,7 @@ export function bestStump({ features }: RankedRows, gains: Float64Array, barred:
     const split = { feature, ordered: source.ordered, at, missingLeft: left ? missing > 0 : missing < 0 };
     rule = { split, left, right: left ? 0 : 1 };
   }
-  return { rule, cost, lower: cost };
+  return { rule, cost: cost + perSplit, lower: cost + perSplit };
 }
 
 /** The gain of the missing values, and the least and greatest that a split cuts off among the rest, with their codes. */

@@ -41,7 +41,7 @@ export class Subset implements Totals {
   size = 0;
   gain = 0;
   weight = 0;
-  /** The features that may still be split on, and that vary here. None if a leaf makes no mistakes. */
+  /** The features that may still be split on, and that vary here. None if no split can pay for itself. */
   axes: Axis[] = [];
 
   constructor(
@@ -49,14 +49,14 @@ export class Subset implements Totals {
     private readonly storage: readonly Axis[],
   ) {}
 
-  fillWithAll(totals: Totals): void {
+  fillWithAll(totals: Totals, barred: readonly number[] = []): void {
     const { wide, gains } = this.workspace;
     if (!this.begin(totals)) return;
     for (const axis of this.storage) {
       const { order, at } = axis;
       const missing = loadOrder(axis);
       if (axis.feature === 0) wide.mark(at.order, 0, order.length, gains, 0);
-      this.take(axis, missing, order.length);
+      if (!barred.includes(axis.feature)) this.take(axis, missing, order.length);
     }
   }
 
@@ -69,13 +69,13 @@ export class Subset implements Totals {
     for (const axis of parent.axes) if (axis.feature !== without) this.take(axis, axis.ends[0], parent.size);
   }
 
-  /** Says whether the points disagree, so that a split might help. */
+  /** Says whether a leaf costs more than a split does, so that one might help. */
   private begin({ gain, weight }: Totals): boolean {
     this.size = 0;
     this.gain = gain;
     this.weight = weight;
     this.axes = [];
-    return Math.abs(gain) < weight;
+    return weight - Math.abs(gain) > 2 * this.workspace.perSplit;
   }
 
   private take(from: Axis, missing: number, size: number): void {

@@ -14,7 +14,7 @@ export function stumpCost(subset: Subset): number {
   if (subset.axes.length === 0) return (subset.weight - Math.abs(subset.gain)) / 2;
   const packing = subset.workspace.packingFor(subset);
   sweep(subset, packing, [], false);
-  return costIn(packing, 0, false, subset.gain, subset.weight);
+  return costIn(packing, 0, false, subset.gain, subset.weight, subset.workspace.perSplit);
 }
 
 /**
@@ -23,12 +23,13 @@ export function stumpCost(subset: Subset): number {
  */
 export function priceCuts(subset: Subset, packing: Packing, cuts: readonly Cut[], distinctFeatures: boolean): void {
   sweep(subset, packing, cuts, distinctFeatures);
+  const { perSplit } = subset.workspace;
   for (let slot = 0; slot < cuts.length; slot++) {
     const { lane, bounds } = cuts[slot];
     const { gain, weight }: Totals = totalsOf(subset, lane, bounds.cut, 'left');
     const isLeftMarked = smallerSide(lane, bounds.cut) === 'left';
-    bounds.left = costIn(packing, slot, isLeftMarked, gain, weight);
-    bounds.right = costIn(packing, slot, !isLeftMarked, subset.gain - gain, subset.weight - weight);
+    bounds.left = costIn(packing, slot, isLeftMarked, gain, weight, perSplit);
+    bounds.right = costIn(packing, slot, !isLeftMarked, subset.gain - gain, subset.weight - weight, perSplit);
   }
 }
 
@@ -55,8 +56,16 @@ function sweep(
   }
 }
 
-/** A stump predicts 1 on the points that it cuts off and 0 on the rest, or the other way round. */
-function costIn({ slots, extremes }: Packing, slot: number, isMarked: boolean, gain: number, weight: number): number {
+/** A stump predicts 1 on the points that it cuts off and 0 on the rest, or the other way round. A leaf may be cheaper. */
+function costIn(
+  { slots, extremes }: Packing,
+  slot: number,
+  isMarked: boolean,
+  gain: number,
+  weight: number,
+  perSplit: number,
+): number {
   const least = isMarked ? slot : slot + 2 * slots;
-  return Math.min((weight + gain) / 2 - extremes[least + slots], (weight - gain) / 2 + extremes[least]);
+  const stump = Math.min((weight + gain) / 2 - extremes[least + slots], (weight - gain) / 2 + extremes[least]);
+  return Math.min(stump + perSplit, (weight - Math.abs(gain)) / 2);
 }

@@ -36,7 +36,13 @@ export class Workspace {
   readonly barred: Uint8Array;
   private readonly narrow: Packing;
 
-  constructor(features: readonly RankedFeature[], gains: Float64Array, { weight }: Totals, levels: number) {
+  constructor(
+    features: readonly RankedFeature[],
+    gains: Float64Array,
+    { weight }: Totals,
+    levels: number,
+    readonly perSplit: number,
+  ) {
     const isWhole = weight < 2 ** 31 && gains.every(Number.isInteger);
     const Sums = isWhole ? Int32Array : Float64Array;
     let end = MARKS + gains.length * VECTOR_BYTES;

@@ -32,6 +32,10 @@ export function applyRule(rule: Rule, values: FeatureValues, row: number): Label
   return node;
 }
 
+export function leafCount(rule: Rule): number {
+  return typeof rule === 'number' ? 1 : leafCount(rule.left) + leafCount(rule.right);
+}
+
 /** The splits, each before those below it, left before right. */
 export function splitsOf(rule: Rule): Split[] {
   return typeof rule === 'number' ? [] : [rule.split, ...splitsOf(rule.left), ...splitsOf(rule.right)];

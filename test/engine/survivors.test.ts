@@ -95,7 +95,7 @@ it('survivors of depth 3 do the same, against brute force and trees near the tru
     };
     const truth = treeLike();
     const rows = new LabelledRows(features.length, applyRule);
-    const space = new Survivors(rows, features, DeepSet.whole(features, distinctFeatures));
+    const space = new Survivors(rows, features, DeepSet.whole(features, { depth: 3, distinctFeatures }));
     const trees = range(300).map(() => treeLike(truth));
     let held = trees.filter((tree) => space.contains(tree));
 

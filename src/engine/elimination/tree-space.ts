@@ -1,13 +1,16 @@
 import type { Effort, Task } from '../../base/task.js';
 import { allRows } from '../../pool/match.js';
+import type { Feature } from '../../pool/pool.js';
 import { disagreement, type Region, WHOLE_TABLE } from '../../pool/region.js';
-import type { Costs, SearchLimits, Solution, TreeClass } from '../../solver/problem.js';
+import { type Costs, type SearchLimits, type Solution, type TreeClass, withLeafCost } from '../../solver/problem.js';
 import { type RankedRows, rankRows } from '../../solver/ranked-rows.js';
-import { solve } from '../../solver/solve.js';
-import type { FeatureValues, Rule } from '../../tree/rule.js';
+import { isOrdered } from '../../table/column.js';
+import { type FeatureValues, leafCount, type Rule } from '../../tree/rule.js';
 import type { LabelledRows } from '../labelled-rows.js';
 import { centre } from './centre.js';
 import type { Space } from './space.js';
+import { AllTrees } from './survivors/all-trees.js';
+import type { MinLeaf } from './survivors/min-leaf.js';
 
 /** Rows that are only ever added to. */
 export interface Rows {
@@ -52,24 +55,36 @@ export abstract class TreeSpace implements Space<Rule> {
 export class WholeClass extends TreeSpace {
   readonly shrinks = false;
   private readonly ranked = new WeakMap<Rows, RankedRows>();
+  private readonly trees: AllTrees;
 
   constructor(
     rows: LabelledRows<Rule>,
-    private readonly ordered: readonly boolean[],
+    private readonly features: readonly Feature[],
     private readonly treeClass: TreeClass,
+    private readonly minLeaf?: MinLeaf,
   ) {
     super(rows);
+    this.trees = new AllTrees(features, treeClass);
   }
 
-  contains(): boolean {
-    return true;
+  contains(rule: Rule): boolean {
+    return this.minLeaf?.admits(rule) ?? true;
   }
 
-  minimiseOn(rows: Rows, costs: Costs, limits: SearchLimits): Task<Solution> {
+  *minimiseOn(rows: Rows, costs: Costs, limits: SearchLimits): Task<Solution> {
     let ranked = this.ranked.get(rows);
-    if (ranked?.pointOf.length !== rows.count) ranked = rankRows(rows.values, this.ordered, rows.count);
+    if (ranked?.pointOf.length !== rows.count) ranked = rankRows(rows.values, this.features.map(isOrdered), rows.count);
     this.ranked.set(rows, ranked);
-    return solve(ranked, costs, this.treeClass, limits);
+    const { perLeaf = 0 } = costs;
+    if (perLeaf >= 0) return yield* this.trees.solve(ranked, costs, this.minLeaf, limits);
+    // Where leaves earn, no tree earns more than one that has all that its depth allows.
+    const earned = perLeaf * 2 ** this.treeClass.depth;
+    const cutoff = (limits.cutoff ?? Infinity) - earned;
+    const { rule, cost, lower } = yield* this.trees.solve(ranked, withLeafCost(costs, 0), this.minLeaf, {
+      ...limits,
+      cutoff,
+    });
+    return { rule, cost: cost + perLeaf * leafCount(rule), lower: lower + earned };
   }
 
   *eliminate(): Task<void> {}

@@ -41,18 +41,33 @@ export function allRoots(features: readonly Feature[], used: readonly number[]):
   );
 }
 
-/** The whole class, without the features that are `used`. A shallower tree is there as a root with two leaves. */
+/** A class of trees, as blocks hold it. */
+export interface BlockClass extends TreeClass {
+  /** Whether leaves are charged for or have a least size. A lone leaf then differs from a root with two like ones. */
+  leavesMatter?: boolean;
+}
+
+/** The two trees without a split. */
+export const LONE_LEAVES: Block = { left: { leaves: [0, 1], ranges: [] }, right: { leaves: [0], ranges: [] } };
+
+/** The whole class. A shallower tree is there as a root with two leaves. */
 export function allBlocks(
   features: readonly Feature[],
-  { depth, distinctFeatures }: TreeClass,
-  used: readonly number[] = [],
+  { depth, distinctFeatures, barred: used = [], leavesMatter }: BlockClass,
 ): BlockLane[] {
   const stumps = allStumps(features, used);
   if (depth === 1 || features.length === used.length) return [[{ left: stumps, right: { leaves: [0], ranges: [] } }]];
   const children = features.map((_, feature) => (distinctFeatures ? allStumps(features, [...used, feature]) : stumps));
-  return allRoots(features, used).map((root) => [
+  const lanes = allRoots(features, used).map((root) => [
     { root, left: children[root.feature], right: children[root.feature] },
   ]);
+  return leavesMatter ? [[LONE_LEAVES], ...lanes] : lanes;
+}
+
+/** The part of a block that has the same root as one of its trees. */
+export function pinned<B extends { root?: SplitRange }>(block: B, rule: Rule): B {
+  if (!block.root || typeof rule === 'number') return block;
+  return { ...block, root: { ...block.root, low: rule.split.at, high: rule.split.at } };
 }
 
 /** Groups blocks by the lane that they came from. */

@@ -1,7 +1,9 @@
 import { countAtMost, justBelow } from '../../../base/doubles.js';
-import { levelOf, type RankedRows } from '../../../solver/ranked-rows.js';
-import { applyRule, type Rule } from '../../../tree/rule.js';
-import { codeOf } from './side.js';
+import type { Gains } from '../../../solver/problem.js';
+import type { RankedRows } from '../../../solver/ranked-rows.js';
+import { applyRule, leafCount, type Rule } from '../../../tree/rule.js';
+import { codeOf, endsOf } from './codes.js';
+import type { MinLeaf } from './min-leaf.js';
 import type { SplitRange } from './stump-set.js';
 
 /** The points that every root of a range sends left, that every one sends right, and the others by rising value. */
@@ -35,11 +37,14 @@ export class Points {
         values[point] = codes[point] > 0 ? levels[codes[point] - 1] : NaN;
       return values;
     });
-    this.ends = ranked.features.map(({ levels, codes, order }) => {
-      const ends = new Int32Array(levels.length + 1);
-      for (let i = 0; i < order.length; i++) ends[codes[order[i]]] = i + 1;
-      return ends;
-    });
+    this.ends = ranked.features.map(endsOf);
+  }
+
+  costOf(rule: Rule, { gains, perSplit }: Gains): number {
+    let cost = perSplit * (leafCount(rule) - 1);
+    for (let point = 0; point < gains.length; point++)
+      cost += Math.max(0, applyRule(rule, this.values, point) ? -gains[point] : gains[point]);
+    return cost;
   }
 
   /** Without a root, every point goes left. */
@@ -74,17 +79,25 @@ export class Points {
     return { at, cost: Math.min(ifLeft, ifRight), doubt: Math.max(ifLeft, ifRight, heaviest) };
   }
 
-  /** Cuts a block's range of roots at the middle one of the values inside it, if there is any. */
-  bisect<B extends { root?: SplitRange }>(block: B): B[] {
+  /**
+   * Cuts a block's range of roots at the middle one of the values inside it, if there is any. Where the points have
+   * none, roots may still differ in the sizes of their leaves, so the whole table's values are next.
+   */
+  bisect<B extends { root?: SplitRange }>(block: B, minLeaf?: MinLeaf): B[] {
     const { root } = block;
     if (!root?.ordered) return [];
-    const source = this.ranked.features[root.feature];
-    const [first, last] = [countAtMost(source.levels, root.low) + 1, countAtMost(source.levels, root.high)];
-    if (first > last) return [];
-    const middle = levelOf(source, (first + last) >> 1);
+    const middle =
+      middleOf(root, this.ranked.features[root.feature].levels) ??
+      (minLeaf && middleOf(root, minLeaf.levelsOf(root.feature)));
+    if (middle === undefined) return [];
     return [
       { ...block, root: { ...root, high: justBelow(middle) } },
       { ...block, root: { ...root, low: middle } },
     ];
   }
+}
+
+function middleOf({ low, high }: SplitRange, levels: Float64Array): number | undefined {
+  const [first, last] = [countAtMost(levels, low), countAtMost(levels, high) - 1];
+  return first > last ? undefined : levels[(first + last) >> 1];
 }

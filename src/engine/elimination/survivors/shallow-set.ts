@@ -4,11 +4,11 @@ import type { Feature } from '../../../pool/pool.js';
 import type { Region } from '../../../pool/region.js';
 import type { SearchLimits, Solution } from '../../../solver/problem.js';
 import type { Rule } from '../../../tree/rule.js';
-import { anyTree, type Block, type BlockLane, type Bundle, blockContains, bundle, intoLanes } from './block.js';
+import { anyTree, type Block, type BlockLane, type Bundle, blockContains, bundle, intoLanes, pinned } from './block.js';
 import { regionOf } from './cover.js';
 import type { Points } from './points.js';
 import { Pricer } from './pricer.js';
-import { DOUBT_SHARE, type TreeSet } from './tree-set.js';
+import { DOUBT_SHARE, type Terms, type TreeSet } from './tree-set.js';
 
 const MOST_BLOCKS = 2048;
 
@@ -36,33 +36,33 @@ export class ShallowSet implements TreeSet {
   }
 
   /** Best-first search: first through bundles of blocks, then through the thresholds of one block. */
-  *minimise(
-    points: Points,
-    gains: Float64Array,
-    { effort, cutoff = Infinity, slack = 0 }: SearchLimits,
-  ): Task<Solution> {
-    const pricer = new Pricer(points, gains);
+  *minimise(points: Points, terms: Terms, { effort, cutoff = Infinity, slack = 0 }: SearchLimits): Task<Solution> {
+    const { minLeaf } = terms;
+    const pricer = new Pricer(points, terms);
     this.bundles ??= this.lanes.map(bundle);
     const queue = new TinyQueue<{ bundle: Bundle; lower: number }>([], (a, b) => a.lower - b.lower);
-    let best = pricer.price(this.lanes[0][0]);
+    let best: Omit<Solution, 'lower'> = minLeaf ? { rule: 0, cost: Infinity } : pricer.price(this.lanes[0][0]);
     let next = this.bundles;
     for (;;) {
       for (const bundle of next) {
         const price = pricer.price(bundle.hull);
-        if (price.cost < best.cost && (!bundle.halves || this.contains(price.rule))) best = price;
-        if (bundle.halves || price.lower < price.cost) queue.push({ bundle, lower: price.lower });
+        // Leaves that are large enough for some root of the range may be too small for the one that was picked.
+        const isShort = price.cost < best.cost && minLeaf?.admits(price.rule) === false;
+        const found = isShort ? pricer.price(pinned(bundle.hull, price.rule)) : price;
+        if (found.cost < best.cost && (!bundle.halves || this.contains(found.rule))) best = found;
+        if (bundle.halves || price.lower < found.cost) queue.push({ bundle, lower: price.lower });
         if (effort.spend(price.work)) yield;
       }
       const head = queue.pop();
       if (!head || head.lower >= Math.min(cutoff, best.cost - slack) || effort.exhausted) {
         return { rule: best.rule, cost: best.cost, lower: Math.min(best.cost, head?.lower ?? Infinity) };
       }
-      next = head.bundle.halves ?? points.bisect(head.bundle.hull).map((hull) => ({ hull }));
+      next = head.bundle.halves ?? points.bisect(head.bundle.hull, minLeaf).map((hull) => ({ hull }));
     }
   }
 
-  *narrowed(points: Points, gains: Float64Array, ceiling: number, effort: Effort): Task<TreeSet | undefined> {
-    const pricer = new Pricer(points, gains);
+  *narrowed(points: Points, terms: Terms, ceiling: number, effort: Effort): Task<TreeSet | undefined> {
+    const pricer = new Pricer(points, terms);
     const queue = new TinyQueue<{ lane: number; block: Block; doubt: number }>([], (a, b) => b.doubt - a.doubt);
     let leastCost = Infinity;
     function* keepIfCheap(lane: number, block: Block): Task<void> {

@@ -1,7 +1,14 @@
 import { countAtMost, justBelow } from '../../../base/doubles.js';
 import { levelOf, type RankedFeature } from '../../../solver/ranked-rows.js';
 import type { Rule } from '../../../tree/rule.js';
+import { codeOf } from './codes.js';
+import type { MinLeaf } from './min-leaf.js';
 import { type StumpRange, type StumpSet, stumpAt } from './stump-set.js';
+
+interface Priced {
+  rule: Rule;
+  cost: number;
+}
 
 /** Prices stumps on the points that surely reach one child of a block's root. */
 export class Side {
@@ -9,22 +16,28 @@ export class Side {
   work = 0;
   private readonly points: Int32Array;
   private size = 0;
+  private minLeaf: MinLeaf | undefined;
   private readonly leafCosts = [0, 0];
   /** By feature and code: the gains of that category, or of all values up to that code. Code 0 has none. */
   private readonly sums: Float64Array[];
   private readonly missingGains: number[] = [];
+  /** For each feature, the least of its sums and then the greatest. */
+  private readonly extremes: Float64Array;
   private readonly summed: Uint8Array;
 
   constructor(
     private readonly features: readonly RankedFeature[],
     private readonly gains: Float64Array,
+    private readonly perSplit: number,
   ) {
     this.points = new Int32Array(gains.length);
     this.sums = features.map(({ levels }) => new Float64Array(levels.length + 1));
+    this.extremes = new Float64Array(2 * features.length);
     this.summed = new Uint8Array(features.length);
   }
 
-  load(parts: readonly ArrayLike<number>[]): void {
+  load(parts: readonly ArrayLike<number>[], minLeaf: MinLeaf | undefined): void {
+    this.minLeaf = minLeaf;
     const { points, gains } = this;
     let size = 0;
     let costOfZero = 0;
@@ -43,45 +56,65 @@ export class Side {
     this.summed.fill(0);
   }
 
-  cheapest({ leaves, ranges }: StumpSet): { rule: Rule; cost: number } {
-    let best = { rule: 0 as Rule, cost: Infinity };
+  /** Costs infinitely much if the set has no tree that `minLeaf` admits. */
+  cheapest({ leaves, ranges }: StumpSet): Priced {
+    const { minLeaf } = this;
+    let best: Priced = { rule: 0, cost: Infinity };
+    if (minLeaf?.isMet === false) return best;
     for (const leaf of leaves) if (this.leafCosts[leaf] < best.cost) best = { rule: leaf, cost: this.leafCosts[leaf] };
     for (const range of ranges) {
-      const { sums, offset, sign } = this.prices(range);
-      const source = this.features[range.feature];
-      let least = best.cost - offset;
-      let at = NaN;
-      if (range.ordered) {
-        const last = countAtMost(source.levels, range.high);
-        const first = countAtMost(source.levels, range.low);
-        const found = leastBetween(sums, sign, first, last, least);
-        if (found >= 0) {
-          least = sign * sums[found];
-          at = Math.max(range.low, levelOf(source, found));
-        }
-        this.work += (last - first) >> 1;
-      }
-      for (const category of range.categories) {
-        const change = sign * sums[codeOf(source, category)];
-        if (change >= least) continue;
-        least = change;
-        at = category;
-      }
-      if (!Number.isNaN(at)) best = { rule: stumpAt(range, at), cost: offset + least };
+      const found = this.cheaperThan(best.cost, range);
+      if (!found) continue;
+      // Counting the table's rows is slow, so it is done only for a stump that would win.
+      const trimmed = minLeaf ? minLeaf.trim(range) : range;
+      best = (trimmed === range ? found : trimmed && this.cheaperThan(best.cost, trimmed)) ?? best;
     }
     return best;
   }
 
   /** A subset that keeps every stump that costs at most `ceiling`. */
   within({ leaves, ranges }: StumpSet, ceiling: number): StumpSet {
+    const { minLeaf } = this;
+    const narrow = (range: StumpRange | undefined): StumpRange | [] => (range && this.narrow(range, ceiling)) ?? [];
+    const cheap = ranges.flatMap(narrow);
     return {
       leaves: leaves.filter((leaf) => this.leafCosts[leaf] <= ceiling),
-      ranges: ranges.flatMap((range) => this.narrow(range, ceiling) ?? []),
+      ranges: minLeaf ? cheap.flatMap((range) => narrow(minLeaf.trim(range))) : cheap,
     };
   }
 
+  private cheaperThan(bar: number, range: StumpRange): Priced | undefined {
+    const offset = this.offsetOf(range);
+    const sums = this.sums[range.feature];
+    const sign = range.left ? -1 : 1;
+    const source = this.features[range.feature];
+    let least = bar - offset;
+    let at = NaN;
+    if (range.ordered) {
+      const first = codeAt(source, range.low);
+      const last = codeAt(source, range.high);
+      const mayWin = sign * this.extremes[2 * range.feature + range.left] < least;
+      const found = mayWin ? leastBetween(sums, sign, first, last, least) : -1;
+      if (found >= 0) {
+        least = sign * sums[found];
+        at = Math.max(range.low, levelOf(source, found));
+      }
+      this.work += (last - first) >> 1;
+    } else {
+      for (const category of range.categories) {
+        const change = sign * sums[codeOf(source, category)];
+        if (change >= least) continue;
+        least = change;
+        at = category;
+      }
+    }
+    return Number.isNaN(at) ? undefined : { rule: stumpAt(range, at), cost: offset + least };
+  }
+
   private narrow(range: StumpRange, ceiling: number): StumpRange | undefined {
-    const { sums, offset, sign } = this.prices(range);
+    const offset = this.offsetOf(range);
+    const sums = this.sums[range.feature];
+    const sign = range.left ? -1 : 1;
     const source = this.features[range.feature];
     const isKept = (code: number): boolean => offset + sign * sums[code] <= ceiling;
     if (!range.ordered) {
@@ -89,8 +122,9 @@ export class Side {
       if (categories.length === 0) return undefined;
       return categories.length === range.categories.length ? range : { ...range, categories };
     }
-    let first = countAtMost(source.levels, range.low);
-    let last = countAtMost(source.levels, range.high);
+    if (offset + sign * this.extremes[2 * range.feature + range.left] > ceiling) return undefined;
+    let first = codeAt(source, range.low);
+    let last = codeAt(source, range.high);
     while (first <= last && !isKept(first)) first++;
     if (first > last) return undefined;
     while (!isKept(last)) last--;
@@ -100,12 +134,12 @@ export class Side {
     return low === range.low && high === range.high ? range : { ...range, low, high };
   }
 
-  /** The stump that cuts at a code costs `offset + sign * sums[code]`. */
-  private prices({ feature, left, missingLeft }: StumpRange): { sums: Float64Array; offset: number; sign: number } {
-    const sums = this.sums[feature];
+  /** The stump that cuts at a code costs this, less its sum if it predicts 1 on the left and else plus it. */
+  private offsetOf({ feature, left, missingLeft }: StumpRange): number {
     if (!this.summed[feature]) this.sumGains(feature);
     const sign = left ? -1 : 1;
-    return { sums, sign, offset: this.leafCosts[1 - left] + (missingLeft ? sign * this.missingGains[feature] : 0) };
+    const missing = missingLeft ? sign * this.missingGains[feature] : 0;
+    return this.leafCosts[1 - left] + missing + this.perSplit;
   }
 
   private sumGains(feature: number): void {
@@ -115,16 +149,15 @@ export class Side {
     addByCode(sums, codes, points, size, gains);
     this.missingGains[feature] = sums[0];
     sums[0] = 0;
-    if (ordered) accumulate(sums);
+    if (ordered) accumulate(sums, this.extremes, 2 * feature);
     this.summed[feature] = 1;
     this.work += size + sums.length;
   }
 }
 
-/** A category that no labelled row has cuts off nothing, like code 0. */
-export function codeOf({ levels }: RankedFeature, category: number): number {
-  const code = countAtMost(levels, category);
-  return code > 0 && levels[code - 1] === category ? code : 0;
+/** Most ranges are open at one end or both, which needs no search. */
+function codeAt({ levels }: RankedFeature, threshold: number): number {
+  return threshold === -Infinity ? 0 : threshold === Number.MAX_VALUE ? levels.length : countAtMost(levels, threshold);
 }
 
 // The three loops below take most of a run's time, and compile best as functions of their own.
@@ -133,12 +166,18 @@ function addByCode(sums: Float64Array, codes: Int32Array, points: Int32Array, si
   for (let i = 0; i < size; i++) sums[codes[points[i]]] += gains[points[i]];
 }
 
-function accumulate(sums: Float64Array): void {
+function accumulate(sums: Float64Array, extremes: Float64Array, at: number): void {
   let total = sums[0];
+  let least = total;
+  let most = total;
   for (let code = 1; code < sums.length; code++) {
     total += sums[code];
     sums[code] = total;
+    if (total < least) least = total;
+    if (total > most) most = total;
   }
+  extremes[at] = least;
+  extremes[at + 1] = most;
 }
 
 /** Where `sign * sums` is least, if that is below `bar`; else −1. */

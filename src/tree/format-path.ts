@@ -1,0 +1,49 @@
+import type { ColumnType } from '../table/column.js';
+import type { Condition } from './graph.js';
+import type { Branch } from './rule.js';
+import { ruleFromTree } from './tree.js';
+
+/**
+ * The same rows as a path's conditions, with none implied by the others. Each column keeps its tightest conditions,
+ * in the place of its first, and they let a missing value through only if all of its conditions did.
+ */
+export function withoutImplied(path: readonly Condition[], columns: readonly ColumnType[]): Condition[] {
+  return [...new Set(path.map(({ column }) => column))].flatMap((name) =>
+    onOneColumn(path.filter(({ column }) => column === name), columns),
+  );
+}
+
+function onOneColumn(conditions: Condition[], columns: readonly ColumnType[]): Condition[] {
+  const passesMissing = conditions.every(({ missing, is, op }) => (op === 'missing' ? 'yes' : missing) === is);
+  const onValues = tightest(conditions.filter(({ op }) => op !== 'missing'), columns);
+  const [isMissing, isThere] = (['yes', 'no'] as const).map((side) =>
+    conditions.find(({ op, is }) => op === 'missing' && is === side),
+  );
+  // A path that no row can take keeps both of the conditions that clash.
+  if (isMissing) return passesMissing ? [isMissing] : [isMissing, { ...isMissing, is: 'no' }];
+  if (onValues.length === 0) return [isThere as Condition];
+  return onValues.map((condition) => ({ ...condition, missing: passesMissing === (condition.is === 'yes') ? 'yes' : 'no' }));
+}
+
+/** Of conditions that imply each other, the first stays. */
+function tightest(conditions: Condition[], columns: readonly ColumnType[]): Condition[] {
+  return conditions.filter((weak, i) =>
+    conditions.every((strong, j) => i === j || !implies(strong, weak, columns) || (i < j && implies(weak, strong, columns))),
+  );
+}
+
+/** For values that are not missing. */
+function implies(strong: Condition, weak: Condition, columns: readonly ColumnType[]): boolean {
+  if (strong.op !== weak.op) return false;
+  if (strong.op === '=') {
+    const isSame = String(strong.value) === String(weak.value);
+    return strong.is === weak.is ? isSame : strong.is === 'yes' && !isSame;
+  }
+  const [a, b] = [strong, weak].map((test) => thresholdOf(test, columns));
+  return strong.is === weak.is && (strong.is === 'yes' ? a <= b : a >= b);
+}
+
+/** As a number, however it is written. */
+function thresholdOf(test: Condition, columns: readonly ColumnType[]): number {
+  return (ruleFromTree({ ...test, yes: { prediction: 0 }, no: { prediction: 1 } }, columns) as Branch).split.at;
+}
