@@ -5,17 +5,22 @@ import { Effort, run } from '../base/task.js';
 import { count, quote } from '../base/text.js';
 import { DELTA } from '../compression/bound.js';
 import { type FutureError, futureErrorOf } from '../compression/future-error.js';
+import { checkMinLeaf, limitsLeaves } from '../contract/leaf-options.js';
 import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from '../contract/options.js';
 import type { Fitted } from '../contract/origin.js';
+import { AllTrees } from '../engine/elimination/survivors/all-trees.js';
+import { MinLeaf } from '../engine/elimination/survivors/min-leaf.js';
+import { allRows } from '../pool/match.js';
+import { tidy } from '../pool/tidy.js';
+import { withLeafCost } from '../solver/problem.js';
 import { rankRows } from '../solver/ranked-rows.js';
-import { solve } from '../solver/solve.js';
 import { datasetOf, modelOf, recordOf } from '../source/dataset.js';
 import { isOrdered } from '../table/column.js';
 import type { ColumnReport } from '../table/features.js';
 import { readLabels } from '../table/labels.js';
 import { type TableInput, toTable } from '../table/objects.js';
 import type { Model } from '../tree/model.js';
-import { applyRule } from '../tree/rule.js';
+import { applyRule, leafCount } from '../tree/rule.js';
 import type { Tree } from '../tree/tree.js';
 
 export interface FitOptions extends TreeOptions {
@@ -41,9 +46,11 @@ export interface FitOptions extends TreeOptions {
 export interface FitResult {
   /** The tree's mistakes, each times its row's weight and its cost. */
   mistakes: number;
+  /** Only with `leafPenalty`: `mistakes`, plus that share of the labelled rows' weight for each leaf. */
+  score?: number;
   /** Whether the search ran to its end, so that no tree of the class does better. */
   optimal: boolean;
-  /** No tree of the class makes fewer mistakes. */
+  /** No tree of the class makes fewer mistakes or, with `leafPenalty`, has a lower `score`. */
   lowerBound: number;
   solveSeconds: number;
   /** The number of rows that have a label. */
@@ -73,7 +80,7 @@ export const FIT_OPTIONS = {
   onColumns: callback<FitOptions['onColumns']>().optional(),
 };
 
-/** The tree with the fewest mistakes on a labelled table, over all thresholds. */
+/** The tree with the fewest mistakes, or the lowest score, on a labelled table, over all thresholds. */
 export async function fit(input: TableInput, options: FitOptions): Promise<FitResult> {
   const settings = parseOptions(FIT_OPTIONS, options);
   const { labelColumn, signal, timeLimitSeconds = Infinity } = settings;
@@ -84,14 +91,16 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
 
   const costs = [new Float64Array(table.rowCount), new Float64Array(table.rowCount)] as const;
   const penalties = [settings.falsePositiveCost, settings.falseNegativeCost];
-  let rows = 0;
+  let [rows, totalWeight] = [0, 0];
   for (let id = 0; id < table.rowCount; id++) {
     const label = labelOf(id);
     if (label === null) continue;
     costs[1 - label][id] = penalties[label] * (weights?.[id] ?? 1);
     rows++;
+    totalWeight += weights?.[id] ?? 1;
   }
   if (rows === 0) throw new InputError(`Column ${quote(labelColumn)} has no labels: every cell is blank.`);
+  checkMinLeaf(settings, table.rowCount);
   settings.onColumns?.(dataset.report);
 
   const start = performance.now();
@@ -100,29 +109,54 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
   const values = columns.map((column, f) =>
     settings.bins ? column.values.map((x) => bins.roundUp(f, x)) : column.values,
   );
-  const ranked = rankRows(
-    values,
-    columns.map(({ type }) => isOrdered(type)),
-    table.rowCount,
-  );
+  const ordered = columns.map(({ type }) => isOrdered(type));
+  const ranked = rankRows(values, ordered, table.rowCount);
+  const perLeaf = (settings.leafPenalty ?? 0) * totalWeight;
+  const minLeaf = limitsLeaves(settings)
+    ? minLeafOf(values, ordered, weights, table.rowCount, settings.minLeaf)
+    : undefined;
+  const trees = new AllTrees(dataset.pool.features, {
+    depth: settings.depth,
+    distinctFeatures: settings.distinctFeatures,
+  });
   const { rule, cost, lower } = await run(
-    solve(ranked, costs, settings, { effort, queueFor: withThreads(settings.threads) }),
+    trees.solve(ranked, withLeafCost(costs, perLeaf), minLeaf, { effort, queueFor: withThreads(settings.threads) }),
   );
   const solveSeconds = seconds();
 
   let mistakes = 0;
   for (let id = 0; id < table.rowCount; id++) mistakes += costs[applyRule(rule, values, id)][id];
-  const outcome = { mistakes, optimal: lower >= cost, lowerBound: Math.min(lower, mistakes), rows };
+  const tidied = await tidy(bins.onTrueValues(rule), dataset.pool);
+  const score = mistakes + perLeaf * leafCount(tidied);
+  const outcome = {
+    mistakes,
+    ...(perLeaf > 0 && { score }),
+    optimal: lower >= cost,
+    lowerBound: Math.min(lower, score),
+    rows,
+  };
   const origin: Partial<Fitted> = {
     command: 'fit',
     ...recordOf(dataset, TREE_OPTIONS, settings as TreeSettings),
     ...outcome,
   };
-  const model = await modelOf(rule, dataset, origin);
+  const model = await modelOf(tidied, dataset, origin);
   const obstacle = obstacleToBound(settings, table.rowCount - rows);
   const futureError = obstacle ? null : futureErrorOf(model, table, labelOf, settings.delta);
   const whyNoFutureError = futureError ? null : (obstacle ?? 'the tree could not be rebuilt from its rows');
   return { ...outcome, solveSeconds, futureError, whyNoFutureError, tree: model.tree, model };
+}
+
+function minLeafOf(
+  values: Float64Array[],
+  ordered: boolean[],
+  weights: Float64Array | undefined,
+  rows: number,
+  least: number,
+): MinLeaf {
+  const counted = allRows(rows).filter((id) => weights?.[id] !== 0);
+  const own = values.map((xs) => Float64Array.from(counted, (id) => xs[id]));
+  return MinLeaf.of(own, ordered, counted.length, least);
 }
 
 /** The bound counts plain mistakes on independent rows. */

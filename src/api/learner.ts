@@ -1,6 +1,7 @@
 import { certifiedInBackground } from '#background';
 import { DatabaseError, InputError } from '../base/errors.js';
 import { parseOptions } from '../base/options.js';
+import { checkLeafOptions } from '../contract/leaf-options.js';
 import type { MethodStarter } from '../contract/method.js';
 import { MethodRun, type RunSpec } from '../contract/method-run.js';
 import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/options.js';
@@ -96,6 +97,7 @@ type TreeSpec<H> = RunSpec<H, Pick<Status, 'tree'>, Pick<LearnResult, 'tree' | '
 function treeSpec(source: Source, dataset: Dataset, job: TreeJob, inBackground: boolean): TreeSpec<unknown> {
   const { settings } = job;
   checkMethodOptions(settings);
+  checkLeafOptions(settings, dataset.pool.size.rows, job.features);
   if (settings.method === 'algorithm1' || settings.class === 'thresholds')
     checkScoreColumn(dataset.pool.features.slice(0, job.features), settings);
   if (settings.method === 'default' && ['trees', 'thresholds'].includes(settings.class ?? 'trees')) {

@@ -42,16 +42,21 @@ async function runFit(path: string, flags: FitFlags): Promise<void> {
 }
 
 function describeFit(result: FitResult, options: FitOptions, columns: readonly ColumnReport[]): string {
-  const { mistakes, optimal, lowerBound, rows, solveSeconds } = result;
+  const { mistakes, score, optimal, lowerBound, rows, solveSeconds } = result;
   const isPlainCount = options.weightColumn === undefined && !hasCosts(options);
   const seconds = `${solveSeconds.toFixed(2)} s`;
   return [
     formatTree(result.model),
     '',
     `Mistakes: ${amount(mistakes)} on ${count(rows, 'labelled row')}${isPlainCount ? ` (${percent(mistakes, rows)})` : ''}.`,
+    ...(score === undefined
+      ? []
+      : [
+          `Score: ${amount(score)} with the penalty for its leaves${isPlainCount ? ` (${percent(score, rows)})` : ''}.`,
+        ]),
     optimal
-      ? `Optimal: no tree makes fewer. The search took ${seconds}.`
-      : `Stopped after ${seconds}, so a better tree may exist. Every tree makes at least ${amount(lowerBound)}.`,
+      ? `Optimal: no tree ${score === undefined ? 'makes fewer' : 'scores lower'}. The search took ${seconds}.`
+      : `Stopped after ${seconds}, so a better tree may exist. Every tree ${score === undefined ? 'makes' : 'scores'} at least ${amount(lowerBound)}.`,
     ...describeClass(options, columns),
     ...describeFutureError(result),
   ].join('\n');

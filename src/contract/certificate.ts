@@ -1,4 +1,4 @@
-import type { RunSettings } from './options.js';
+import type { RunSettings, TreeSettings } from './options.js';
 
 /**
  * With probability 1 − `delta`, every certificate of a run is true. It compares the tree with the best one of its
@@ -10,6 +10,11 @@ export interface Certificate {
   factor: number | null;
   /** The tree's error rate is at most this much above the best tree's. With unequal costs: its cost for each row. */
   excessRate: number;
+  /**
+   * Only with a leaf penalty. `factor` and `excessRate` are then about each tree's score: its error rate (with costs:
+   * cost per row) plus this much for each leaf. The intervals stay about the tree's mistakes.
+   */
+  leafPenalty?: number;
   /** The tree's own error rate lies in this interval. */
   errorRate: [number, number];
   /** Only if a mistake can cost other than 1: the same interval for the tree's cost for each row. */
@@ -22,7 +27,7 @@ export interface Certificate {
   skipsCountAsZero?: true;
 }
 
-/** Bounds on a rule's total loss M, against the best rule's. */
+/** Bounds on a rule's objective against the best rule's, and on its total loss M. */
 export interface Bounds {
   excess: number;
   /** Infinite if there is none yet. */
@@ -33,7 +38,7 @@ export interface Bounds {
 export function certificateOf(
   { factor, excess, loss }: Bounds,
   totalWeight: number,
-  settings: RunSettings,
+  settings: RunSettings & Pick<TreeSettings, 'leafPenalty'>,
 ): Certificate {
   const costs = [settings.falsePositiveCost, settings.falseNegativeCost];
   const [low, high] = loss.map((amount) => amount / totalWeight);
@@ -41,6 +46,7 @@ export function certificateOf(
     delta: settings.delta,
     factor: Number.isFinite(factor) ? factor : null,
     excessRate: excess / totalWeight,
+    ...(settings.leafPenalty ? { leafPenalty: settings.leafPenalty } : {}),
     errorRate: [low / Math.max(...costs), Math.min(1, high / Math.min(...costs))],
     ...(costs.some((cost) => cost !== 1) && { costRate: [low, high] }),
   };

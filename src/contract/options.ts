@@ -30,6 +30,7 @@ const STOPPING = 'When to stop:';
 const METHODS = 'Other methods and classes:';
 
 const cost = numberWhere((x) => x >= 1e-9 && x <= 1e9, 'a number from 1e-9 to 1e9').default(1);
+const rate = numberWhere((x) => x >= 0 && x < 1, 'a rate of at least 0 and below 1');
 const lookahead = wholeNumber(0, 100_000);
 const constant = z.number().min(0);
 
@@ -68,6 +69,18 @@ export const TREE_OPTIONS = {
   }),
   /** Allow no column twice on a path. */
   distinctFeatures: option(flag.default(false), { group: TREES, help: 'no column twice on a path' }),
+  /** Allow only trees with at least this many rows of the whole table in each leaf. Rows of weight 0 do not count. */
+  minLeaf: option(wholeNumber(1).optional(), {
+    group: TREES,
+    value: 'rows',
+    help: 'the fewest rows of the whole table in a leaf',
+  }),
+  /** Judge trees by their error rate (with costs: cost per row) plus this much for each leaf. */
+  leafPenalty: option(rate.optional(), {
+    group: TREES,
+    value: 'rate',
+    help: 'judge trees by their error rate plus this for each leaf, such as 0.0025',
+  }),
   ...LOSS_OPTIONS,
 };
 
@@ -87,7 +100,7 @@ export const RUN_OPTIONS = {
     help: 'the chance that any statement is false',
   }),
   /** Also accept a tree whose error rate (with costs: cost per row) is proven within this much of the best. Default 0. */
-  tolerance: option(numberWhere((x) => x >= 0 && x < 1, 'a rate of at least 0 and below 1').default(0), {
+  tolerance: option(rate.default(0), {
     group: STOPPING,
     value: 'rate',
     help: 'also accept an error rate (with costs: a cost per row) this near the best',

@@ -10,6 +10,7 @@ const BOUNDS = { factor: z.number().nullable(), excessRate: z.number(), errorRat
 const CERTIFICATE = z.object({
   delta: z.number(),
   ...BOUNDS,
+  leafPenalty: z.number().optional(),
   costRate: INTERVAL.optional(),
   precision: INTERVAL.nullable().optional(),
   recall: INTERVAL.optional(),
@@ -43,6 +44,7 @@ const FITTED = z.object({
   ...LEARNER_OPTIONS,
   command: z.literal('fit'),
   mistakes: z.number(),
+  score: z.number().optional(),
   optimal: z.boolean(),
   lowerBound: z.number(),
   rows: z.number(),

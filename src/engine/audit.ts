@@ -69,7 +69,7 @@ export class Audit<H> {
 
   /** The rule agrees with all survivors on closed rows, so labelled and open rows settle both questions. */
   count({ claim, lower, openLoss }: Count<H>): void {
-    const [own, other] = [this.rule, claim.rule].map((rule) => this.rows.totalLoss(rule));
+    const [own, other] = [this.rule, claim.rule].map((rule) => this.rows.objective(rule));
     this.trial.claim.excess = Math.min(this.trial.claim.excess, this.claims.roundedUp(own) - lower + openLoss);
     this.noteLead(claim, own * (1 - ROUNDING) - (other + openLoss) * (1 + ROUNDING));
     this.restate();

@@ -235,7 +235,7 @@ export class Engine<H> implements Method<H> {
     const { epsilon } = this.settings;
     await this.count(0, 4 * WORK.final);
     for (let attempt = 0; attempt < 4 && !this.isDecided && !this.shouldStop(); attempt++) {
-      const slack = (this.rows.totalLoss(this.statement.rule) * epsilon) / (1 + epsilon);
+      const slack = (this.rows.objective(this.statement.rule) * epsilon) / (1 + epsilon);
       await this.count(0, Infinity, this.audit && attempt > 0 ? 0 : slack / 2 / 4 ** attempt);
     }
   }
@@ -287,7 +287,7 @@ export class Engine<H> implements Method<H> {
     await this.audit?.tighten(work);
     const { weight } = this.schedule.openAfter(this.answered);
     const countsBetter = weight * this.rows.greatestPenalty < this.restate().excess;
-    if (countsBetter || this.bestLoss.least < this.rows.totalLoss(this.fit)) await this.count(weight, work);
+    if (countsBetter || this.bestLoss.least < this.rows.objective(this.fit)) await this.count(weight, work);
     this.restate();
   }
 

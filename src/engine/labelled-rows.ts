@@ -1,7 +1,13 @@
 import type { Label } from '../base/label.js';
 import type { PoolRow, RowId } from '../pool/pool.js';
-import type { Costs } from '../solver/problem.js';
+import { type Costs, withLeafCost } from '../solver/problem.js';
 import type { FeatureValues } from '../tree/rule.js';
+
+/** What the objective adds to a tree's loss. */
+export interface LeafCharge<H> {
+  perLeaf: number;
+  leavesOf(rule: H): number;
+}
 
 /** The answers that a run has taken in, in that order. Rows are only ever added. */
 export class LabelledRows<H> {
@@ -18,12 +24,17 @@ export class LabelledRows<H> {
     features: number,
     readonly predict: (rule: H, values: FeatureValues, row: number) => Label,
     readonly penaltyFor: readonly [number, number] = [1, 1],
+    private readonly leafCharge: LeafCharge<H> = { perLeaf: 0, leavesOf: () => 0 },
   ) {
     this.values = Array.from({ length: features }, () => []);
   }
 
   get greatestPenalty(): number {
     return Math.max(...this.penaltyFor);
+  }
+
+  get perLeaf(): number {
+    return this.leafCharge.perLeaf;
   }
 
   get count(): number {
@@ -60,16 +71,28 @@ export class LabelledRows<H> {
     return total;
   }
 
-  /** Solver costs under which a mistake on a row costs `ifWrong(row)` and a right answer nothing. */
-  costs(ifWrong: (row: number) => number): Costs {
+  chargeOf(rule: H): number {
+    return this.perLeaf * this.leafCharge.leavesOf(rule);
+  }
+
+  /** As much of the rule's objective as is known: its loss on these rows, and the charge for its leaves. */
+  objective(rule: H): number {
+    return this.totalLoss(rule) + this.chargeOf(rule);
+  }
+
+  /**
+   * Solver costs under which a mistake on a row costs `ifWrong(row)` and a right answer nothing. A leaf costs its charge
+   * times `leafScale`, which is 1 where the costs stand for the whole table's loss.
+   */
+  costs(ifWrong: (row: number) => number, leafScale = 1): Costs {
     const costs = [new Float64Array(this.count), new Float64Array(this.count)] as const;
     for (let row = 0; row < this.count; row++) costs[1 - this.labels[row]][row] = ifWrong(row);
-    return costs;
+    return withLeafCost(costs, leafScale * this.perLeaf);
   }
 
   costOf(rule: H, costs: Costs): number {
     const predictions = this.predictions(rule);
-    let total = 0;
+    let total = (costs.perLeaf ?? 0) * this.leafCharge.leavesOf(rule);
     for (let row = 0; row < costs[0].length; row++) total += costs[predictions[row]][row];
     return total;
   }

@@ -2,6 +2,7 @@ import { sum } from '../base/doubles.js';
 import type { Label } from '../base/label.js';
 import { knownLabels } from '../contract/answer.js';
 import { keySeedFor } from '../contract/key-seed.js';
+import { limitsLeaves } from '../contract/leaf-options.js';
 import type { MethodStarter } from '../contract/method.js';
 import type { LearnerSettings, RunSettings } from '../contract/options.js';
 import type { RowSource } from '../pool/bins.js';
@@ -9,24 +10,26 @@ import { deriveKeySeed, uniformsOf } from '../pool/keys.js';
 import type { Feature, KeySeed } from '../pool/pool.js';
 import { WHOLE_TABLE } from '../pool/region.js';
 import { isOrdered } from '../table/column.js';
-import { applyRule, type FeatureValues, type Rule } from '../tree/rule.js';
+import { applyRule, type FeatureValues, leafCount, type Rule } from '../tree/rule.js';
 import { Booster } from './draws/booster.js';
 import { Schedule } from './draws/schedule.js';
 import { Stream } from './draws/stream.js';
 import { allBlocks, thresholdBlocks } from './elimination/survivors/block.js';
 import { DeepSet } from './elimination/survivors/deep-set.js';
+import { MinLeaf } from './elimination/survivors/min-leaf.js';
 import { ShallowSet } from './elimination/survivors/shallow-set.js';
 import { Survivors } from './elimination/survivors/survivors.js';
 import { type TreeSpace, WholeClass } from './elimination/tree-space.js';
 import { Engine, type Subject } from './engine.js';
 import { ForestGuide, SAMPLE_SIZE } from './guide/forest-guide.js';
-import { LabelledRows } from './labelled-rows.js';
+import { LabelledRows, type LeafCharge } from './labelled-rows.js';
 
 /** What the certified learner needs to know of a class. */
 export interface Hypotheses<H> {
   /** Tells this class from others, as JSON. */
   identify(): Promise<unknown>;
   predict(rule: H, values: FeatureValues, row: number): Label;
+  leafCharge?: LeafCharge<H>;
   /** `seed` is unrelated to the draws. */
   open(rows: LabelledRows<H>, seed: KeySeed): Promise<Subject<H>>;
 }
@@ -60,8 +63,9 @@ function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
       audited,
     ],
     predict: applyRule,
+    leafCharge: { perLeaf: (settings.leafPenalty ?? 0) * source.size.weight, leavesOf: leafCount },
     open: async (rows, seed) => {
-      const space = spaceFor(rows, features, settings);
+      const space = spaceFor(rows, features, settings, await minLeafOf(source, features, settings, seed));
       // At depth 1 the region closes so fast that picks would only slow it.
       if (depth === 1 || features.length === 0) return { space, audited };
       const sample = await source.sample(seed, SAMPLE_SIZE);
@@ -77,15 +81,34 @@ function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
   };
 }
 
-function spaceFor(rows: LabelledRows<Rule>, features: readonly Feature[], settings: LearnerSettings): TreeSpace {
+/** A sample as large as the table holds every row that has a weight, so it says nothing of any key. */
+async function minLeafOf(
+  source: RowSource,
+  features: readonly Feature[],
+  settings: LearnerSettings,
+  seed: KeySeed,
+): Promise<MinLeaf | undefined> {
+  if (!limitsLeaves(settings)) return undefined;
+  const { ids, values } = await source.sample(seed, source.size.rows);
+  return MinLeaf.of(values, features.map(isOrdered), ids.length, settings.minLeaf);
+}
+
+function spaceFor(
+  rows: LabelledRows<Rule>,
+  features: readonly Feature[],
+  settings: LearnerSettings,
+  minLeaf: MinLeaf | undefined,
+): TreeSpace {
   if (settings.class === 'thresholds')
-    return new Survivors(rows, features, new ShallowSet(features, thresholdBlocks()));
+    return new Survivors(rows, features, new ShallowSet(features, thresholdBlocks()), { minLeaf });
+  const { depth, distinctFeatures } = settings;
+  const treeClass = { depth, distinctFeatures, leavesMatter: rows.perLeaf > 0 || minLeaf !== undefined };
   const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
-  const whole = new WholeClass(rows, features, settings);
-  if (roots > MOST_ROOTS[settings.depth]) return whole;
-  return settings.depth < 3 || roots === 0
-    ? new Survivors(rows, features, new ShallowSet(features, allBlocks(features, settings)))
-    : new Survivors(rows, features, DeepSet.whole(features, settings), { standIn: whole });
+  const whole = new WholeClass(rows, features, treeClass, minLeaf);
+  if (roots > MOST_ROOTS[depth]) return whole;
+  return depth < 3 || roots === 0
+    ? new Survivors(rows, features, new ShallowSet(features, allBlocks(features, treeClass)), { minLeaf })
+    : new Survivors(rows, features, DeepSet.whole(features, treeClass), { standIn: whole, minLeaf });
 }
 
 export function certifiedMethod<H>(
@@ -97,7 +120,7 @@ export function certifiedMethod<H>(
     const known = knownLabels(settings);
     const knownIds = [...known.keys()];
     const penalties = [settings.falsePositiveCost, settings.falseNegativeCost] as const;
-    const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties);
+    const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties, hypotheses.leafCharge);
     for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
     const seed = await keySeedFor(settings, await hypotheses.identify());
     const subject = await hypotheses.open(rows, await deriveKeySeed([seed, 'guide']));

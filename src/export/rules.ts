@@ -12,7 +12,9 @@ export function toRules(model: AnyModel): string {
   if (!('tree' in model)) return `${formatRule(model)}\n${model.rule.exact ? '' : `\n${APPROXIMATION}\n`}`;
   const rulesOf = (tree: Tree, path: Condition[]): string[] => {
     if ('prediction' in tree)
-      return [`${path.length > 0 ? `IF ${withoutImplied(path, model.columns).map(phraseOf).join(' AND ')} THEN` : 'ALWAYS'} ${outcomeOf(tree.prediction, model)}\n`];
+      return [
+        `${path.length > 0 ? `IF ${withoutImplied(path, model.columns).map(phraseOf).join(' AND ')} THEN` : 'ALWAYS'} ${outcomeOf(tree.prediction, model)}\n`,
+      ];
     return (['yes', 'no'] as const).flatMap((is) => rulesOf(tree[is], [...path, { ...tree, is }]));
   };
   return rulesOf(model.tree, []).join('');

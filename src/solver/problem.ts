@@ -10,7 +10,7 @@ export function withLeafCost([ifZero, ifOne]: Costs, perLeaf: number | undefined
 }
 
 /** Of a tree of the greatest depth. */
-const MOST_LEAVES = 16;
+export const MOST_LEAVES = 16;
 
 export interface TreeClass {
   depth: number;

@@ -6,7 +6,6 @@ import { Bins } from '../pool/bins.js';
 import { measureLeaves } from '../pool/leaves.js';
 import { MemoryPool } from '../pool/memory-pool.js';
 import type { Pool } from '../pool/pool.js';
-import { tidy } from '../pool/tidy.js';
 import type { Column, ColumnType } from '../table/column.js';
 import { type ColumnReport, chooseFeatures } from '../table/features.js';
 import type { Table } from '../table/table.js';
@@ -64,10 +63,9 @@ export async function datasetOf(
   return { pool, bins, report, columns, weights, missing: table.options.missing ?? [], labelNames: ['0', '1'] };
 }
 
-/** The model of a rule that was found on binned values. */
-export async function modelOf(rule: Rule, dataset: Dataset, origin: Model['origin']): Promise<Model> {
-  const { pool, bins, missing, labelNames } = dataset;
-  const tidied = await tidy(bins.onTrueValues(rule), pool);
+/** The model of a rule that has been tidied. */
+export async function modelOf(tidied: Rule, dataset: Dataset, origin: Model['origin']): Promise<Model> {
+  const { pool, missing, labelNames } = dataset;
   const { leafRows } = await measureLeaves(tidied, pool);
   return createModel(tidied, pool.features, { missing, labelNames, origin: { ...origin, leafRows } });
 }

@@ -9,26 +9,37 @@ import { ruleFromTree } from './tree.js';
  */
 export function withoutImplied(path: readonly Condition[], columns: readonly ColumnType[]): Condition[] {
   return [...new Set(path.map(({ column }) => column))].flatMap((name) =>
-    onOneColumn(path.filter(({ column }) => column === name), columns),
+    onOneColumn(
+      path.filter(({ column }) => column === name),
+      columns,
+    ),
   );
 }
 
 function onOneColumn(conditions: Condition[], columns: readonly ColumnType[]): Condition[] {
   const passesMissing = conditions.every(({ missing, is, op }) => (op === 'missing' ? 'yes' : missing) === is);
-  const onValues = tightest(conditions.filter(({ op }) => op !== 'missing'), columns);
+  const onValues = tightest(
+    conditions.filter(({ op }) => op !== 'missing'),
+    columns,
+  );
   const [isMissing, isThere] = (['yes', 'no'] as const).map((side) =>
     conditions.find(({ op, is }) => op === 'missing' && is === side),
   );
   // A path that no row can take keeps both of the conditions that clash.
   if (isMissing) return passesMissing ? [isMissing] : [isMissing, { ...isMissing, is: 'no' }];
   if (onValues.length === 0) return [isThere as Condition];
-  return onValues.map((condition) => ({ ...condition, missing: passesMissing === (condition.is === 'yes') ? 'yes' : 'no' }));
+  return onValues.map((condition) => ({
+    ...condition,
+    missing: passesMissing === (condition.is === 'yes') ? 'yes' : 'no',
+  }));
 }
 
 /** Of conditions that imply each other, the first stays. */
 function tightest(conditions: Condition[], columns: readonly ColumnType[]): Condition[] {
   return conditions.filter((weak, i) =>
-    conditions.every((strong, j) => i === j || !implies(strong, weak, columns) || (i < j && implies(weak, strong, columns))),
+    conditions.every(
+      (strong, j) => i === j || !implies(strong, weak, columns) || (i < j && implies(weak, strong, columns)),
+    ),
   );
 }
 

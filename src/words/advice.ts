@@ -15,12 +15,13 @@ export function isOutOfReach({ labels, rows, forecast }: Outlook, { budget = Inf
 }
 
 export function adviceFor({ forecast = [0, 0], openRows, labels, rows }: Outlook, options: LearnerOptions): string {
-  const { depth = 2, distinctFeatures, bins } = options;
+  const { depth = 2, distinctFeatures, bins, leafPenalty } = options;
   // A rival with a split to spare keeps rows open. A smaller class takes that away.
   const isMostlyOpen = openRows + labels > rows / 2 && (options.class ?? 'trees') === 'trees';
   const ways = [
     isMostlyOpen && depth > 1 && 'a smaller --depth',
     isMostlyOpen && depth > 1 && !distinctFeatures && '--distinct-features',
+    isMostlyOpen && depth > 1 && !leafPenalty && '--leaf-penalty',
     isMostlyOpen && !bins && '--bins',
     'a larger --epsilon',
   ];

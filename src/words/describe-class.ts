@@ -1,4 +1,5 @@
 import { count, printable } from '../base/text.js';
+import { limitsLeaves } from '../contract/leaf-options.js';
 import type { LearnerOptions } from '../contract/options.js';
 import { hasCosts } from '../contract/options.js';
 import { isOrdered } from '../table/column.js';
@@ -10,7 +11,7 @@ type Candidate = Pick<ColumnReport, 'name' | 'kind' | 'role'>;
 
 /** The trees among which "the best" is the best, and how their mistakes are counted. */
 export function describeClass(options: LearnerOptions, columns: readonly Candidate[]): string[] {
-  const { bins, distinctFeatures, weightColumn, falsePositiveCost = 1, falseNegativeCost = 1 } = options;
+  const { bins, distinctFeatures, leafPenalty, weightColumn, falsePositiveCost = 1, falseNegativeCost = 1 } = options;
   const features = columns.filter(({ role }) => role === 'feature');
   const names =
     features.length > MOST_NAMES
@@ -19,14 +20,25 @@ export function describeClass(options: LearnerOptions, columns: readonly Candida
   const limits = [
     features.some(isOrdered) && (bins ? `cutting only between ${bins} quantile bins` : 'at any threshold'),
     distinctFeatures && 'with no column twice on a path',
+    limitsLeaves(options) &&
+      `with at least ${count(options.minLeaf, 'row')}${weightColumn === undefined ? '' : ' of positive weight'} in each leaf`,
   ];
   const trees = [`all ${kindOf(options)} on ${names}`, ...limits.filter(Boolean)].join(', ');
   const lines = [
     `Compared with ${features.length > 0 ? trees : 'the two constant rules, as no column can be split on'}.`,
     weightColumn !== undefined && `Mistakes and rates are weighted by ${printable(weightColumn)}.`,
     hasCosts(options) && `A false positive counts ${falsePositiveCost} and a false negative ${falseNegativeCost}.`,
+    leafPenalty ? describeScore(leafPenalty, hasCosts(options)) : false,
   ];
-  return lines.filter((line) => line !== false);
+  return lines.filter((line) => typeof line === 'string');
+}
+
+function describeScore(leafPenalty: number, isCost: boolean): string {
+  const points = Number((100 * leafPenalty).toPrecision(12));
+  const sum = isCost
+    ? `cost per row plus ${leafPenalty}`
+    : `error rate plus ${points} percentage point${points === 1 ? '' : 's'}`;
+  return `A tree's score is its ${sum} for each leaf. The best tree has the lowest score.`;
 }
 
 function kindOf({ class: ruleClass, method, depth = 2 }: LearnerOptions): string {

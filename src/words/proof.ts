@@ -12,14 +12,19 @@ export const STOP_REASONS: Record<RunResult['stopped'], string> = {
 };
 
 /** A certificate's statements, each to follow "the tree". The one that a target is about comes first. */
-export function claimsOf({ factor, excessRate, errorRate, costRate, precision, recall }: Certificate): string[] {
-  const excess = costRate
-    ? `has a cost per row at most ${bound(excessRate, 'up')} above the best tree's`
-    : `has an error rate at most ${bound(100 * excessRate, 'up')} percentage points above the best tree's`;
+export function claimsOf(certificate: Certificate): string[] {
+  const { factor, excessRate, leafPenalty, errorRate, costRate, precision, recall } = certificate;
+  const measure = leafPenalty ? 'a score' : costRate ? 'a cost per row' : 'an error rate';
+  const excess = costRate ? bound(excessRate, 'up') : `${bound(100 * excessRate, 'up')} percentage points`;
   const claims = [
-    excessRate === 0 && 'makes no more mistakes than any tree of the class',
-    excessRate > 0 && factor !== null && `makes at most ${times(factor)} the mistakes of the best tree`,
-    excessRate > 0 && excess,
+    excessRate === 0 &&
+      `${leafPenalty ? 'has no higher a score' : 'makes no more mistakes'} than any tree of the class`,
+    excessRate > 0 &&
+      factor !== null &&
+      (leafPenalty
+        ? `has at most ${times(factor)} the score of the best tree`
+        : `makes at most ${times(factor)} the mistakes of the best tree`),
+    excessRate > 0 && `has ${measure} at most ${excess} above the best tree's`,
     `has an error rate ${between(errorRate, 100, '%')}`,
     costRate && `has a cost per row ${between(costRate)}`,
     recall &&
@@ -33,10 +38,10 @@ export function coverageOf(hasSkips: boolean, { skipsCountAsZero }: Pick<Certifi
   return `This covers ${rows} and these answers, not future rows.`;
 }
 
-export function verdictOf({ verdict }: Finding): string {
+export function verdictOf({ verdict, certificate }: Finding): string {
   return {
     certified: 'Certified: your rule is near the best.',
-    beaten: 'Beaten: the tree that was found makes fewer mistakes than your rule.',
+    beaten: `Beaten: the tree that was found ${certificate.leafPenalty ? 'has a lower score' : 'makes fewer mistakes'} than your rule.`,
     undecided: 'Undecided: your rule is neither proven near the best, nor beaten.',
   }[verdict];
 }
@@ -47,7 +52,10 @@ export function findingsOf({ certificate, leadRate }: Finding): string[] {
   const lead = certificate.costRate
     ? `${bound(leadRate, 'down')} per row`
     : `${bound(100 * leadRate, 'down')} percentage points`;
-  return [`is behind the tree that was found by at least ${lead}`, ...claimsOf(certificate)];
+  return [
+    `is behind the tree that was found by ${certificate.leafPenalty ? 'a score of ' : ''}at least ${lead}`,
+    ...claimsOf(certificate),
+  ];
 }
 
 export function between([low, high]: readonly number[], scale = 1, unit = ''): string {

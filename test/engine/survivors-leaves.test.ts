@@ -28,9 +28,17 @@ it.each([
     const values = features.map((f) => f.values);
     const treeClass = { depth, distinctFeatures: random.chance(0.3), leavesMatter: true };
     const least = random.pick([0, 3, 6]);
-    const minLeaf = least ? MinLeaf.of(values, features.map((f) => f.ordered), ROWS, least) : undefined;
+    const minLeaf = least
+      ? MinLeaf.of(
+          values,
+          features.map((f) => f.ordered),
+          ROWS,
+          least,
+        )
+      : undefined;
     const rows = new LabelledRows(features.length, applyRule);
-    const set = depth < 3 ? new ShallowSet(features, allBlocks(features, treeClass)) : DeepSet.whole(features, treeClass);
+    const set =
+      depth < 3 ? new ShallowSet(features, allBlocks(features, treeClass)) : DeepSet.whole(features, treeClass);
     const space = new Survivors(rows, features, set, { minLeaf });
     const isInClass = (tree) => Math.min(...leafSizes(tree, features)) >= least;
     const trees = [0, 1, ...everyTree(features, Math.min(2, depth), treeClass.distinctFeatures)];
@@ -44,17 +52,24 @@ it.each([
         rows.add({ id, weight: 1, values: values.map((xs) => xs[id]) }, label);
       }
       const perLeaf = random.pick([0, 0.4, 1.1]);
-      const costs = withLeafCost(rows.costs(() => 0.2 + random.uniform()), perLeaf);
+      const costs = withLeafCost(
+        rows.costs(() => 0.2 + random.uniform()),
+        perLeaf,
+      );
       const priceOf = (tree, each = perLeaf) => costOf(tree, features, costs) + each * leafSizes(tree, features).length;
       const leastHeld = (each) => held.reduce((low, tree) => Math.min(low, priceOf(tree, each)), Infinity);
       const found = runNow(space.minimise(costs, { effort: new Effort() }));
-      if (round === 0) expect(found.lower).toBeCloseTo(leastObjective(features, costs, { ...treeClass, perLeaf, least }), 9);
+      if (round === 0)
+        expect(found.lower).toBeCloseTo(leastObjective(features, costs, { ...treeClass, perLeaf, least }), 9);
       expect(found.lower, `seed ${seed}`).toBeLessThanOrEqual(leastHeld(perLeaf) + 1e-9);
       expect(priceOf(found.rule), `seed ${seed}`).toBeCloseTo(found.lower, 9);
       // An upper bound on the best tree's loss makes leaves earn.
-      const hurried = runNow(space.minimise(withLeafCost(costs, -0.5), { effort: new Effort(random.pick([0, Infinity])) }));
+      const hurried = runNow(
+        space.minimise(withLeafCost(costs, -0.5), { effort: new Effort(random.pick([0, Infinity])) }),
+      );
       expect(hurried.lower).toBeLessThanOrEqual(leastHeld(-0.5) + 1e-9);
-      for (const { rule } of [found, hurried]) expect(space.contains(rule) && isInClass(rule), `seed ${seed}`).toBe(true);
+      for (const { rule } of [found, hurried])
+        expect(space.contains(rule) && isInClass(rule), `seed ${seed}`).toBe(true);
 
       const ceiling = found.lower + 1e-9 + 1.5 * random.uniform();
       runNow(space.eliminate(costs, ceiling, new Effort(random.pick([0, Infinity]))));

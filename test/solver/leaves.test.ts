@@ -14,7 +14,12 @@ function randomProblem(seed, depth, hasMinLeaf) {
   const rows = 4 + random.below(depth < 4 ? 40 : 20);
   const labelled = random.pick([rows, 1 + random.below(rows)]);
   const features = randomFeatures(random, rows, 3, [0, 30, 14, 6, 4][depth]);
-  const cost = random.pick([() => 1, () => random.below(6000), () => random.uniform() * 3, () => random.uniform() - 0.5]);
+  const cost = random.pick([
+    () => 1,
+    () => random.below(6000),
+    () => random.uniform() * 3,
+    () => random.uniform() - 0.5,
+  ]);
   const costs = [new Float64Array(labelled), new Float64Array(labelled)];
   for (const row of range(labelled)) costs[random.below(2)][row] = cost();
   const perLeaf = hasMinLeaf && random.chance(0.5) ? 0 : random.pick([1, 0.3, random.uniform()]) * Math.abs(cost());
@@ -29,7 +34,9 @@ function randomProblem(seed, depth, hasMinLeaf) {
     ofAnyTree: leastObjective(features, costs, { ...treeClass, perLeaf, least: 0 }),
     solveWith: (limits) => {
       const trees = new AllTrees(features, treeClass);
-      const found = runNow(trees.solve(ranked, withLeafCost(costs, perLeaf), minLeaf, { effort: new Effort(), ...limits }));
+      const found = runNow(
+        trees.solve(ranked, withLeafCost(costs, perLeaf), minLeaf, { effort: new Effort(), ...limits }),
+      );
       const sizes = leafSizes(found.rule, features);
       expect(sizes.length === 1 || Math.min(...sizes) >= least, `seed ${seed}`).toBe(true);
       expect(found.cost, `seed ${seed}`).toBeCloseTo(costOf(found.rule, features, costs) + perLeaf * sizes.length, 7);

@@ -31,7 +31,8 @@ it('keeps the rows of a path, and no condition that the others imply', () => {
     const [kept, rows] = [withoutImplied(path, columns), rowsOf(path)];
     expect(rowsOf(kept), `seed ${seed}`).toEqual(rows);
     if (rows.length === 0) continue;
-    for (const i of kept.keys()) expect(rowsOf(kept.toSpliced(i, 1)).length, `seed ${seed}`).toBeGreaterThan(rows.length);
+    for (const i of kept.keys())
+      expect(rowsOf(kept.toSpliced(i, 1)).length, `seed ${seed}`).toBeGreaterThan(rows.length);
     shortened += Number(kept.length < path.length);
   }
   expect(shortened).toBeGreaterThan(100);

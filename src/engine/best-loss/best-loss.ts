@@ -8,7 +8,7 @@ import type { LabelledRows } from '../labelled-rows.js';
 const STAKES_FOR_LEAST = [0.05, 0.15, 0.45, 1.5];
 const STAKES_FOR_MOST = [0.05, 0.15, 0.45, 0.85];
 
-/** Brackets M(h*), the best tree's loss, from a sample of the whole table: draws alone miss the closed rows. */
+/** Brackets M(h*), the best tree's loss with the charge for its leaves, from a sample of the whole table: draws alone miss the closed rows. */
 export class BestLoss<H> {
   least = 0;
   most: number;
@@ -25,10 +25,10 @@ export class BestLoss<H> {
 
   constructor(
     private readonly rows: LabelledRows<H>,
-    totalWeight: number,
+    private readonly totalWeight: number,
     delta: { least: number; most: number },
   ) {
-    this.most = totalWeight * rows.greatestPenalty;
+    this.most = totalWeight * rows.greatestPenalty + rows.perLeaf;
     const share = delta.most / (2 * STAKES_FOR_MOST.length);
     this.fromBelow = STAKES_FOR_LEAST.map(() => new Wager(rows, 1, delta.least / STAKES_FOR_LEAST.length));
     this.bySurvivors = STAKES_FOR_MOST.map(() => new Wager(rows, -1, share));
@@ -62,12 +62,14 @@ export class BestLoss<H> {
     }
   }
 
-  /** The rows of the sample that a rule gets wrong, and its loss for each unit of weight. Only for planning. */
+  /** The rows of the sample that a rule gets wrong, and its objective for each unit of weight. Only for planning. */
   estimate(rule: H): { wrong: Uint32Array; rate: number } {
     const wrong = Uint32Array.from(this.sampled.filter((row) => this.rows.loss(rule, row) > 0));
     return {
       wrong,
-      rate: wrong.reduce((total, row) => total + this.rows.penalties[row], 0) / Math.max(1, this.sampled.length),
+      rate:
+        wrong.reduce((total, row) => total + this.rows.penalties[row], 0) / Math.max(1, this.sampled.length) +
+        this.rows.chargeOf(rule) / this.totalWeight,
     };
   }
 

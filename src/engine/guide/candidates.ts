@@ -53,7 +53,8 @@ export class Candidates<H> {
   /** Whether the latest `best` seems to make at least 1% fewer mistakes than an older rule. */
   isClearlyBetter(latest: H, older: H): boolean {
     const guide = latest === this.pair?.suggestion ? this.guide : undefined;
-    const loss = (rule: H): number => (guide ? guide.expectedLoss(rule) : this.rows.totalLoss(rule));
+    const loss = (rule: H): number =>
+      (guide ? guide.expectedLoss(rule) : this.rows.totalLoss(rule)) + this.rows.chargeOf(rule);
     return loss(latest) < 0.99 * loss(older);
   }
 

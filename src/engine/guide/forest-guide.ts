@@ -3,7 +3,7 @@ import { Effort, type Task } from '../../base/task.js';
 import { allRows, rowsInRegion } from '../../pool/match.js';
 import type { RowId, Sample } from '../../pool/pool.js';
 import type { Region } from '../../pool/region.js';
-import type { Costs } from '../../solver/problem.js';
+import { type Costs, withLeafCost } from '../../solver/problem.js';
 import { applyRule, type Rule } from '../../tree/rule.js';
 import type { TreeSpace } from '../elimination/tree-space.js';
 import type { LabelledRows } from '../labelled-rows.js';
@@ -83,7 +83,11 @@ export class ForestGuide implements Guide<Rule> {
     const fitted = this.thin(chances);
     const values = sample.values.map((xs) => Float64Array.from(fitted, ({ row }) => xs[row]));
     const [ifZero, ifOne] = costs.map((cost) => Float64Array.from(fitted, ({ row, share }) => cost[row] / share));
-    const { rule } = yield* this.space.minimiseOn({ values, count: fitted.length }, [ifZero, ifOne], { effort });
+    const { rule } = yield* this.space.minimiseOn(
+      { values, count: fitted.length },
+      withLeafCost([ifZero, ifOne], rows.perLeaf),
+      { effort },
+    );
     return this.space.polishOn({ values, count: fitted.length }, rule);
   }
 

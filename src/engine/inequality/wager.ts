@@ -1,4 +1,4 @@
-import type { Costs } from '../../solver/problem.js';
+import { type Costs, MOST_LEAVES } from '../../solver/problem.js';
 import type { LabelledRows } from '../labelled-rows.js';
 
 /** Covers the rounding in sums of up to a million terms, as a share of their absolute total. */
@@ -25,6 +25,8 @@ export interface Score {
  *
  *     Σ [ ln(1 + stake·Z/boost) + stake·(D + K)·gap ]  ≤  ln(1/δ).
  *
+ * The charge for leaves is part of M, and of K from the start, like the loss on a row that is always known.
+ *
  * The caller makes sure that the stake and the rival are fixed before each draw, and that Z ≥ 0 on every row that
  * is neither entered nor open.
  */
@@ -33,7 +35,7 @@ export class Wager<H> {
   exposure = 0;
   private rival: H | undefined;
   private rivalLoss = 0;
-  /** The sum without D, for a tree that is never wrong. It is never positive. */
+  /** The sum without D, for a tree that is never wrong and pays for no leaf. It is never positive. */
   private constant = 0;
   /** For each entered row: what a mistake adds to the logarithm, and the exposure up to and including its draw. */
   private readonly entries: { row: number; ifWrong: number; exposure: number }[] = [];
@@ -51,7 +53,7 @@ export class Wager<H> {
   against(rival: H): this {
     if (rival === this.rival) return this;
     this.rival = rival;
-    this.rivalLoss = 0;
+    this.rivalLoss = this.rows.chargeOf(rival);
     for (const { row } of this.entries) this.rivalLoss += this.rows.weights[row] * this.rows.loss(rival, row);
     return this;
   }
@@ -83,13 +85,14 @@ export class Wager<H> {
     const { rows, scale, exposure } = this;
     const ifWrong = new Float64Array(rows.count);
     const allowance = -Math.log(this.delta) - this.constant;
-    let magnitude = allowance;
+    let magnitude = allowance + Math.abs(scale) * exposure * rows.perLeaf * MOST_LEAVES;
     for (const entry of this.entries) {
       const weight = scale * rows.weights[entry.row] * rows.penalties[entry.row];
       ifWrong[entry.row] = entry.ifWrong + weight * (exposure - entry.exposure);
       magnitude += Math.abs(entry.ifWrong) + Math.abs(weight) * exposure;
     }
-    return { costs: rows.costs((row) => ifWrong[row]), ceiling: allowance + ROUNDING * magnitude, exposure };
+    const costs = rows.costs((row) => ifWrong[row], scale * exposure);
+    return { costs, ceiling: allowance + ROUNDING * magnitude, exposure };
   }
 
   private lossOfRival(row: number): number {

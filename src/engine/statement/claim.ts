@@ -1,7 +1,7 @@
 import type { Bounds } from '../../contract/certificate.js';
 import { ROUNDING } from '../inequality/wager.js';
 
-/** What the wagers have shown about one tree c. M is a tree's loss on the whole table. */
+/** What the wagers have shown about one tree c. M is a tree's loss on the whole table, plus the charge for its leaves. */
 export interface Claim<H> {
   rule: H;
   /** M(c) − M(h*) is at most this. */
@@ -19,6 +19,8 @@ export interface Context {
   /** The tree's loss on the labelled rows, and the most that it can lose on the others. */
   labelledLoss: number;
   unlabelledLoss: number;
+  /** The part of M(c) that is for its leaves. The losses here and in a statement leave it out. */
+  charge: number;
   /** Only for a rule that may lie outside the class, and so may beat h*: bounds on its loss. */
   outsiderLoss?: readonly [number, number];
   /** Whether every loss is a whole number. */
@@ -32,20 +34,20 @@ export interface Statement<H> extends Bounds {
 }
 
 export function statementOf<H>(claim: Claim<H>, context: Context): Statement<H> {
-  const { epsilon, labelledLoss, unlabelledLoss, isWhole } = context;
+  const { epsilon, labelledLoss, unlabelledLoss, charge, isWhole } = context;
   const up = (x: number): number => (isWhole ? Math.floor(x * (1 + 1e-14)) : x * (1 + ROUNDING));
   const down = (x: number): number => (isWhole ? Math.ceil(x * (1 - 1e-14)) : x * (1 - ROUNDING));
   const least = down(context.least);
-  const [atLeast, ownMost] = context.outsiderLoss ?? [context.least, Infinity];
-  // M(c) is at most this by counting alone, and M(h*) is at most `most`.
+  const [atLeast, ownMost] = context.outsiderLoss ?? [charge > 0 ? least - charge : context.least, Infinity];
+  // c's loss is at most this by counting alone, and M(h*) is at most `most`.
   const atMost = up(Math.min(ownMost, labelledLoss + unlabelledLoss));
-  const most = Math.min(up(context.most), atMost);
+  const most = Math.min(up(context.most), atMost + charge);
   const overTarget = Math.max(0, claim.overTarget);
   const byDirectForm = overTarget + epsilon * most;
-  const excess = up(Math.max(0, Math.min(claim.excess, byDirectForm, atMost - least)));
+  const excess = up(Math.max(0, Math.min(claim.excess, byDirectForm, atMost + charge - least)));
   const shareOfBest = (part: number): number => (part === 0 ? 0 : (part / least) * (1 + 1e-14));
   const factor = 1 + Math.min(shareOfBest(excess), epsilon + shareOfBest(overTarget));
-  const high = Math.min(atMost, up(most + excess));
+  const high = Math.min(atMost, Math.max(0, up(most + excess) - charge));
   const low = Math.min(high, down(Math.max(atLeast, labelledLoss)));
   const bounds: Bounds = { excess, factor, loss: [low, high] };
   return { rule: claim.rule, ...bounds, meetsTarget: context.isMet(bounds) };

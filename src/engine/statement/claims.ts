@@ -42,8 +42,8 @@ export class Claims<H> {
     this.goal = goalOf(settings);
     this.isWhole =
       source.hasWholeWeights &&
-      [falsePositiveCost, falseNegativeCost].every(Number.isInteger) &&
-      source.size.weight * rows.greatestPenalty < LARGEST_WHOLE_LOSS;
+      [falsePositiveCost, falseNegativeCost, rows.perLeaf].every(Number.isInteger) &&
+      source.size.weight * rows.greatestPenalty + rows.perLeaf < LARGEST_WHOLE_LOSS;
   }
 
   /** The strongest statement, among those of the claims so far, of these trials and of this tree. */
@@ -94,11 +94,11 @@ export class Claims<H> {
   async proveByCounting(openWeight: number, work: number, slack = 0): Promise<Count<H>> {
     const { rows } = this;
     // Capping at more than a known tree's loss changes no optimum, and keeps huge weights from swamping tiny ones.
-    const cap = 2 * Math.min(...[...this.kept].map(({ rule }) => rows.totalLoss(rule))) || Infinity;
+    const cap = 2 * Math.min(...[...this.kept].map(({ rule }) => rows.objective(rule))) || Infinity;
     const costs = rows.costs((row) => Math.min(cap, rows.weights[row] * rows.penalties[row]));
     const { rule, lower } = await this.prover.minimise(costs, work, { slack });
     const openLoss = openWeight * rows.greatestPenalty;
-    const claim = { rule, excess: this.roundedUp(rows.totalLoss(rule)) - lower + openLoss, overTarget: Infinity };
+    const claim = { rule, excess: this.roundedUp(rows.objective(rule)) - lower + openLoss, overTarget: Infinity };
     this.bestLoss.least = Math.max(this.bestLoss.least, lower);
     this.kept.add(claim);
     return { claim, lower, openLoss };
@@ -115,8 +115,8 @@ export class Claims<H> {
     const labelled = sum(
       Array.from(rowsInRegion(region, rows.values, allRows(rows.count)), (row) => rows.weights[row]),
     );
-    const worse = (rows.totalLoss(rule) + weight * rows.greatestPenalty) * (1 + ROUNDING);
-    const better = rows.totalLoss(from) + labelled * rows.greatestPenalty;
+    const worse = (rows.objective(rule) + weight * rows.greatestPenalty) * (1 + ROUNDING);
+    const better = rows.objective(from) + labelled * rows.greatestPenalty;
     return this.statementOf({ rule, excess: excess + worse - better, overTarget: Infinity });
   }
 
@@ -131,6 +131,7 @@ export class Claims<H> {
       most: bestLoss.most,
       labelledLoss: rows.totalLoss(claim.rule),
       unlabelledLoss: unlabelled * rows.greatestPenalty,
+      charge: rows.chargeOf(claim.rule),
       outsiderLoss,
       isWhole,
     });

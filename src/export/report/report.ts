@@ -44,10 +44,11 @@ ${sections.rest}
 }
 
 function fittedSections(origin: Fitted): Sections {
-  const { mistakes, optimal, lowerBound, rows, features } = origin;
+  const { mistakes, score, optimal, lowerBound, rows, features } = origin;
+  const scored = score === undefined ? '' : `With the penalty for its leaves it scores ${amount(score)}. `;
   const claim = optimal
-    ? 'No tree of the class makes fewer.'
-    : `Every tree of the class makes at least ${amount(lowerBound)}.`;
+    ? `${scored}No tree of the class ${scored ? 'scores lower' : 'makes fewer'}.`
+    : `${scored}Every tree of the class ${scored ? 'scores' : 'makes'} at least ${amount(lowerBound)}.`;
   return {
     summary: `Fitted to ${count(rows, 'labelled row')}.`,
     verdict: verdict(
