@@ -4,11 +4,13 @@ import type { QueueMaker } from '../../../solver/cut-queue.js';
 import { type Costs, type SearchLimits, type Solution, type TreeClass, toGains } from '../../../solver/problem.js';
 import type { RankedRows } from '../../../solver/ranked-rows.js';
 import { solve, solveGains } from '../../../solver/solve.js';
+import type { Rule } from '../../../tree/rule.js';
 import { allBlocks, allRoots } from './block.js';
 import { searchBlocks } from './block-search.js';
 import type { MinLeaf } from './min-leaf.js';
 import { Points } from './points.js';
 import { ShallowSet } from './shallow-set.js';
+import type { SplitRange } from './stump-set.js';
 import type { Searchable, Terms } from './tree-set.js';
 
 /**
@@ -16,7 +18,8 @@ import type { Searchable, Terms } from './tree-set.js';
  * Only if its tree has too small a leaf does the slower search through blocks follow.
  */
 export class AllTrees implements Searchable {
-  private blocks: Searchable | undefined;
+  private shallow: ShallowSet | undefined;
+  private readonly children = new Map<number | undefined, AllTrees>();
 
   constructor(
     private readonly features: readonly Feature[],
@@ -44,31 +47,60 @@ export class AllTrees implements Searchable {
     const rule = minLeaf?.prune(anySize.rule) ?? anySize.rule;
     if (rule === anySize.rule) return anySize;
     const pruned = { rule, cost: points.costOf(rule, terms), lower: anySize.lower };
-    const { effort, slack = 0 } = limits;
-    const cutoff = Math.min(limits.cutoff ?? Infinity, pruned.cost - slack);
-    if (pruned.lower >= cutoff || effort.exhausted) return pruned;
-    this.blocks ??= this.intoBlocks();
-    const found = yield* this.blocks.minimise(points, terms, { effort, slack, cutoff });
-    return { ...(found.cost < pruned.cost ? found : pruned), lower: Math.max(anySize.lower, found.lower) };
+    return yield* this.improve(pruned, points, terms, limits);
   }
 
-  private intoBlocks(): Searchable {
-    const { features, treeClass } = this;
-    const { depth, distinctFeatures, barred = [] } = treeClass;
-    if (depth <= 2) return new ShallowSet(features, allBlocks(features, { ...treeClass, leavesMatter: true }));
-    const childOf = (more: number[]): AllTrees =>
-      new AllTrees(features, { distinctFeatures, depth: depth - 1, barred: [...barred, ...more] });
-    const anyChild = childOf([]);
-    const children = features.map((_, feature) => (distinctFeatures ? childOf([feature]) : anyChild));
-    const blocks = [
-      // The shallower trees come first. They hold the lone leaves, and a good tree to cut the others off with.
-      { left: anyChild, right: anyChild },
-      ...allRoots(features, barred).map((root) => ({
-        root,
-        left: children[root.feature],
-        right: children[root.feature],
-      })),
-    ];
+  private *improve(first: Solution, points: Points, terms: Terms, limits: SearchLimits): Task<Solution> {
+    const { effort, cutoff = Infinity, slack = 0 } = limits;
+    let best = first;
+    // Searches a part of the class for a better tree, and returns what it found there.
+    function* search(part: Searchable): Task<Solution> {
+      const bar = Math.min(cutoff, best.cost - slack);
+      if (first.lower >= bar || effort.exhausted) return first;
+      const found = yield* part.minimise(points, terms, { effort, slack, cutoff: bar });
+      if (found.cost < best.cost) best = found;
+      return found;
+    }
+    let lower: number;
+    if (this.treeClass.depth <= 2) {
+      this.shallow ??= new ShallowSet(
+        this.features,
+        allBlocks(this.features, { ...this.treeClass, leavesMatter: true }),
+      );
+      ({ lower } = yield* search(this.shallow));
+    } else {
+      // Roots that did well already give good trees early: for a search that is cut short, and to cut others off with.
+      yield* search(this.rootedLike(first.rule));
+      const shallower = yield* search(this.childBelow());
+      yield* search(this.rootedLike(shallower.rule));
+      const rooted = yield* search(this.withRoots(allRoots(this.features, this.treeClass.barred ?? [])));
+      lower = Math.min(shallower.lower, rooted.lower);
+    }
+    return { rule: best.rule, cost: best.cost, lower: Math.max(first.lower, Math.min(lower, best.cost)) };
+  }
+
+  private rootedLike(rule: Rule): Searchable {
+    return this.withRoots(typeof rule === 'number' ? [] : [{ ...rule.split, low: rule.split.at, high: rule.split.at }]);
+  }
+
+  private withRoots(roots: readonly SplitRange[]): Searchable {
+    const blocks = roots.map((root) => {
+      const child = this.childBelow(this.treeClass.distinctFeatures ? root.feature : undefined);
+      return { root, left: child, right: child };
+    });
     return { minimise: (points, terms, limits) => searchBlocks(blocks, points, terms, limits) };
+  }
+
+  /** The trees that are one level shallower, and perhaps without one more feature. */
+  private childBelow(feature?: number): AllTrees {
+    const { depth, distinctFeatures, barred = [] } = this.treeClass;
+    const treeClass = {
+      distinctFeatures,
+      depth: depth - 1,
+      barred: feature === undefined ? barred : [...barred, feature],
+    };
+    const child = this.children.get(feature) ?? new AllTrees(this.features, treeClass);
+    this.children.set(feature, child);
+    return child;
   }
 }
