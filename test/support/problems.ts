@@ -64,15 +64,32 @@ export class Truth {
     this.options = options;
     this.costs = [falsePositiveCost, falseNegativeCost];
     this.totalWeight = this.weigh(() => 1);
-    this.best = this.#bestRule(range(rows.length), options.depth, options.features).calls();
-    this.bestLoss = this.loss(this.best);
+    this.perLeaf = (options.leafPenalty ?? 0) * this.totalWeight;
+    const best = this.#bestRule(range(rows.length), options.depth, options.features);
+    this.best = Object.assign(best.calls(), { leaves: best.leaves });
+    this.bestLoss = this.objective(this.best);
     this.audited = audit && (audit.model ? this.callsOf(audit.model) : rows.map((row) => row[audit.column]));
   }
 
   callsOf(tree) {
     const key = JSON.stringify(tree);
-    if (!this.#calls.has(key)) this.#calls.set(key, this.rows.map(walk.bind(null, tree)));
+    if (!this.#calls.has(key)) {
+      const calls = this.rows.map(walk.bind(null, tree));
+      this.#calls.set(key, Object.assign(calls, { leaves: key.match(/"prediction"/g).length }));
+    }
     return this.#calls.get(key);
+  }
+
+  /** The rows of positive weight in each leaf of a tree. */
+  leafSizes(tree, rows = this.rows.filter(({ w }) => w > 0)) {
+    if ('prediction' in tree) return [rows.length];
+    const sideOf = (row) => walk({ ...tree, yes: leaf('yes'), no: leaf('no') }, row);
+    return ['yes', 'no'].flatMap((side) =>
+      this.leafSizes(
+        tree[side],
+        rows.filter((row) => sideOf(row) === side),
+      ),
+    );
   }
 
   /** Σ weight × `amount(id)` over the table. */
@@ -91,6 +108,11 @@ export class Truth {
     return this.weigh((id) => this.lossOn(id, calls[id]));
   }
 
+  /** What trees are compared by: M, and the penalty for their leaves. */
+  objective(calls) {
+    return this.loss(calls) + this.perLeaf * (calls.leaves ?? 0);
+  }
+
   /** The weight of the rows that have this label and this call. */
   outcome(calls, call, label) {
     return this.weigh((id) => Number(calls[id] === call && this.rows[id].label === label));
@@ -101,7 +123,8 @@ export class Truth {
     const { rows, options } = this;
     const [zero, one] = [0, 1].map((call) => ids.reduce((sum, id) => sum + rows[id].w * this.lossOn(id, call), 0));
     let best = {
-      loss: Math.min(zero, one),
+      loss: Math.min(zero, one) + this.perLeaf,
+      leaves: 1,
       calls: (calls = []) => {
         for (const id of ids) calls[id] = Number(one < zero);
         return calls;
@@ -113,8 +136,11 @@ export class Truth {
         const sides = [[], []];
         for (const id of ids) sides[Number(passes(rows[id][column]))].push(id);
         if (sides.some((side) => side.length === 0)) continue;
+        if (options.minLeaf && sides.some((side) => side.filter((id) => rows[id].w > 0).length < options.minLeaf))
+          continue;
         const [no, yes] = sides.map((side) => this.#bestRule(side, depth - 1, below));
-        if (no.loss + yes.loss < best.loss) best = { loss: no.loss + yes.loss, calls: (c) => yes.calls(no.calls(c)) };
+        if (no.loss + yes.loss < best.loss)
+          best = { loss: no.loss + yes.loss, leaves: no.leaves + yes.leaves, calls: (c) => yes.calls(no.calls(c)) };
       }
     }
     return best;

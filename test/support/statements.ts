@@ -11,8 +11,9 @@ const hasShare = (part, rest, interval) => part + rest === 0 || within(part / (p
 /** By field of a certificate: whether the stated value is true of the rule with these calls. */
 const CERTIFICATE = {
   delta: (delta, _, truth) => delta === (truth.options.delta ?? 0.05),
-  factor: (factor, calls, truth) => factor === null || atMost(truth.loss(calls), factor * truth.bestLoss),
-  excessRate: (rate, calls, truth) => atMost((truth.loss(calls) - truth.bestLoss) / truth.totalWeight, rate),
+  factor: (factor, calls, truth) => factor === null || atMost(truth.objective(calls), factor * truth.bestLoss),
+  excessRate: (rate, calls, truth) => atMost((truth.objective(calls) - truth.bestLoss) / truth.totalWeight, rate),
+  leafPenalty: (rate, _, truth) => rate === truth.options.leafPenalty,
   costRate: (interval, calls, truth) => within(truth.loss(calls) / truth.totalWeight, interval),
   errorRate: (interval, calls, truth) =>
     within((truth.outcome(calls, 0, 1) + truth.outcome(calls, 1, 0)) / truth.totalWeight, interval),
@@ -28,10 +29,11 @@ const FINDING = {
   verdict: (verdict, calls, truth) =>
     ({
       certified: meetsTarget(truth.audited, truth),
-      beaten: truth.loss(calls) < truth.loss(truth.audited),
+      beaten: truth.objective(calls) < truth.objective(truth.audited),
       undecided: true,
     })[verdict],
-  leadRate: (rate, calls, truth) => atMost(rate, (truth.loss(truth.audited) - truth.loss(calls)) / truth.totalWeight),
+  leadRate: (rate, calls, truth) =>
+    atMost(rate, (truth.objective(truth.audited) - truth.objective(calls)) / truth.totalWeight),
 };
 
 function meetsTarget(calls, truth) {
@@ -48,7 +50,10 @@ export function judge({ tree, certificate, audit, stopped }, truth) {
     });
   const calls = truth.callsOf(tree);
   const { certificate: ofAudited, ...finding } = audit ?? {};
+  const { minLeaf } = truth.options;
+  const smallest = minLeaf && Math.min(...truth.leafSizes(tree));
   return [
+    ...(minLeaf ? [{ name: 'minLeaf', stated: smallest, isTrue: smallest >= minLeaf }] : []),
     ...fieldsOf(certificate, CERTIFICATE, calls, ''),
     ...fieldsOf(ofAudited, CERTIFICATE, truth.audited, 'audit.'),
     ...fieldsOf(finding, FINDING, calls, 'audit.'),

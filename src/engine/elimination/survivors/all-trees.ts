@@ -70,9 +70,9 @@ export class AllTrees implements Searchable {
       ({ lower } = yield* search(this.shallow));
     } else {
       // Roots that did well already give good trees early: for a search that is cut short, and to cut others off with.
-      yield* search(this.rootedLike(first.rule));
       const shallower = yield* search(this.childBelow());
       yield* search(this.rootedLike(shallower.rule));
+      yield* search(this.rootedLike(first.rule));
       const rooted = yield* search(this.withRoots(allRoots(this.features, this.treeClass.barred ?? [])));
       lower = Math.min(shallower.lower, rooted.lower);
     }
