@@ -88,7 +88,7 @@ describe('a shared search', () => {
 
   it('gets from a worker the verdict that it would reach itself, unless the job is claimed', async () => {
     const { rows, costs, treeClass } = noisyProblem(1, 100, 3);
-    const problem = { rows, gains: toGains(rows, costs).gains, treeClass };
+    const problem = { rows, perSplit: 0, gains: toGains(rows, costs).gains, treeClass };
     const { port1, port2: port } = new MessageChannel();
     const claimed = new Int32Array(new SharedArrayBuffer(4)).fill(1);
     const worker = new Worker('./dist/threads/search-main.js', {
