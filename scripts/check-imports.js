@@ -15,6 +15,7 @@ const FOLDERS = [
   'oracle',
   'source',
   'engine',
+  'checks',
   'published',
   'probe',
   'threads',

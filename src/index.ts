@@ -9,6 +9,7 @@ export type { Answer } from './contract/answer.js';
 export type { AuditedRule, Finding } from './contract/audit.js';
 export type { Certificate } from './contract/certificate.js';
 export type { Milestone } from './contract/course.js';
+export type { Baseline, Estimate } from './contract/estimate.js';
 export type { Question } from './contract/method.js';
 export type { LearnerOptions } from './contract/options.js';
 export { type HttpOracleOptions, httpOracle } from './oracle/http.js';

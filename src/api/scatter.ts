@@ -1,5 +1,6 @@
 import { allRows, rowsInRegion } from '../pool/match.js';
-import type { KeySeed, RowId, Sample } from '../pool/pool.js';
+import type { RowId, Sample } from '../pool/pool.js';
+import { DISPLAY_SEED } from '../pool/profile.js';
 import type { Region } from '../pool/region.js';
 import type { Dataset } from '../source/dataset.js';
 import type { ColumnType } from '../table/column.js';
@@ -13,9 +14,6 @@ export interface Scatter {
   open: boolean[];
 }
 
-/** Runs derive their seeds by hashing, so this one is unrelated to their draws. */
-const SEED: KeySeed = [0, 0];
-
 type OpenAmong = (ids: readonly RowId[], inRegion: (region: Region) => Iterable<number>) => boolean[];
 
 export function scatterOf(
@@ -26,7 +24,7 @@ export function scatterOf(
   const samples = new Map<number, Sample>();
   return async (count) => {
     const { ids, values } =
-      samples.get(count) ?? (samples.set(count, await pool.sample(SEED, count)).get(count) as Sample);
+      samples.get(count) ?? (samples.set(count, await pool.sample(DISPLAY_SEED, count)).get(count) as Sample);
     const binned = values.map((xs, feature) => xs.map((x) => bins.roundUp(feature, x)));
     return {
       columns: pool.features.slice(0, features),

@@ -2,11 +2,11 @@ import { InputError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
 import type { Table } from '../table/table.js';
 import type { Model } from '../tree/model.js';
-import { applyRule } from '../tree/rule.js';
+import { applyRule, type Rule, splitsOf } from '../tree/rule.js';
 import { ruleFromTree } from '../tree/tree.js';
 import { compressionBound } from './bound.js';
 import { decode } from './message.js';
-import { decodeTree, keptRow } from './tree-decoder.js';
+import { decodeTree, IS_MISSING, keptRow, READINGS, SPLIT } from './tree-decoder.js';
 import { encodeTree } from './tree-encoder.js';
 
 export interface FutureError {
@@ -22,6 +22,53 @@ export interface FutureError {
 
 const ASSUMPTION = "the table's rows and future rows are independent draws from one distribution";
 
+/** What it takes to rebuild a tree. */
+export interface TreeSize {
+  keptRows: number;
+  bits: number;
+}
+
+/** The bound counts plain mistakes on independent rows. */
+export function obstacleToBound(loss: {
+  weightColumn?: string;
+  falsePositiveCost: number;
+  falseNegativeCost: number;
+}): string | null {
+  if (loss.weightColumn !== undefined) return 'the rows are weighted';
+  return loss.falsePositiveCost === loss.falseNegativeCost ? null : 'the two kinds of mistake have unequal costs';
+}
+
+/** For a model that was tidied on this table. Null if it cannot be rebuilt. */
+export function sizeOfTree(model: Model, table: Table): (TreeSize & { kept: number[] }) | null {
+  const { kept, message } = encodeTree(model, table);
+  const bits = bitsToRebuild(model, table, kept, message);
+  return bits === null ? null : { kept, keptRows: kept.length, bits };
+}
+
+/**
+ * For a tidied rule on a database's typed cells, which leave no reading to get wrong: the same decoder, told each
+ * split's column among all `columns` and its reading.
+ */
+export function sizeOfTypedTree(rule: Rule, columns: number): TreeSize {
+  const splits = splitsOf(rule);
+  const bitsPerSplit = Math.log2(columns * READINGS.length * (IS_MISSING + 1));
+  return {
+    keptRows: splits.length + splits.filter(({ ordered, at }) => ordered && at > -Infinity).length,
+    bits: (2 * splits.length + 1) * Math.log2(SPLIT + 1) + splits.length * bitsPerSplit,
+  };
+}
+
+/** `mistakes` is at least the tree's mistakes on the rows that are not kept. */
+export function futureErrorFrom(
+  { keptRows, bits }: TreeSize,
+  rows: number,
+  mistakes: number,
+  delta: number,
+): FutureError {
+  const errorRate = compressionBound({ examples: rows, kept: keptRows, mistakes, bits, delta });
+  return { errorRate, delta, assumption: ASSUMPTION, keptRows, bits };
+}
+
 /** The compression bound for a model that was tidied on this fully labelled table. Null if it cannot be rebuilt. */
 export function futureErrorOf(
   model: Model,
@@ -29,17 +76,14 @@ export function futureErrorOf(
   labelOf: (id: number) => Label | null,
   delta: number,
 ): FutureError | null {
-  const { kept, message } = encodeTree(model, table);
-  const bits = bitsToRebuild(model, table, kept, message);
-  if (bits === null) return null;
+  const size = sizeOfTree(model, table);
+  if (!size) return null;
   const rule = ruleFromTree(model.tree, model.columns);
   const values = model.columns.map(({ name }) => table.column(name).values);
   const isWrong = (id: number): boolean => applyRule(rule, values, id) !== labelOf(id);
   let mistakes = 0;
   for (let id = 0; id < table.rowCount; id++) if (isWrong(id)) mistakes++;
-  mistakes -= [...new Set(kept)].filter(isWrong).length;
-  const errorRate = compressionBound({ examples: table.rowCount, kept: kept.length, mistakes, bits, delta });
-  return { errorRate, delta, assumption: ASSUMPTION, keptRows: kept.length, bits };
+  return futureErrorFrom(size, table.rowCount, mistakes - [...new Set(size.kept)].filter(isWrong).length, delta);
 }
 
 function bitsToRebuild(model: Model, table: Table, kept: readonly number[], message: readonly number[]): number | null {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Model } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
 import type { Certificate } from './certificate.js';
+import type { Estimate } from './estimate.js';
 
 /** A rule to judge: a model, a bare tree, or a column of predictions in which `positive` means 1. */
 export type AuditedRule = { model: Model | Tree } | { column: string; positive?: string };
@@ -12,6 +13,7 @@ export interface Finding {
   verdict: 'certified' | 'beaten' | 'undecided';
   /** About the user's rule, against the best tree. */
   certificate: Certificate;
+  estimate?: Estimate;
   /** If the run's tree is proven better: its error rate (with costs: cost per row) is lower by at least this. */
   leadRate?: number;
 }

@@ -19,9 +19,9 @@ export interface Certificate {
   errorRate: [number, number];
   /** Only if a mistake can cost other than 1: the same interval for the tree's cost for each row. */
   costRate?: [number, number];
-  /** Only in a final result. The share of true 1s among the rows that the tree calls 1; null if it calls none so. */
+  /** Under learner 1, only in a final result. The share of true 1s among the rows that the tree calls 1; null if it calls none so. */
   precision?: [number, number] | null;
-  /** Only in a final result. The share of the true 1s that the tree finds. */
+  /** As `precision`. The share of the true 1s that the tree finds. */
   recall?: [number, number];
   /** Only from Algorithms 1 and 2, whose statements take a row that would be skipped for a 0. */
   skipsCountAsZero?: true;

@@ -10,7 +10,7 @@ const GROWTH = 1.04;
 
 /** A run's certificates, at label counts that are about evenly spaced on a logarithmic axis. */
 export class Course {
-  readonly milestones: Milestone[] = [];
+  milestones: Milestone[] = [];
 
   isDue(labels: number): boolean {
     const last = this.milestones.at(-1)?.labels ?? 0;
@@ -18,9 +18,15 @@ export class Course {
   }
 
   note(labels: number, certificate: Certificate | null): void {
-    if (!certificate) return;
-    if (this.milestones.at(-1)?.labels === labels) this.milestones.pop();
+    this.milestones = this.endingWith(labels, certificate);
+  }
+
+  endingWith(labels: number, certificate: Certificate | null): Milestone[] {
+    if (!certificate) return this.milestones;
     const { factor, excessRate, errorRate } = certificate;
-    this.milestones.push({ labels, factor, excessRate, errorRate });
+    return [
+      ...this.milestones.filter((earlier) => earlier.labels !== labels),
+      { labels, factor, excessRate, errorRate },
+    ];
   }
 }

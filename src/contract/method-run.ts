@@ -3,47 +3,61 @@ import { Cancelled, DatabaseError, InputError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
 import { parseOptions, wholeNumber } from '../base/options.js';
 import { pause } from '../base/task.js';
+import { count } from '../base/text.js';
 import type { RowId } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
 import { ANSWER, type Answer } from './answer.js';
 import { Course, type Milestone } from './course.js';
 import type { Method, MethodStarter, Question, Standing } from './method.js';
+import type { RunSettings } from './options.js';
 import type { LabelTotals } from './precision.js';
 import type { Run, RunResult, RunStatus } from './results.js';
 
 /** A method, and how its rules are shown to the user. */
 export interface RunSpec<H, Shown, Final> {
   rows: number;
-  seed: number;
-  budget: number | undefined;
+  settings: RunSettings;
   start: MethodStarter<H>;
   show(rule: H): Shown;
   /** As a pool's. */
   confirm?(): Promise<void>;
-  present(rule: H, result: RunResult, totals?: LabelTotals): Promise<Final>;
+  /** Reads what it needs of the table at once, so that the table can be confirmed before the result is put together. */
+  present(rule: H): Promise<(result: RunResult, totals?: LabelTotals) => Final>;
 }
 
 const ANSWERS = { answers: z.array(ANSWER, 'a list of answers') };
 const COUNT = { count: wholeNumber(1) };
+/** Were one row in seven answerable, so many skips in a row would come in under one run of 2,000. */
+const SKIPS_TO_GIVE_UP = 50;
 
 /** Stands between callers, who answer in any order, and a method, which needs its own. */
 export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunResult & Final> {
   /** In the order of asking. Undefined while there is no answer. */
   private readonly answers = new Map<RowId, Label | null | undefined>();
   private labels = 0;
+  private hasLabel = false;
   private readonly history = new Course();
+  /** Taken between two steps of the method, as one value: in the middle of a step its parts need not belong together. */
+  private standing: Standing<H>;
+  /** Those still to come, in order. A change cancels any made before it for a later place, as it does in a live run. */
+  private laterLookaheads: RunSettings['laterLookaheads'];
   /** The method does one thing at a time. */
   private working: Promise<void> = Promise.resolve();
-  /** Why the table gave out. The method then takes no more answers, but they are all kept. */
-  private outage: DatabaseError | undefined;
+  /** Why the table or the oracle is of no more use. The method then takes no more answers, but they are all kept. */
+  private outage: Error | undefined;
   private isRefuted = false;
-  private result: Promise<RunResult & Final> | undefined;
+  private outcome: Promise<RunResult & Final> | undefined;
 
   private constructor(
     private readonly spec: RunSpec<H, Shown, Final>,
     private readonly method: Method<H>,
     private readonly stop: { signal?: AbortSignal },
-  ) {}
+  ) {
+    this.standing = method.standing();
+    this.laterLookaheads = spec.settings.laterLookaheads.filter(({ from }, i, all) =>
+      all.slice(i).every((later) => later.from >= from),
+    );
+  }
 
   /** An abort cuts short the running solves. Their bounds stay true, but their rules depend on timing, so no more answers are used. */
   static async start<H, Shown, Final>(
@@ -51,7 +65,9 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     signal?: AbortSignal,
   ): Promise<MethodRun<H, Shown, Final>> {
     const stop = { signal };
-    return new MethodRun(spec, await spec.start(() => Boolean(stop.signal?.aborted)), stop);
+    const run = new MethodRun(spec, await spec.start(() => Boolean(stop.signal?.aborted)), stop);
+    await run.endStep();
+    return run;
   }
 
   get notes(): readonly string[] {
@@ -73,7 +89,7 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     parseOptions(COUNT, { count });
     if (answers.size === method.planned) await this.working;
     const questions: Question[] = [];
-    while (!this.result && !this.outage && questions.length < count && answers.size < method.planned) {
+    while (!this.outcome && !this.outage && questions.length < count && answers.size < method.planned) {
       const question = { id: method.idAt(answers.size), row: method.rowAt(answers.size) };
       questions.push(question);
       answers.set(question.id, undefined);
@@ -82,7 +98,7 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
   }
 
   async tell(answers: readonly Answer[]): Promise<void> {
-    if (this.result) throw new InputError('This run is finished. Pass further answers to a new one, as known.');
+    if (this.outcome) throw new InputError('This run is finished. Pass further answers to a new one, as known.');
     const fresh = new Map<RowId, Label | null>();
     for (const { id, label } of parseOptions(ANSWERS, { answers }).answers) {
       if (!this.answers.has(id)) throw new InputError(`Row ${id} was not asked about. Pass such labels as known.`);
@@ -96,32 +112,57 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     await this.working;
   }
 
-  async lookAhead(rows: number): Promise<void> {
-    this.working = this.working.then(() => this.surviving(async () => this.method.lookAhead?.(rows)));
+  async lookAhead(lookahead: number): Promise<void> {
+    this.working = this.working.then(() => {
+      this.laterLookaheads = [{ from: this.method.answered, lookahead }];
+      return this.surviving(() => this.endStep());
+    });
     await this.working;
+  }
+
+  upcoming(count: number): Question[] {
+    return this.method.upcoming?.().slice(0, count) ?? [];
   }
 
   status(): RunStatus & Shown {
     const { method, labels, spec, outage } = this;
-    const { rule, certificate, openRows, forecast, audit } = this.vetted(method.standing());
-    const settled = this.result !== undefined || (method.isOver && !outage);
-    const done = this.result !== undefined || outage !== undefined || (method.isOver && labels === method.planned);
-    const optional = {
-      ...(forecast && { forecast }),
-      ...(audit && { audit }),
-      ...(outage && { failure: outage.message }),
+    const standing = this.vetted(this.standing);
+    const settled = this.outcome !== undefined || (method.isOver && !outage);
+    const done = this.outcome !== undefined || outage !== undefined || (method.isOver && labels === method.planned);
+    const failure = outage && { failure: outage.message };
+    return {
+      done,
+      settled,
+      labels,
+      rows: spec.rows,
+      ...spec.show(standing.rule),
+      ...statementsOf(standing),
+      ...failure,
     };
-    return { done, settled, labels, rows: spec.rows, openRows, ...spec.show(rule), certificate, ...optional };
+  }
+
+  async result(): Promise<RunResult & Final> {
+    await this.working;
+    return this.outcome ?? this.resultOf(this.isCutShort, undefined);
   }
 
   /** `failure` says why the oracle gave out. */
   finish(failure?: string): Promise<RunResult & Final> {
-    this.result ??= this.conclude(failure).finally(() => this.close());
-    return this.result;
+    this.outcome ??= this.conclude(failure).finally(() => this.close());
+    return this.outcome;
   }
 
   close(): void {
     this.method.close?.();
+  }
+
+  private get isCutShort(): boolean {
+    return Boolean(this.stop.signal?.aborted) || !this.method.isOver || this.outage !== undefined;
+  }
+
+  /** No tree errs on a skipped row, so skips alone would certify any. */
+  private get hasOnlySkips(): boolean {
+    return this.method.answered > 0 && !this.hasLabel && this.spec.settings.learner > 1;
   }
 
   private async feedMethod(): Promise<void> {
@@ -129,11 +170,25 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     while (!this.stop.signal?.aborted && !this.outage && !method.isOver && method.answered < method.planned) {
       const label = this.answers.get(method.idAt(method.answered));
       if (label === undefined) return;
+      this.hasLabel ||= label !== null;
       await method.take(label);
-      if (this.history.isDue(method.answered)) this.history.note(method.answered, method.standing().certificate);
       if (method.isOver) await this.confirm();
+      await this.endStep();
+      if (this.history.isDue(method.answered))
+        this.history.note(method.answered, this.vetted(this.standing).certificate);
+      if (this.hasOnlySkips && (method.isOver || method.answered >= SKIPS_TO_GIVE_UP))
+        this.outage = new Error(
+          `All ${count(method.answered, 'answer')} were skips, so nothing can be learned. Check the oracle, and start afresh: a project keeps its skips.`,
+        );
       await pause();
     }
+  }
+
+  private async endStep(): Promise<void> {
+    const { method, laterLookaheads } = this;
+    while (!method.isOver && laterLookaheads[0]?.from === method.answered)
+      await method.lookAhead?.(laterLookaheads.splice(0, 1)[0].lookahead);
+    this.standing = method.standing();
   }
 
   private async surviving<T>(work: () => Promise<T>): Promise<T | undefined> {
@@ -156,47 +211,57 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     }
   }
 
-  /** Nothing is proven of a table that may have changed along the way. */
+  /** Nothing is proven of a table that may have changed along the way, nor from skips alone. */
   private vetted(standing: Standing<H>): Standing<H> {
-    return this.isRefuted
+    return this.isRefuted || this.hasOnlySkips
       ? { rule: standing.rule, openRows: standing.openRows, certificate: null, isCertified: false }
       : standing;
   }
 
   private async conclude(oracleFailure: string | undefined): Promise<RunResult & Final> {
-    const { spec, method, stop, labels } = this;
     await this.working;
-    const isCutShort = Boolean(stop.signal?.aborted) || !method.isOver || this.outage !== undefined;
-    stop.signal = undefined;
-    const standing = (!this.outage && (await this.surviving(() => method.conclude(isCutShort)))) || method.standing();
-    await this.surviving(() => this.confirm());
-    const { rule, certificate, isCertified, openRows, forecast, trace, audit, totals } = this.vetted(standing);
-    const failure = oracleFailure ?? (this.outage instanceof Cancelled ? undefined : this.outage?.message);
-    this.history.note(labels, certificate);
+    const { isCutShort } = this;
+    this.stop.signal = undefined;
+    if (!this.outage) this.standing = (await this.surviving(() => this.method.conclude(isCutShort))) ?? this.standing;
+    return this.resultOf(isCutShort, oracleFailure);
+  }
+
+  private async resultOf(isCutShort: boolean, oracleFailure: string | undefined): Promise<RunResult & Final> {
+    const { spec, labels, standing: unvetted } = this;
     const answers = [...this.answers].flatMap(([id, label]) => (label === undefined ? [] : [{ id, label }]));
-    const hasVerdict = audit !== undefined && audit.verdict !== 'undecided';
+    const course = this.history.endingWith(labels, unvetted.certificate);
+    const complete = await spec.present(unvetted.rule);
+    await this.surviving(() => this.confirm());
+    const standing = this.vetted(unvetted);
+    const { isCertified, openRows, trace, audit, totals } = standing;
+    const failure = oracleFailure ?? (this.outage instanceof Cancelled ? undefined : this.outage?.message);
     const stopped = (): RunResult['stopped'] => {
       if (isCertified) return 'certified';
-      if (hasVerdict) return 'finished';
+      if (audit && audit.verdict !== 'undecided') return 'finished';
       if (isCutShort || this.isRefuted) return failure === undefined ? 'interrupted' : 'failed';
-      return labels === spec.budget && openRows > 0 ? 'budget' : 'finished';
+      return labels === spec.settings.budget && openRows > 0 ? 'budget' : 'finished';
     };
-    const result: RunResult = {
+    const summary = {
       stopped: stopped(),
       ...(failure !== undefined && { failure }),
       labels,
       skips: answers.filter(({ label }) => label === null).length,
       rows: spec.rows,
-      openRows,
-      seed: spec.seed,
-      certificate,
-      ...(forecast && { forecast }),
-      ...(audit && { audit }),
-      course: this.isRefuted ? [] : this.history.milestones,
+      seed: spec.settings.seed,
+      ...statementsOf(standing),
+      course: standing === unvetted ? course : [],
       ...(trace && { trace }),
-      answers,
     };
-    const { answers: _, ...summary } = result;
-    return { ...summary, ...(await spec.present(rule, result, totals)), answers };
+    return { ...summary, ...complete({ ...summary, answers }, totals), answers };
   }
+}
+
+function statementsOf({
+  openRows,
+  certificate,
+  measurement,
+  forecast,
+  audit,
+}: Standing<unknown>): Omit<RunStatus, 'done' | 'settled' | 'labels' | 'rows'> {
+  return { openRows, certificate, ...measurement, ...(forecast && { forecast }), ...(audit && { audit }) };
 }

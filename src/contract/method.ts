@@ -1,9 +1,10 @@
 import type { Label } from '../base/label.js';
-import type { RowId } from '../pool/pool.js';
+import type { KeySeed, PoolRow, RowId } from '../pool/pool.js';
 import type { Region } from '../pool/region.js';
 import type { Row } from '../table/table.js';
 import type { Finding } from './audit.js';
 import type { Certificate } from './certificate.js';
+import type { Measurement } from './estimate.js';
 import type { LabelTotals } from './precision.js';
 
 export interface Question {
@@ -34,7 +35,8 @@ export interface Standing<H> {
   forecast?: [number, number];
   trace?: Round[];
   audit?: Finding;
-  /** Only at the end. */
+  measurement?: Measurement;
+  /** Only from `conclude`. */
   totals?: LabelTotals;
 }
 
@@ -50,13 +52,26 @@ export interface Method<H> {
   readonly region?: Region;
   idAt(position: number): RowId;
   rowAt(position: number): Row;
+  /** The row with its values, if the method has them. */
+  poolRowAt?(position: number): PoolRow;
+  /** Rows that it would ask about under a larger budget. */
+  upcoming?(): Question[];
   take(label: Label | null): Promise<void>;
   /** Plans this many rows past each checkpoint from now on, if the method has checkpoints. */
   lookAhead?(rows: number): Promise<void>;
   standing(): Standing<H>;
+  /** Works for the best rule and statements that the answers so far allow. The default method can go on after it. */
   conclude(isHurried: boolean): Promise<Standing<H>>;
   /** Frees what the garbage collector would not. */
   close?(): void;
+}
+
+/** What a method is allowed by the run around it. */
+export interface Terms {
+  /** Its part of δ. */
+  deltaShare: number;
+  /** Enters its keys. */
+  salt?: KeySeed;
 }
 
 /** A long computation should end early once `shouldStop` says so. */

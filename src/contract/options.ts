@@ -25,6 +25,9 @@ export type ClassName = (typeof CLASS_NAMES)[number];
 /** Where the sample sizes come from. Constants of your own carry no guarantee. */
 export type Constants = 'proof' | 'hoeffding' | { c1: number; b1: number; c2: number; b2: number };
 
+/** Under one version, a table, settings, seed and answers give one run. engine/policy.ts has the differences. */
+export const LATEST_LEARNER = 2;
+
 const TREES = 'Which trees, and how rows count:';
 const STOPPING = 'When to stop:';
 const METHODS = 'Other methods and classes:';
@@ -121,6 +124,8 @@ export const RUN_OPTIONS = {
   ),
   /** Labels that you already have. Their rows are not asked about, and may have been chosen in any way. */
   known: option(listOf(ANSWER, 'a list of answers').default([]), { scope: 'start' }),
+  /** To go on from a run whose known labels have been corrected since: what those were when it began. */
+  earlierKnown: option(listOf(ANSWER, 'a list of answers').optional(), { scope: 'course' }),
   /** How many rows to plan beyond the next checkpoint, so that parallel oracles need not wait there. Default 8. */
   lookahead: option(lookahead.default(8), {
     scope: 'start',
@@ -133,6 +138,13 @@ export const RUN_OPTIONS = {
     listOf(z.strictObject({ from: wholeNumber(0), lookahead }), 'a list of { from, lookahead }').default([]),
     { scope: 'course' },
   ),
+  /** The version of the learner. Stored runs keep theirs, and 1 repeats a run of the first release. Default 2. */
+  learner: option(wholeNumber(1, LATEST_LEARNER).default(LATEST_LEARNER), {
+    scope: 'start',
+    group: METHODS,
+    value: 'version',
+    help: '1 repeats a run of the first release',
+  }),
   /** asktree's own method, or one of the paper's. */
   method: option(oneOf(['default', 'algorithm1', 'algorithm2']).default('default'), {
     group: METHODS,
@@ -163,6 +175,12 @@ export const LEARNER_OPTIONS = {
     group: METHODS,
     value: 'name',
     help: 'trees (the default), thresholds, intervals or line-trees',
+  }),
+  /** The share of questions that measure the rule. 0 turns checks off. By default a third, and fewer after 300 checks. */
+  checkShare: option(numberWhere((x) => x >= 0 && x <= 0.9, 'a share from 0 to 0.9').optional(), {
+    group: STOPPING,
+    value: 'rate',
+    help: 'the share of questions that measure the rule; 0 for none (default: a third, less after 300)',
   }),
   /** A rule of your own. The run then ends once that is certified, or beaten by a tree. */
   audit: AUDITED_RULE.optional(),

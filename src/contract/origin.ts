@@ -17,6 +17,16 @@ const CERTIFICATE = z.object({
   skipsCountAsZero: z.literal(true).optional(),
 });
 
+const RATE = z.number().nullable();
+const ESTIMATE = z.object({ errorRate: RATE, precision: RATE, recall: RATE, costRate: RATE.optional() });
+const PROFILE = z.array(
+  z.object({
+    name: z.string(),
+    missing: z.number(),
+    shares: z.array(z.tuple([z.union([z.number(), z.string()]), z.number()])),
+  }),
+);
+
 const LEARNED = z.object({
   ...LEARNER_OPTIONS,
   command: z.literal('learn'),
@@ -30,12 +40,30 @@ const LEARNED = z.object({
     .object({
       verdict: z.enum(['certified', 'beaten', 'undecided']),
       certificate: CERTIFICATE,
+      estimate: ESTIMATE.optional(),
       leadRate: z.number().optional(),
     })
     .optional(),
   audited: LEARNER_OPTIONS.audit,
   course: z.array(z.object({ labels: z.number(), ...BOUNDS })).default([]),
   leafRows: z.array(z.number()).optional(),
+  estimate: ESTIMATE.optional(),
+  baseline: z.object({ estimate: RATE, errorRate: INTERVAL }).optional(),
+  checks: z.number().optional(),
+  asOf: z.number().optional(),
+  examples: z.array(z.array(z.object({ id: ANSWER.shape.id, cells: z.record(z.string(), z.string()) }))).optional(),
+  futureError: z
+    .object({
+      errorRate: z.number(),
+      delta: z.number(),
+      assumption: z.string(),
+      keptRows: z.number(),
+      bits: z.number(),
+    })
+    .nullable()
+    .optional(),
+  whyNoFutureError: z.string().nullable().optional(),
+  profile: PROFILE.optional(),
   answers: z.array(ANSWER).default([]),
   project: PROVENANCE.optional(),
 });
@@ -47,6 +75,7 @@ const FITTED = z.object({
   score: z.number().optional(),
   optimal: z.boolean(),
   lowerBound: z.number(),
+  profile: PROFILE.optional(),
   rows: z.number(),
   leafRows: z.array(z.number()).optional(),
 });

@@ -52,7 +52,7 @@ export function precisionAndRecall(
 }
 
 /** The first interval is certain. The ends can cross only if a wager has failed, which δ allows for. */
-function meet(certain: Interval, ...others: number[][]): Interval {
+export function meet(certain: Interval, ...others: number[][]): Interval {
   const clamp = (x: number): number => Math.max(certain[0], Math.min(certain[1], x));
   const low = clamp(Math.max(...others.map((interval) => interval[0])));
   const high = clamp(Math.min(...others.map((interval) => interval[1])));

@@ -4,9 +4,10 @@ import type { Answer } from './answer.js';
 import type { Finding } from './audit.js';
 import type { Certificate } from './certificate.js';
 import type { Milestone } from './course.js';
+import type { Measurement } from './estimate.js';
 import type { Question, Round } from './method.js';
 
-export interface RunStatus {
+export interface RunStatus extends Partial<Measurement> {
   /** True when no more rows will be asked about. Then call `finish`. */
   done: boolean;
   /** True when no further answer can change the result. Those on their way are still kept. */
@@ -50,6 +51,8 @@ export interface Run<S extends RunStatus, R extends RunResult> {
   /** Takes answers in any order and any grouping. If one is invalid, none is taken. */
   tell(answers: readonly Answer[]): Promise<void>;
   status(): S;
+  /** The result as of now. It changes nothing, and the run goes on. Except under learner 1, `finish` gives the same. */
+  result(): Promise<R>;
   /** Ends the run, done or not, with the best rule so far and what is proven of it. `failure` says why answers gave out. */
   finish(failure?: string): Promise<R>;
   /** Gives up a run without a result, and ends its thread if it has one. */

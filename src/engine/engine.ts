@@ -3,7 +3,7 @@ import { certificateOf } from '../contract/certificate.js';
 import type { Method, Standing } from '../contract/method.js';
 import type { RunSettings } from '../contract/options.js';
 import type { RowSource } from '../pool/bins.js';
-import type { RowId } from '../pool/pool.js';
+import type { PoolRow, RowId } from '../pool/pool.js';
 import type { Region } from '../pool/region.js';
 import type { Row } from '../table/table.js';
 import { Audit } from './audit.js';
@@ -18,6 +18,7 @@ import type { Guide } from './guide/guide.js';
 import { Prover } from './inequality/prover.js';
 import type { LabelledRows } from './labelled-rows.js';
 import { Pace } from './pace.js';
+import { policyOf } from './policy.js';
 import type { Statement } from './statement/claim.js';
 import { Claims } from './statement/claims.js';
 import { LabelTallies } from './statement/label-totals.js';
@@ -73,8 +74,6 @@ export class Engine<H> implements Method<H> {
   private key = 0;
   private checkpoint = 0;
   private lookahead: number;
-  /** Those still to come, in order. A change cancels any made before it for a later place, as it does in a live run. */
-  private laterLookaheads: RunSettings['laterLookaheads'];
 
   constructor(
     private readonly source: RowSource,
@@ -82,15 +81,13 @@ export class Engine<H> implements Method<H> {
     { space, guide, audited }: Subject<H>,
     private readonly schedule: Schedule,
     private readonly settings: RunSettings,
+    deltaShare: number,
     uniform: () => number,
     private readonly shouldStop: () => boolean,
   ) {
-    const delta = settings.delta * (audited === undefined ? 1 : 1 - AUDIT_DELTA);
+    const delta = settings.delta * deltaShare * (audited === undefined ? 1 : 1 - AUDIT_DELTA);
     this.space = space;
     this.lookahead = settings.lookahead;
-    this.laterLookaheads = settings.laterLookaheads.filter(({ from }, i, all) =>
-      all.slice(i).every((later) => later.from >= from),
-    );
     this.pace = new Pace(rows);
     this.prover = new Prover(rows, space, shouldStop);
     this.committee = new Committee(rows);
@@ -104,17 +101,23 @@ export class Engine<H> implements Method<H> {
       source.size.weight,
       delta * (DELTA.trials + (space.shrinks ? 0 : DELTA.elimination)),
     );
-    this.candidates = new Candidates(rows, guide, shouldStop);
+    this.candidates = new Candidates(rows, guide, policyOf(settings), shouldStop);
     this.labelTallies = new LabelTallies(rows, source.size.weight, delta * DELTA.totals);
     if (audited !== undefined)
-      this.audit = new Audit(audited, rows, this.claims, settings, source.size.weight, settings.delta * AUDIT_DELTA);
+      this.audit = new Audit(
+        audited,
+        rows,
+        this.claims,
+        settings,
+        source.size.weight,
+        settings.delta * deltaShare * AUDIT_DELTA,
+      );
     this.bestLoss.tallies.push(...this.labelTallies.tallies, ...(this.audit ? [this.audit.tally] : []));
   }
 
   async start(): Promise<void> {
     await this.review();
     await this.planOrEnd();
-    await this.followLookaheads();
   }
 
   get planned(): number {
@@ -133,8 +136,14 @@ export class Engine<H> implements Method<H> {
     return this.schedule.slots[position].row.row;
   }
 
+  poolRowAt(position: number): PoolRow {
+    return this.schedule.slots[position].row;
+  }
+
   standing(): Standing<H> {
-    const { statement, source, settings } = this;
+    const { source, settings } = this;
+    // A duel may have been won since the last statement, and "beaten" is about its winner.
+    const statement = this.audit?.winningClaim ? this.restate() : this.statement;
     const certificate = certificateOf(statement, source.size.weight, settings);
     return {
       rule: statement.rule,
@@ -165,16 +174,17 @@ export class Engine<H> implements Method<H> {
       await this.planOrEnd();
       this.updateForecast();
     }
-    await this.followLookaheads();
   }
 
+  /** A change only adds slots to those planned. */
   async lookAhead(lookahead: number): Promise<void> {
-    this.laterLookaheads = [{ from: this.answered, lookahead }];
-    await this.followLookaheads();
+    this.lookahead = lookahead;
+    await this.planUpTo(this.checkpoint + lookahead);
   }
 
   async conclude(isHurried: boolean): Promise<Standing<H>> {
     await this.chooseResult(isHurried ? WORK.hurried : WORK.final);
+    this.isOver ||= this.isDecided;
     return { ...this.standing(), totals: this.labelTallies.of(this.statement.rule, this.statement.loss) };
   }
 
@@ -219,15 +229,6 @@ export class Engine<H> implements Method<H> {
       Math.min(wanted, this.budget().to, this.settings.budget ?? Infinity),
       await this.source.rowsById(picks),
     );
-  }
-
-  /** A change only adds slots to those planned, so it is the same whether it comes live or from the settings. */
-  private async followLookaheads(): Promise<void> {
-    while (!this.isOver && this.laterLookaheads[0]?.from === this.answered) {
-      this.lookahead = this.laterLookaheads[0].lookahead;
-      this.laterLookaheads.shift();
-      await this.planUpTo(this.checkpoint + this.lookahead);
-    }
   }
 
   /** With no open row left, only the solver stands between the run and its target. */

@@ -3,17 +3,17 @@ import type { Label } from '../base/label.js';
 import { knownLabels } from '../contract/answer.js';
 import { keySeedFor } from '../contract/key-seed.js';
 import { limitsLeaves } from '../contract/leaf-options.js';
-import type { MethodStarter } from '../contract/method.js';
+import type { MethodStarter, Terms } from '../contract/method.js';
 import type { LearnerSettings, RunSettings } from '../contract/options.js';
 import type { RowSource } from '../pool/bins.js';
 import { deriveKeySeed, uniformsOf } from '../pool/keys.js';
 import type { Feature, KeySeed } from '../pool/pool.js';
 import { WHOLE_TABLE } from '../pool/region.js';
+import { Stream } from '../pool/stream.js';
 import { isOrdered } from '../table/column.js';
 import { applyRule, type FeatureValues, leafCount, type Rule } from '../tree/rule.js';
 import { Booster } from './draws/booster.js';
 import { Schedule } from './draws/schedule.js';
-import { Stream } from './draws/stream.js';
 import { allBlocks, thresholdBlocks } from './elimination/survivors/block.js';
 import { DeepSet } from './elimination/survivors/deep-set.js';
 import { MinLeaf } from './elimination/survivors/min-leaf.js';
@@ -22,7 +22,9 @@ import { Survivors } from './elimination/survivors/survivors.js';
 import { type TreeSpace, WholeClass } from './elimination/tree-space.js';
 import { Engine, type Subject } from './engine.js';
 import { ForestGuide, SAMPLE_SIZE } from './guide/forest-guide.js';
-import { LabelledRows, type LeafCharge } from './labelled-rows.js';
+import type { LeafCharge } from './labelled-rows.js';
+import { LabelledRows } from './labelled-rows.js';
+import { policyOf } from './policy.js';
 
 /** What the certified learner needs to know of a class. */
 export interface Hypotheses<H> {
@@ -40,12 +42,13 @@ const MOST_ROOTS = [0, Infinity, 1000, 6, -1];
 /** A run on trees, as plain data. The source's features after the first `features` are only for the audited rule. */
 export interface TreeJob {
   settings: LearnerSettings;
+  terms: Terms;
   features: number;
   audited: Rule | undefined;
 }
 
 export function certifiedOnTrees(source: RowSource, job: TreeJob): MethodStarter<Rule> {
-  return certifiedMethod(source, treeHypotheses(source, job), job.settings);
+  return certifiedMethod(source, treeHypotheses(source, job), job.settings, job.terms);
 }
 
 function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
@@ -74,6 +77,7 @@ function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
         features.map(isOrdered),
         rows,
         space,
+        policyOf(settings),
         uniformsOf(await deriveKeySeed(seed)),
       );
       return { space, guide, audited };
@@ -115,6 +119,7 @@ export function certifiedMethod<H>(
   source: RowSource,
   hypotheses: Hypotheses<H>,
   settings: RunSettings,
+  { deltaShare, salt }: Terms,
 ): MethodStarter<H> {
   return async (shouldStop) => {
     const known = knownLabels(settings);
@@ -122,16 +127,16 @@ export function certifiedMethod<H>(
     const penalties = [settings.falsePositiveCost, settings.falseNegativeCost] as const;
     const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties, hypotheses.leafCharge);
     for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
-    const seed = await keySeedFor(settings, await hypotheses.identify());
+    const seed = await keySeedFor(settings, await hypotheses.identify(), salt);
     const subject = await hypotheses.open(rows, await deriveKeySeed([seed, 'guide']));
     const streamOf = (keys: KeySeed): Stream => new Stream(source.drawOrder(keys, knownIds));
     const [open, whole] = [streamOf(seed), streamOf(seed)];
     const [boosts, coins, resamples] = await Promise.all(
       ['boosts', 'coins', 'resamples'].map((use) => deriveKeySeed([seed, use])),
     );
-    const schedule = new Schedule(open, whole, new Booster(streamOf(boosts), uniformsOf(coins)));
+    const schedule = new Schedule(open, whole, new Booster(streamOf(boosts), uniformsOf(coins)), policyOf(settings));
     await schedule.restrict(WHOLE_TABLE);
-    const engine = new Engine(source, rows, subject, schedule, settings, uniformsOf(resamples), shouldStop);
+    const engine = new Engine(source, rows, subject, schedule, settings, deltaShare, uniformsOf(resamples), shouldStop);
     await engine.start();
     return engine;
   };

@@ -5,7 +5,7 @@ import type { Pool, PoolRow } from './pool.js';
 import type { Condition, Region } from './region.js';
 
 /** The part of a pool that measures and hands out rows. */
-export type RowSource = Omit<Pool, 'findEmpty' | 'gaps' | 'quantiles'>;
+export type RowSource = Omit<Pool, 'findEmpty' | 'gaps' | 'quantiles' | 'digest'>;
 
 /**
  * Rounds each ordered value up to a quantile of its column, so that "any threshold" comes to mean "any quantile".

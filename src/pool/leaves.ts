@@ -7,7 +7,7 @@ import { type Box, sideOf } from './region.js';
 /** The rows in each leaf, left before right, and the weight that the rule calls 0 and 1. */
 export async function measureLeaves(rule: Rule, pool: Pool): Promise<{ leafRows: number[]; called: number[] }> {
   const leaves = await Promise.all(
-    leavesOf(rule, []).map(async ({ label, box }) => ({ label, ...(await pool.measure({ yes: [box], no: [[]] })) })),
+    leavesOf(rule).map(async ({ label, box }) => ({ label, ...(await pool.measure({ yes: [box], no: [[]] })) })),
   );
   return {
     leafRows: leaves.map(({ rows }) => rows),
@@ -15,7 +15,7 @@ export async function measureLeaves(rule: Rule, pool: Pool): Promise<{ leafRows:
   };
 }
 
-function leavesOf(rule: Rule, box: Box): { label: Label; box: Box }[] {
+export function leavesOf(rule: Rule, box: Box = []): { label: Label; box: Box }[] {
   if (typeof rule === 'number') return [{ label: rule, box }];
   return [
     ...leavesOf(rule.left, [...box, sideOf(rule.split, true)]),

@@ -3,7 +3,7 @@ import { run } from '../base/task.js';
 import type { Column } from '../table/column.js';
 import type { Table } from '../table/table.js';
 import { KeyQueue } from './key-queue.js';
-import { keyOf } from './keys.js';
+import { digestOf, keyOf } from './keys.js';
 import { allRows, rowsInBoxes, rowsInRegion, scanRegion } from './match.js';
 import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Sample, Size } from './pool.js';
 import type { Region } from './region.js';
@@ -97,6 +97,14 @@ export class MemoryPool implements Pool {
 
   async quantiles(feature: number, parts: number): Promise<number[]> {
     return quantilesOf(this.values[feature], parts);
+  }
+
+  async digest(): Promise<unknown> {
+    const digests: number[][] = [];
+    // One at a time, as each is copied. NaN has many bit patterns, so ∞, which no cell holds, stands for it.
+    for (const values of [...this.values, this.weights ?? new Float64Array()])
+      digests.push(await digestOf(values.includes(NaN) ? values.map((x) => (Number.isNaN(x) ? Infinity : x)) : values));
+    return digests;
   }
 
   private keysFor(seed: KeySeed): Float64Array {

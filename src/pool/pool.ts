@@ -91,6 +91,8 @@ export interface Pool {
   gaps(queries: readonly GapQuery[]): Promise<Gap[]>;
   /** The distinct values, ascending, at the fractions 1/parts, 2/parts, … of a feature's sorted values. */
   quantiles(feature: number, parts: number): Promise<number[]>;
+  /** Differs if any value or weight does. Absent where only the whole table has a fingerprint. */
+  digest?(): Promise<unknown>;
   /** Rejects unless all calls so far saw one and the same table. Absent where it cannot change. */
   confirm?(): Promise<void>;
 }

@@ -134,6 +134,7 @@ export class Project {
       ...optionsAmong(LEARNER_OPTIONS, run.settings),
       known: run.isOnThisTable ? run.imported : [],
       seed: given.seed,
+      learner: given.learner,
       budget: given.budget ?? budgetOf(run) ?? undefined,
       lookahead: given.lookahead ?? run.lookahead,
     };

@@ -3,8 +3,7 @@ import { InputError } from '../base/errors.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, quote } from '../base/text.js';
 import { knownLabels } from '../contract/answer.js';
-import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/options.js';
-import { ENGINE_VERSION } from '../engine/version.js';
+import { LATEST_LEARNER, LEARNER_OPTIONS, type LearnerOptions } from '../contract/options.js';
 import { fingerprintOf } from '../table/fingerprint.js';
 import type { EventOf, ProjectEvent } from './events.js';
 import { budgetOf, type ProjectState, type StoredRun } from './state.js';
@@ -22,7 +21,9 @@ export interface RunChoice {
   notes: string[];
 }
 
-type Identity = Pick<StoredRun, 'engine' | 'isOnThisTable' | 'settings' | 'reading' | 'labelColumn' | 'imported'>;
+type Identity = Pick<StoredRun, 'isOnThisTable' | 'settings' | 'reading' | 'labelColumn' | 'imported'> & {
+  engine?: number;
+};
 
 /** What a log would give back: JSON drops undefined. */
 export function asStored<T>(value: T): T {
@@ -34,13 +35,13 @@ export async function chooseRun(state: ProjectState, request: RunRequest): Promi
   const parsed = parseOptions(LEARNER_OPTIONS, request.options);
   const { seed, budget = null, earlierBudgets, lookahead, laterLookaheads } = parsed;
   const settings = optionsAmong(LEARNER_OPTIONS, parsed, ({ scope }) => scope === undefined);
-  if (earlierBudgets.length + laterLookaheads.length > 0)
-    throw new InputError('A project keeps earlierBudgets and laterLookaheads itself. Leave them out.');
+  if (earlierBudgets.length + laterLookaheads.length > 0 || parsed.earlierKnown)
+    throw new InputError('A project keeps earlierBudgets, earlierKnown and laterLookaheads itself. Leave them out.');
   const { labelColumn, positive } = labelColumnOf(state, request);
   const imported = Array.from(knownLabels(parsed), ([id, label]) => ({ id, label }));
   const { reading } = request;
   const wanted: Identity = asStored({
-    engine: ENGINE_VERSION,
+    engine: request.options.learner,
     isOnThisTable: true,
     settings,
     reading,
@@ -65,7 +66,7 @@ export async function chooseRun(state: ProjectState, request: RunRequest): Promi
   const baseSeed = givenSeed ?? current?.baseSeed ?? seed;
   const start: EventOf<'run'> = {
     type: 'run',
-    engine: ENGINE_VERSION,
+    engine: parsed.learner,
     seed: await freshSeed(baseSeed, state.spentRuns),
     baseSeed,
     settings: wanted.settings,
@@ -77,7 +78,7 @@ export async function chooseRun(state: ProjectState, request: RunRequest): Promi
     lookahead,
   };
   if (!current || state.spentRuns.length === 0) return { events: [start], notes: [] };
-  const isReversible = current.engine === ENGINE_VERSION && current.isOnThisTable && current.answers > 0;
+  const isReversible = current.engine <= LATEST_LEARNER && current.isOnThisTable && current.answers > 0;
   const notes = [
     `This differs from the project's last run in ${differences(current).join(', ')}. So a new run starts, with a ` +
       `fresh seed and ${count(state.entries.size, 'earlier answer')} as known rows; its proof needs new ones.` +
@@ -118,8 +119,10 @@ function labelColumnOf(
   );
 }
 
-function differencesOf(run: Identity, wanted: Identity): string[] {
-  if (run.engine !== wanted.engine) return [`the learner's version (${run.engine}, now ${wanted.engine})`];
+function differencesOf(run: StoredRun, wanted: Identity): string[] {
+  // A run goes on under its own version, unless another is asked for.
+  if (run.engine > LATEST_LEARNER || run.engine !== (wanted.engine ?? run.engine))
+    return [`the learner's version (${run.engine}, now ${wanted.engine ?? LATEST_LEARNER})`];
   // A setting that was added since the run began has its default.
   const defaults = asStored<Record<string, unknown>>(parseOptions(LEARNER_OPTIONS, {}));
   const shown = (value: unknown): string => (value === undefined ? 'none' : JSON.stringify(value));

@@ -1,6 +1,5 @@
 import type { LearnResult, Status } from '../api/learner.js';
 import type { Milestone } from '../contract/course.js';
-import { ENGINE_VERSION } from '../engine/version.js';
 import type { RowId } from '../pool/pool.js';
 import type { ColumnReport } from '../table/features.js';
 import type { ProjectEvent } from './events.js';
@@ -8,8 +7,8 @@ import type { EventLog } from './log.js';
 import type { ProjectState } from './state.js';
 
 /** Snapshots can be worked out again, so a new shape needs only a new name. */
-const NOTE = `snapshot-1-engine-${ENGINE_VERSION}`;
-const ENDING_NOTE = `ending-1-engine-${ENGINE_VERSION}`;
+const NOTE = 'snapshot-1-engine-1';
+const ENDING_NOTE = 'ending-1-engine-1';
 
 /** Where a run last stood. It serves `status`, and the first questions of a resumed run, with no replay. */
 export interface Snapshot {

@@ -29,8 +29,8 @@ export interface StoredRun extends EventOf<'run'> {
   number: number;
   /** False once the table has changed, even if it has changed back: the answers' ids have moved on. */
   isOnThisTable: boolean;
-  /** The rows that had an answer when it began. */
-  inherited: RowId[];
+  /** The answers that there were when it began. */
+  inherited: { id: RowId; label: Label | null }[];
   changes: EventOf<'budget' | 'lookahead'>[];
   /** How many were given while it was the current run. */
   answers: number;
@@ -78,13 +78,16 @@ export class ProjectState {
     const changes = run.changes.slice(0, stage);
     const budgets = [run, ...changes].flatMap((event) => ('budget' in event ? [event.budget] : []));
     const known = new Map(run.imported.map(({ id, label }) => [id, label]));
-    for (const id of run.inherited) known.set(id, this.labelOf(id) as Label | null);
+    for (const { id } of run.inherited) known.set(id, this.labelOf(id) as Label | null);
+    const corrected = run.inherited.filter(({ id, label }) => known.get(id) !== label);
     const laterLookaheads = changes.flatMap((event) =>
       event.type === 'lookahead' ? [{ from: event.from, lookahead: event.lookahead }] : [],
     );
     return parseOptions(LEARNER_OPTIONS, {
       ...run.settings,
       seed: run.seed,
+      learner: run.engine,
+      earlierKnown: run.engine > 1 && corrected.length > 0 ? corrected : undefined,
       known: Array.from(known, ([id, label]) => ({ id, label })),
       budget: budgets.at(-1) ?? undefined,
       earlierBudgets: budgets.slice(0, -1).map((budget) => budget ?? Number.MAX_SAFE_INTEGER),
@@ -145,7 +148,7 @@ export class ProjectState {
       ...event,
       number: this.runs.length + 1,
       isOnThisTable: true,
-      inherited: [...this.entries.keys()],
+      inherited: Array.from(this.entries, ([id, { final }]) => ({ id, label: final.label })),
       changes: [],
       answers: 0,
       undone: 0,

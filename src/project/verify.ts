@@ -1,17 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { type LearnResult, startLearner } from '../api/learner.js';
-import type { Label } from '../base/label.js';
 import { count } from '../base/text.js';
 import { ANSWER } from '../contract/answer.js';
-import type { LearnerSettings } from '../contract/options.js';
+import { LATEST_LEARNER } from '../contract/options.js';
 import { PROVENANCE, type Provenance } from '../contract/provenance.js';
-import { ENGINE_VERSION } from '../engine/version.js';
-import type { RowId } from '../pool/pool.js';
 import type { Source } from '../source/source.js';
 import type { Model } from '../tree/model.js';
 import type { ProjectEvent } from './events.js';
 import type { Logged } from './log.js';
+import { QuestionQueue } from './question-queue.js';
 import { asStored } from './runs.js';
 import { ProjectState, type StoredRun } from './state.js';
 
@@ -40,13 +38,23 @@ export async function verify(
     );
   }
   const answers = new Map(origin.answers.map(({ id, label }) => [id, label]));
-  const result = await replay(source, state.settingsOf(run, project.stage), run, answers, origin.stopped === 'failed');
+  const learner = await startLearner(source, state.settingsOf(run, project.stage), {
+    labelColumn: run.labelColumn,
+    inBackground: false,
+  });
+  await new QuestionQueue((id) => answers.get(id)).replay(learner);
   const names = [['0', '1'], ...events.flatMap((event) => (event.type === 'wording' ? [event.labelNames] : []))];
-  const parts = [
-    ...differencesOf(model, result.model, ['origin', 'labelNames']),
-    ...differencesOf(model.origin, result.model.origin, ['project']),
+  // Example rows state nothing, and show whichever columns were not hidden at the time.
+  const differencesFrom = ({ model: replayed }: LearnResult): string[] => [
+    ...differencesOf(model, replayed, ['origin', 'labelNames']),
+    ...differencesOf(model.origin, replayed.origin, ['project', 'examples']),
     ...(names.some((pair) => isDeepStrictEqual(pair, model.labelNames)) ? [] : ['labelNames']),
   ];
+  // Learner 1 works on at its end, so a model from along the way is another than that of a finished run.
+  const soFar = await learner.result();
+  const result = await learner.finish(origin.stopped === 'failed' ? 'The oracle failed.' : undefined);
+  if (differencesFrom(soFar).length === 0) return soFar;
+  const parts = differencesFrom(result);
   if (parts.length === 0) return result;
   const excuse = project.cutShort
     ? ' Its run was cut short in the middle of a solve, which no replay repeats. Resume it, and save it again.'
@@ -58,26 +66,11 @@ function runOf(state: ProjectState, project: Provenance): StoredRun {
   const run = state.runs[project.run - 1];
   if (state.table?.fingerprint !== project.table || !run?.isOnThisTable)
     throw new Mismatch(`The project has no run ${project.run} on the model's table.`);
-  if (run.engine !== ENGINE_VERSION)
+  if (run.engine > LATEST_LEARNER)
     throw new Mismatch(
-      `The run used version ${run.engine} of the learner, and this asktree has ${ENGINE_VERSION}. Verify it with the release that made it.`,
+      `The run used version ${run.engine} of the learner, and this asktree knows up to ${LATEST_LEARNER}. Upgrade it.`,
     );
   return run;
-}
-
-async function replay(
-  source: Source,
-  settings: LearnerSettings,
-  { labelColumn }: StoredRun,
-  answers: ReadonlyMap<RowId, Label | null>,
-  hasFailed: boolean,
-): Promise<LearnResult> {
-  const learner = await startLearner(source, settings, { labelColumn, inBackground: false });
-  for (;;) {
-    const questions = (await learner.ask(Number.MAX_SAFE_INTEGER)).filter(({ id }) => answers.has(id));
-    if (questions.length === 0) return learner.finish(hasFailed ? 'The oracle failed.' : undefined);
-    await learner.tell(questions.map(({ id }) => ({ id, label: answers.get(id) as Label | null })));
-  }
 }
 
 function differencesOf(one: object, other: object, except: readonly string[]): string[] {

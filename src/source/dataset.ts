@@ -6,12 +6,13 @@ import { Bins } from '../pool/bins.js';
 import { measureLeaves } from '../pool/leaves.js';
 import { MemoryPool } from '../pool/memory-pool.js';
 import type { Pool } from '../pool/pool.js';
+import { profileOf } from '../pool/profile.js';
 import type { Column, ColumnType } from '../table/column.js';
 import { type ColumnReport, chooseFeatures } from '../table/features.js';
 import type { Table } from '../table/table.js';
 import { readWeights } from '../table/weights.js';
 import { createModel, type Model } from '../tree/model.js';
-import type { Rule } from '../tree/rule.js';
+import { type Rule, splitsOf } from '../tree/rule.js';
 
 /** What a learner needs of a table, wherever the table lives. */
 export interface Dataset {
@@ -67,7 +68,9 @@ export async function datasetOf(
 export async function modelOf(tidied: Rule, dataset: Dataset, origin: Model['origin']): Promise<Model> {
   const { pool, missing, labelNames } = dataset;
   const { leafRows } = await measureLeaves(tidied, pool);
-  return createModel(tidied, pool.features, { missing, labelNames, origin: { ...origin, leafRows } });
+  const used = new Set(splitsOf(tidied).map(({ feature }) => pool.features[feature]));
+  const profile = await profileOf(pool, [...used]);
+  return createModel(tidied, pool.features, { missing, labelNames, origin: { ...origin, leafRows, profile } });
 }
 
 /** The settings as a model records them: the columns that were split on stand for `features` and `ignore`. */

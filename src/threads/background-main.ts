@@ -1,6 +1,6 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import type { Method } from '../contract/method.js';
+import type { Method, Standing } from '../contract/method.js';
 import { certifiedOnTrees } from '../engine/set-up.js';
 import type { RowSource } from '../pool/bins.js';
 import type { Region } from '../pool/region.js';
@@ -25,7 +25,7 @@ const calls: LearnerCalls = {
     await method.lookAhead?.(rows);
     return update();
   },
-  conclude: (isHurried) => method.conclude(isHurried),
+  conclude: async (isHurried) => update(await method.conclude(isHurried)),
 };
 
 const main = createBirpc<TableCalls, LearnerCalls>(calls, {
@@ -50,10 +50,10 @@ const source: RowSource = {
   },
 };
 
-function update(): Update {
+function update(standing: Standing<Rule> = method.standing()): Update {
   const { planned, answered, isOver, region } = method;
   const newIds = Array.from({ length: planned - sent.ids }, (_, i) => method.idAt(sent.ids + i));
   const changed = region === sent.region ? undefined : region;
   sent = { ids: planned, region };
-  return { newIds, answered, isOver, standing: method.standing(), region: changed };
+  return { newIds, answered, isOver, standing, region: changed };
 }

@@ -27,7 +27,7 @@ export interface LearnerCalls {
   start(): Promise<Update>;
   take(label: Label | null): Promise<Update>;
   lookAhead(rows: number): Promise<Update>;
-  conclude(isHurried: boolean): Promise<Standing<Rule>>;
+  conclude(isHurried: boolean): Promise<Update>;
 }
 
 /** The table stays with the main thread. Draw orders go by their numbers, and rows travel without their cells. */

@@ -33,7 +33,7 @@ class BackgroundMethod implements Method<Rule> {
   region: Region | undefined;
   private latest!: Standing<Rule>;
   private readonly ids: RowId[] = [];
-  private readonly rows = new Map<RowId, Row>();
+  private readonly rows = new Map<RowId, PoolRow>();
   private readonly stopFlag = new Int32Array(new SharedArrayBuffer(4));
   private readonly worker: Worker;
   private readonly learner: BirpcReturn<LearnerCalls, TableCalls>;
@@ -75,7 +75,11 @@ class BackgroundMethod implements Method<Rule> {
   }
 
   rowAt(position: number): Row {
-    return this.rows.get(this.ids[position]) as Row;
+    return this.poolRowAt(position).row;
+  }
+
+  poolRowAt(position: number): PoolRow {
+    return this.rows.get(this.ids[position]) as PoolRow;
   }
 
   standing(): Standing<Rule> {
@@ -95,7 +99,7 @@ class BackgroundMethod implements Method<Rule> {
   }
 
   async conclude(isHurried: boolean): Promise<Standing<Rule>> {
-    this.latest = await this.call(() => this.learner.conclude(isHurried));
+    this.apply(await this.call(() => this.learner.conclude(isHurried)));
     return this.latest;
   }
 
@@ -128,7 +132,7 @@ class BackgroundMethod implements Method<Rule> {
   private serve(source: RowSource): TableCalls {
     const orders: DrawOrder[] = [];
     const keepCells = <T extends PoolRow>(row: T): T => {
-      this.rows.set(row.id, row.row);
+      this.rows.set(row.id, row);
       return { ...row, row: {} };
     };
     return {

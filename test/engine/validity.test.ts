@@ -3,7 +3,6 @@ import { describe, expect, it } from 'vitest';
 import { Effort, run } from '../../src/base/task.js';
 import { Booster, MOST_BOOST } from '../../src/engine/draws/booster.js';
 import { Schedule } from '../../src/engine/draws/schedule.js';
-import { Stream } from '../../src/engine/draws/stream.js';
 import { WholeClass } from '../../src/engine/elimination/tree-space.js';
 import { boundFrom, Wager } from '../../src/engine/inequality/wager.js';
 import { LabelledRows } from '../../src/engine/labelled-rows.js';
@@ -11,6 +10,7 @@ import { tableFromRows } from '../../src/index.js';
 import { keyOf, uniformsOf } from '../../src/pool/keys.js';
 import { MemoryPool } from '../../src/pool/memory-pool.js';
 import { WHOLE_TABLE } from '../../src/pool/region.js';
+import { Stream } from '../../src/pool/stream.js';
 import { applyRule } from '../../src/tree/rule.js';
 import { randomSource, range } from '../support/random.js';
 

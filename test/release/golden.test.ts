@@ -11,7 +11,7 @@ import { releasedFields } from './released-fields.js';
 const FOLDER = 'test/fixtures/release-1/golden';
 
 /** The options that select the behaviour of release 1. Every case gets them. */
-const LEARNER_1 = {};
+const LEARNER_1 = { learner: 1 };
 const PROBE_1 = {};
 
 const library = {

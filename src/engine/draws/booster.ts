@@ -1,6 +1,6 @@
 import type { DrawnRow } from '../../pool/pool.js';
 import { contains, type Region, WHOLE_TABLE } from '../../pool/region.js';
-import type { Stream } from './stream.js';
+import type { Stream } from '../../pool/stream.js';
 
 /** How many times as fast as others a row is drawn, from its values. From 1 to `MOST_BOOST`. */
 export type Boost = (values: readonly number[]) => number;

@@ -1,9 +1,10 @@
 import { sum } from '../../base/doubles.js';
 import type { DrawnRow, PoolRow, RowId, Size } from '../../pool/pool.js';
-import { type Region, WHOLE_TABLE } from '../../pool/region.js';
+import { contains, type Region, WHOLE_TABLE } from '../../pool/region.js';
+import type { Stream } from '../../pool/stream.js';
 import { type Draw, ROUNDING } from '../inequality/wager.js';
+import type { Policy } from '../policy.js';
 import type { Booster } from './booster.js';
-import type { Stream } from './stream.js';
 
 /** A row to ask about. */
 export type Slot = { row: PoolRow } & (({ kind: 'draw'; key: number } & Draw) | { kind: 'filler' | 'pick' });
@@ -28,6 +29,9 @@ export class Schedule {
   private measured: Size = { rows: Infinity, weight: Infinity };
   private taken: Size = { rows: 0, weight: 0 };
   private readonly planned = new Set<RowId>();
+  /** The planned rows that lie in every region so far, and so are among those measured. */
+  private inside: PoolRow[] = [];
+  private readonly regions: Region[] = [];
   private fillers = 0;
 
   /** `open` and `whole` list the same rows under the same keys. */
@@ -35,6 +39,7 @@ export class Schedule {
     private readonly open: Stream,
     private readonly whole: Stream,
     readonly booster: Booster,
+    private readonly policy: Policy,
   ) {}
 
   /** At least the open rows that are not among the first `answered` slots. */
@@ -68,9 +73,13 @@ export class Schedule {
   async restrict(region: Region): Promise<void> {
     this.region = region;
     await this.open.restrict(region);
-    this.measured = await this.open.remaining();
-    this.taken = { rows: 0, weight: 0 };
-    await this.booster.restrict(region, this.measured.weight);
+    this.regions.push(region);
+    this.inside = this.inside.filter(({ values }) => contains(region, values));
+    const { countsRowsLeft } = this.policy;
+    const weights = countsRowsLeft ? [] : this.inside.map(({ weight }) => weight);
+    this.measured = await (countsRowsLeft ? this.open.remaining() : this.open.size());
+    this.taken = { rows: weights.length, weight: sum(weights) };
+    await this.booster.restrict(region, Math.max(0, this.measured.weight - this.taken.weight));
   }
 
   /** A row that has a slot is no longer open, so its key is as if it had never been. */
@@ -78,8 +87,7 @@ export class Schedule {
     for (let row = await this.open.peek(); row; row = await this.open.peek()) {
       if (!this.planned.has(row.id)) return row;
       this.open.pop();
-      this.taken.rows++;
-      this.taken.weight += row.weight;
+      if (this.policy.countsRowsLeft) this.noteTaken(row);
     }
     this.measured = { ...this.taken };
     return undefined;
@@ -102,5 +110,15 @@ export class Schedule {
   private add(slot: Slot): void {
     this.slots.push(slot);
     this.planned.add(slot.row.id);
+    if (this.policy.countsRowsLeft || slot.kind === 'filler') return;
+    const { row } = slot;
+    if (slot.kind === 'pick' && !this.regions.every((region) => contains(region, row.values))) return;
+    this.inside.push(row);
+    this.noteTaken(row);
+  }
+
+  private noteTaken({ weight }: PoolRow): void {
+    this.taken.rows++;
+    this.taken.weight += weight;
   }
 }

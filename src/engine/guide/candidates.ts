@@ -1,6 +1,7 @@
 import { Effort, run } from '../../base/task.js';
 import type { RowId } from '../../pool/pool.js';
 import type { LabelledRows } from '../labelled-rows.js';
+import type { Policy } from '../policy.js';
 import type { Guide } from './guide.js';
 
 /** Once this little of the table is open, the draws themselves go where the doubt is, and the guide retires. */
@@ -9,11 +10,6 @@ const LEAST_OPEN_SHARE = 0.25;
 const LEAST_LABELS = 16;
 /** One forest has no more than this to say, however far ahead a run plans. */
 const LARGEST_BATCH = 16;
-/** The share of questions that the guide picks, up to each number of labels. */
-const PICK_SHARES = [
-  { upTo: 300, share: 0.5 },
-  { upTo: 1000, share: 0.1 },
-];
 
 /** Decides when to listen to the guide, and when to the plain fit. */
 export class Candidates<H> {
@@ -24,6 +20,7 @@ export class Candidates<H> {
   constructor(
     private readonly rows: LabelledRows<H>,
     private readonly guide: Guide<H> | undefined,
+    private readonly policy: Policy,
     private readonly shouldStop: () => boolean,
   ) {}
 
@@ -36,7 +33,7 @@ export class Candidates<H> {
 
   /** Rows for the guide's share of the next `slots` questions. */
   async picks(slots: number, isTaken: (id: RowId) => boolean): Promise<RowId[]> {
-    const share = PICK_SHARES.find(({ upTo }) => this.rows.count < upTo)?.share ?? 0;
+    const share = this.policy.pickShares.find(({ upTo }) => this.rows.count < upTo)?.share ?? 0;
     const count = Math.min(LARGEST_BATCH, Math.round(slots * share));
     const guide = count > 0 ? this.activeGuide() : undefined;
     return guide ? run(guide.picks(count, isTaken)) : [];

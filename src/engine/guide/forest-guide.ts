@@ -7,6 +7,7 @@ import { type Costs, withLeafCost } from '../../solver/problem.js';
 import { applyRule, type Rule } from '../../tree/rule.js';
 import type { TreeSpace } from '../elimination/tree-space.js';
 import type { LabelledRows } from '../labelled-rows.js';
+import type { Policy } from '../policy.js';
 import { type Codes, castVotes } from './forest.js';
 import type { Guide } from './guide.js';
 
@@ -36,6 +37,7 @@ export class ForestGuide implements Guide<Rule> {
     private readonly ordered: readonly boolean[],
     private readonly rows: LabelledRows<Rule>,
     private readonly space: TreeSpace,
+    private readonly policy: Policy,
     private readonly uniform: () => number,
   ) {
     this.levels = ordered.map((_, feature) => distinctSorted(sample.values[feature]));
@@ -56,7 +58,8 @@ export class ForestGuide implements Guide<Rule> {
     const [ifZero, ifOne] = this.rows.penaltyFor;
     const least: { row: number; certainty: number }[] = [];
     for (let row = 0; row < chances.length; row++) {
-      const lead = Math.abs(chances[row] * ifOne - (1 - chances[row]) * ifZero) / (ifZero + ifOne);
+      const [missed, flagged] = [chances[row] * ifOne, (1 - chances[row]) * ifZero];
+      const lead = Math.abs(missed - flagged) / (this.policy.aimsAtCosts ? 2 * (missed + flagged) : ifZero + ifOne);
       if (least.length === count && lead >= least[count - 1].certainty) continue;
       // The noise spreads a batch over the doubtful rows, which often come in clumps of near copies.
       const certainty = lead + PICK_NOISE * this.uniform();
@@ -73,8 +76,7 @@ export class ForestGuide implements Guide<Rule> {
     const costs = [new Float64Array(chances.length), new Float64Array(chances.length)] as const;
     for (const [row, id] of sample.ids.entries()) {
       const labelled = rows.positionOf(id);
-      const sharpened = chances[row] ** SHARPNESS / (chances[row] ** SHARPNESS + (1 - chances[row]) ** SHARPNESS);
-      const chance = labelled === undefined ? sharpened : rows.labels[labelled];
+      const chance = labelled === undefined ? this.sharpened(chances[row]) : rows.labels[labelled];
       const weight = labelled !== undefined && rows.penalties[labelled] === 0 ? 0 : sample.standsFor[row];
       costs[0][row] = weight * chance * rows.penaltyFor[1];
       costs[1][row] = weight * (1 - chance) * rows.penaltyFor[0];
@@ -93,6 +95,13 @@ export class ForestGuide implements Guide<Rule> {
 
   expectedLoss(rule: Rule): number {
     return sum(this.sample.ids.map((_, row) => this.costs[applyRule(rule, this.sample.values, row)][row]));
+  }
+
+  /** Moves a chance away from the one at which both predictions cost the same. */
+  private sharpened(chance: number): number {
+    const [ifZero, ifOne] = this.rows.penaltyFor;
+    const one = chance ** SHARPNESS * (this.policy.aimsAtCosts ? (ifOne / ifZero) ** (SHARPNESS - 1) : 1);
+    return one / (one + (1 - chance) ** SHARPNESS);
   }
 
   /** An importance sample, with the probability that each row had of being in it. */

@@ -8,7 +8,7 @@ import { TABLE_OPTIONS } from '../../table/table.js';
 export function commandOf(origin: Learned): string {
   const { project, audited, certificate, seed, depth, epsilon } = origin;
   const given = (flag: string, value?: string): string[] => (value === undefined ? [] : [flag, shellWord(value)]);
-  const settings = { seed, depth, epsilon, ...unusualOf(LEARNER_OPTIONS, origin) };
+  const settings = { seed, depth, epsilon, ...unusualOf(LEARNER_OPTIONS, { ...origin, learner: origin.engine }) };
   return [
     `asktree ${audited ? 'audit' : 'learn'} TABLE`,
     ...(project?.labelColumn === undefined

@@ -5,8 +5,8 @@ import { hasCosts } from '../../contract/options.js';
 import { type ColumnType, isOrdered } from '../../table/column.js';
 
 /** Refuses options that the chosen method would otherwise ignore, or that its proof does not cover. */
-export function checkMethodOptions(settings: RunSettings): void {
-  const { method, constants, halving, epsilon, delta, tolerance, weightColumn } = settings;
+export function checkMethodOptions(settings: RunSettings & { checkShare?: number }): void {
+  const { checkShare, learner, method, constants, halving, epsilon, delta, tolerance, weightColumn } = settings;
   const isPublished = method !== 'default';
   const problem = [
     halving && method !== 'algorithm2' && 'halving must be left out, unless the method is algorithm2',
@@ -15,6 +15,8 @@ export function checkMethodOptions(settings: RunSettings): void {
     isPublished && delta > 0.5 && `delta must be at most 0.5 for ${method}, got ${delta}`,
     isPublished && tolerance > 0 && `tolerance must be left out for ${method}, which has no additive target`,
     isPublished && hasCosts(settings) && `${method} takes no costs. The default method does.`,
+    isPublished && checkShare && `checkShare must be left out for ${method}, which takes no checks`,
+    learner === 1 && checkShare && 'checkShare must be left out for learner 1, which takes no checks',
     weightColumn && method === 'algorithm1' && 'algorithm1 takes no weights. algorithm2 on thresholds does.',
   ].find(Boolean);
   if (problem) throw new InputError(problem);

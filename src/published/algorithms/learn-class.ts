@@ -49,7 +49,7 @@ function checked<R>(ruleClass: FiniteClass<R>): FiniteClass<R> {
 }
 
 function specFor<R>(ruleClass: FiniteClass<R>, settings: RunSettings): RunSpec<number, Chosen<R>, Chosen<R>> {
-  const { method, seed, budget, weightColumn } = settings;
+  const { method, weightColumn } = settings;
   if (method === 'algorithm1')
     throw new InputError('method must be default or algorithm2 for a class, got "algorithm1"');
   checkMethodOptions(settings);
@@ -58,10 +58,9 @@ function specFor<R>(ruleClass: FiniteClass<R>, settings: RunSettings): RunSpec<n
   const show = (member: number): Chosen<R> => ({ rule: ruleClass.rule(member), member });
   return {
     rows: table.rowCount,
-    seed,
-    budget,
+    settings,
     start: methodOnClass(ruleClass, weights, settings),
     show,
-    present: async (member) => show(member),
+    present: async (member) => () => show(member),
   };
 }

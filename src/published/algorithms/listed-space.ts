@@ -1,4 +1,5 @@
 import type { Effort, Task } from '../../base/task.js';
+import { type Learning, withChecks } from '../../checks/set-up.js';
 import type { MethodStarter } from '../../contract/method.js';
 import type { RunSettings } from '../../contract/options.js';
 import type { Space } from '../../engine/elimination/space.js';
@@ -18,6 +19,7 @@ export function certifiedOnClass(
   ruleClass: FiniteClass<unknown>,
   weights: Float64Array | undefined,
   settings: RunSettings,
+  examined?: Learning<number, RunSettings>['examined'],
 ): MethodStarter<number> {
   const { table } = ruleClass;
   const ids: Column = { type: { name: 'id', kind: 'number' }, values: Float64Array.from(allRows(table.rowCount)) };
@@ -26,7 +28,16 @@ export function certifiedOnClass(
     predict: (member, values, row) => ruleClass.label(member, values[0][row]),
     open: async (rows) => ({ space: new ListedSpace(ruleClass, rows) }),
   };
-  return certifiedMethod(new MemoryPool(table, [ids], weights), hypotheses, settings);
+  const pool = new MemoryPool(table, [ids], weights);
+  return withChecks(
+    {
+      start: (own, terms) => certifiedMethod(pool, hypotheses, own, terms),
+      rows: table.rowCount,
+      identify: async () => [await ruleClass.digest(), await pool.digest()],
+      examined,
+    },
+    settings,
+  );
 }
 
 /** Survivors as a plain list. Every search goes through all of it, so it is exact whatever the limits. */

@@ -17,13 +17,15 @@ export interface NumberedTrees {
 /** Algorithm 1, or a method on one of the listed classes. */
 export function numberedTrees(
   table: Table,
-  { columns, bins, weights }: MemoryDataset,
+  { columns, bins, weights, pool }: MemoryDataset,
   settings: LearnerSettings,
 ): NumberedTrees {
   const binned = columns.map((column, f) => ({ ...column, values: column.values.map((x) => bins.roundUp(f, x)) }));
   if (settings.method === 'algorithm1') return thresholdsOf(table, binned, settings);
   const ruleClass = listRules(settings.class ?? 'trees', table, binned, settings);
-  return { start: methodOnClass(ruleClass, weights, settings), ruleOf: (member) => ruleClass.rule(member) };
+  const ruleOf = (member: number): Rule => ruleClass.rule(member);
+  const examined = { source: bins.apply(pool), ruleOf, sharesRows: false };
+  return { start: methodOnClass(ruleClass, weights, settings, examined), ruleOf };
 }
 
 function thresholdsOf(table: Table, columns: readonly Column[], settings: LearnerSettings): NumberedTrees {

@@ -1,10 +1,11 @@
 import { sum } from '../../base/doubles.js';
 import { InputError } from '../../base/errors.js';
 import { count } from '../../base/text.js';
+import type { Learning } from '../../checks/set-up.js';
 import { keySeedFor } from '../../contract/key-seed.js';
 import type { MethodStarter } from '../../contract/method.js';
 import type { RunSettings } from '../../contract/options.js';
-import { digestOf } from '../../pool/keys.js';
+import { deriveKeySeed, digestOf } from '../../pool/keys.js';
 import { allRows } from '../../pool/match.js';
 import type { Table } from '../../table/table.js';
 import { algorithm1Sizes, algorithm2Sizes, type SampleSizes } from '../bounds/sample-sizes.js';
@@ -58,8 +59,9 @@ export function methodOnClass(
   ruleClass: FiniteClass<unknown>,
   weights: Float64Array | undefined,
   settings: RunSettings,
+  examined?: Learning<number, RunSettings>['examined'],
 ): MethodStarter<number> {
-  if (settings.method === 'default') return certifiedOnClass(ruleClass, weights, settings);
+  if (settings.method === 'default') return certifiedOnClass(ruleClass, weights, settings, examined);
   return async () => {
     const { table, size, words } = ruleClass;
     const { epsilon, delta, constants = 'hoeffding', halving = 'region' } = settings;
@@ -85,7 +87,8 @@ export function methodOnClass(
         `The radius rule would compare ${count(size * size, 'pair')} of rules. Halve the region instead, or use a smaller class.`,
       );
     }
-    const draws = new Draws(await keySeedFor(settings, await ruleClass.digest()));
+    const salt = weights && settings.learner > 1 ? await deriveKeySeed(await digestOf(weights)) : undefined;
+    const draws = new Draws(await keySeedFor(settings, await ruleClass.digest(), salt));
     const rounds = algorithm2Rounds({ ruleClass, weights, theta, sizes, halving }, draws);
     const notes = [
       ...(exact === null ? ['The class is too large to find its θ, so the number of rows stands in for it.'] : []),

@@ -1,7 +1,7 @@
 import TinyQueue from 'tinyqueue';
-import { sum } from '../../base/doubles.js';
-import type { DrawnRow, DrawOrder, Size } from '../../pool/pool.js';
-import { contains, type Region } from '../../pool/region.js';
+import { sum } from '../base/doubles.js';
+import type { DrawnRow, DrawOrder, Size } from './pool.js';
+import { contains, type Region } from './region.js';
 
 const ROWS_PER_FETCH = 128;
 
@@ -35,6 +35,10 @@ export class Stream {
   async restrict(region: Region): Promise<void> {
     await this.order.restrict(region);
     this.waiting = queueOf(this.waiting.data.filter(({ values }) => contains(region, values)));
+  }
+
+  size(): Promise<Size> {
+    return this.order.size();
   }
 
   /** At least the rows that are left. */

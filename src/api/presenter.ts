@@ -1,0 +1,150 @@
+import { DatabaseError } from '../base/errors.js';
+import { looksOf } from '../checks/set-up.js';
+import {
+  type FutureError,
+  futureErrorFrom,
+  obstacleToBound,
+  sizeOfTree,
+  sizeOfTypedTree,
+  type TreeSize,
+} from '../compression/future-error.js';
+import type { Certificate } from '../contract/certificate.js';
+import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/options.js';
+import type { Learned } from '../contract/origin.js';
+import { type LabelTotals, precisionAndRecall } from '../contract/precision.js';
+import type { RunResult } from '../contract/results.js';
+import { measureLeaves } from '../pool/leaves.js';
+import { type ColumnProfile, profileOf } from '../pool/profile.js';
+import { tidy } from '../pool/tidy.js';
+import { type Dataset, recordOf } from '../source/dataset.js';
+import { type Example, examplesOf } from '../source/examples.js';
+import { MemorySource, type Source } from '../source/source.js';
+import { createModel, type Model } from '../tree/model.js';
+import type { Rule } from '../tree/rule.js';
+import type { Tree } from '../tree/tree.js';
+
+/** What a result says of its tree, beside the run's own statements. */
+export interface Presented {
+  tree: Tree;
+  model: Model;
+  certificate: Certificate | null;
+  /** The table's rows in each leaf, yes before no. This and what follows are absent under learner 1. */
+  leafRows?: number[];
+  /** A few random rows of each leaf. */
+  examples?: Example[][];
+  /** A bound on the error rate on future rows, or null where none applies. It holds together with the certificate. */
+  futureError?: FutureError | null;
+  /** Why `futureError` is null. Null if it is not. */
+  whyNoFutureError?: string | null;
+}
+
+/** All that the table has to say of a rule without a label. */
+interface Described {
+  rule: Rule;
+  leafRows?: number[];
+  called?: number[];
+  examples?: Example[][];
+  profile?: ColumnProfile[];
+  size?: TreeSize | null;
+}
+
+/** Makes a model of a run's rule. The table is read once for each rule, however often the result is asked for. */
+export class Presenter {
+  private latest: { key: string; described: Described } | undefined;
+
+  constructor(
+    private readonly source: Source,
+    private readonly dataset: Dataset,
+    private readonly settings: LearnerSettings,
+    private readonly exampleColumns: readonly string[] | undefined,
+  ) {}
+
+  async present(rule: Rule): Promise<(result: RunResult, totals?: LabelTotals) => Presented> {
+    const { dataset, settings } = this;
+    const { rule: tidied, leafRows, called, examples, profile, size } = await this.describe(rule);
+    // A failure's text comes from the oracle, and may hold what should not be passed around with a model.
+    return ({ failure: _, answers, ...result }, totals) => {
+      const certificate = result.certificate && {
+        ...result.certificate,
+        ...(totals && called && precisionAndRecall(totals, called)),
+      };
+      const details = settings.learner > 1 && { leafRows, examples, ...this.futureOf(result, size) };
+      // The certificate holds δ, and `audit` is the result's word for the finding.
+      const {
+        delta: __,
+        audit: audited,
+        learner: engine,
+        known,
+        ...record
+      } = recordOf(dataset, LEARNER_OPTIONS, settings);
+      const origin: Partial<Learned> = {
+        command: 'learn',
+        ...record,
+        audited,
+        engine,
+        ...result,
+        certificate,
+        leafRows,
+        ...details,
+        profile,
+        known,
+        answers,
+      };
+      const model = this.modelOf(tidied, origin);
+      return { tree: model.tree, model, certificate, ...details };
+    };
+  }
+
+  private modelOf(rule: Rule, origin: Model['origin']): Model {
+    const { pool, missing, labelNames } = this.dataset;
+    return createModel(rule, pool.features, { missing, labelNames, origin });
+  }
+
+  /** If a database is gone by now, the rule stays as it is: it has been paid for. */
+  private async describe(given: Rule): Promise<Described> {
+    const { source, dataset, settings } = this;
+    const key = JSON.stringify(given);
+    if (this.latest?.key === key) return this.latest.described;
+    try {
+      const rule = await tidy(given, dataset.pool);
+      const described: Described = { rule, ...(await measureLeaves(rule, dataset.pool)) };
+      if (settings.learner > 1) {
+        const model = this.modelOf(rule, {});
+        described.examples = await examplesOf(rule, source, dataset, this.exampleColumns);
+        described.profile = await profileOf(dataset.pool, model.columns);
+        described.size =
+          source instanceof MemorySource
+            ? sizeOfTree(model, source.table)
+            : sizeOfTypedTree(rule, source.columnNames.length);
+      }
+      this.latest = { key, described };
+      return described;
+    } catch (error) {
+      if (error instanceof DatabaseError) return { rule: given };
+      throw error;
+    }
+  }
+
+  private futureOf(
+    { certificate, rows, skips }: Omit<RunResult, 'answers'>,
+    size: Described['size'],
+  ): Pick<Presented, 'futureError' | 'whyNoFutureError'> {
+    const { settings } = this;
+    const hasSkips = skips > 0 || settings.known.some(({ label }) => label === null);
+    const obstacle =
+      obstacleToBound(settings) ??
+      (hasSkips
+        ? 'rows were skipped'
+        : settings.method === 'default'
+          ? null
+          : "the paper's methods set no δ aside for it");
+    if (obstacle || !certificate || !size) {
+      const lack = certificate ? 'the tree could not be rebuilt from its rows' : 'there is no certificate';
+      return { futureError: null, whyNoFutureError: obstacle ?? lack };
+    }
+    // The bound holds for every such tree at once, so it takes the most mistakes that the certificate allows.
+    const mistakes = Math.min(rows, Math.floor(certificate.errorRate[1] * rows + 1e-6));
+    const bound = futureErrorFrom(size, rows, mistakes, settings.delta * looksOf(settings, rows).shares.future);
+    return { futureError: { ...bound, delta: settings.delta }, whyNoFutureError: null };
+  }
+}

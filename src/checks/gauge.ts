@@ -1,0 +1,146 @@
+import type { Label } from '../base/label.js';
+import type { Certificate } from '../contract/certificate.js';
+import type { Baseline, Estimate } from '../contract/estimate.js';
+import { hasCosts, type RunSettings } from '../contract/options.js';
+import { type Interval, type LabelTotals, meet, precisionAndRecall } from '../contract/precision.js';
+import type { RowSource } from '../pool/bins.js';
+import type { PoolRow } from '../pool/pool.js';
+import { boxesOf, disagreement, type Region } from '../pool/region.js';
+import { applyRule, type Rule } from '../tree/rule.js';
+import { boundOutcomes, type Evidence, estimateOutcomes, type Judged, mapOutcomes, type Outcomes } from './outcomes.js';
+import { MARGIN } from './total-bounds.js';
+
+export type Answered = PoolRow & { label: Label | null };
+/** The answers at a look, by the part that they play in its evidence. */
+export type Answers = Record<'exact' | 'uniform' | 'called' | 'others', Answered[]>;
+
+/** Covers the rounding of a quotient, where the counts themselves are exact. */
+const LAST_DIGITS = 1e-15;
+
+export function predictionFor(rule: Rule, { values }: PoolRow): Label {
+  return applyRule(
+    rule,
+    values.map((x) => [x]),
+    0,
+  );
+}
+
+export function calledOne(rule: Rule): Region {
+  return { yes: boxesOf(rule, 1), no: [[]] };
+}
+
+/** Measures a rule look after look. What one look has proven carries over to the next, also if the rule has changed. */
+export class Gauge {
+  private latest: { rule: Rule; called: number; bounds?: Outcomes<Interval> } | undefined;
+
+  constructor(
+    private readonly source: RowSource,
+    private readonly settings: RunSettings,
+  ) {}
+
+  /** Turns to a rule, and returns the weight that it calls 1. That needs no label. */
+  async follow(rule: Rule): Promise<number> {
+    const { source, latest } = this;
+    if (latest && JSON.stringify(latest.rule) === JSON.stringify(rule)) return latest.called;
+    const { weight: called } = await source.measure(calledOne(rule));
+    const earlier = latest?.bounds;
+    // Each outcome's weight moves by at most that of the rows on which the two rules differ.
+    const moved = earlier ? (await source.measure(disagreement([latest.rule, rule]))).weight * (1 + MARGIN) : 0;
+    const bounds = earlier && mapOutcomes((name): Interval => [earlier[name][0] - moved, earlier[name][1] + moved]);
+    this.latest = { rule, called, bounds };
+    return called;
+  }
+
+  /** Tightens a certificate of the rule by the checks, at the cost of `delta`. */
+  async measure(
+    rule: Rule,
+    proven: Certificate,
+    totals: LabelTotals | undefined,
+    answers: Answers,
+    delta: number,
+  ): Promise<{ certificate: Certificate; estimate: Estimate; baseline: Baseline }> {
+    const { settings } = this;
+    const total = this.source.size.weight;
+    const called = await this.follow(rule);
+    const judged = (rows: readonly Answered[]): Judged[] =>
+      rows.map((row) => ({ weight: row.weight, label: row.label, called: predictionFor(rule, row) }));
+    const evidence: Evidence = {
+      weights: [Math.max(0, total - called), called],
+      isWeighted: settings.weightColumn !== undefined,
+      exact: judged(answers.exact),
+      uniform: judged(answers.uniform),
+      called: judged(answers.called),
+      others: judged(answers.others),
+    };
+    const mistakes: Interval = [
+      proven.errorRate[0] * total * (1 - LAST_DIGITS),
+      proven.errorRate[1] * total * (1 + LAST_DIGITS),
+    ];
+    const bounds = boundOutcomes(evidence, delta, hasCosts(settings), [{ mistakes }, this.latest?.bounds ?? {}]);
+    this.latest = { rule, called, bounds };
+    const fromLearner = totals && precisionAndRecall(totals, evidence.weights);
+    const certificate = this.tightened({ ...proven, ...fromLearner }, bounds, called);
+    const ones = meet(add(bounds.truePositives, bounds.falseNegatives), totals?.ones ?? [0, total]);
+    const errorRate: Interval = [ones[0] / total, Math.min(1, ones[1] / total)];
+    const guess = estimateOutcomes(evidence);
+    return {
+      certificate,
+      estimate: this.estimateOf(guess, certificate),
+      baseline: {
+        estimate: guess && clamp((guess.truePositives + guess.falseNegatives) / total, errorRate),
+        errorRate,
+      },
+    };
+  }
+
+  private tightened(proven: Certificate, bounds: Outcomes<Interval>, called: number): Certificate {
+    const { mistakes, falsePositives: fp, truePositives: tp, falseNegatives: fn } = bounds;
+    const perRow = (amounts: Interval): Interval => [
+      amounts[0] / this.source.size.weight,
+      amounts[1] / this.source.size.weight,
+    ];
+    // With nothing to divide by, a rate may be anything.
+    const share = (others: Interval, known: Interval | null | undefined): Interval =>
+      meet(
+        [tp[0] > 0 ? tp[0] / (tp[0] + others[1]) : 0, others[0] > 0 ? tp[1] / (tp[1] + others[0]) : 1],
+        known ?? [0, 1],
+      );
+    const [low, high] = [0, 1].map((end) => this.costOf(fp[end], fn[end]));
+    return {
+      ...proven,
+      errorRate: meet([0, 1], perRow(mistakes)),
+      ...(proven.costRate && {
+        costRate: meet(perRow([low * (1 - LAST_DIGITS), high * (1 + LAST_DIGITS)]), proven.costRate),
+      }),
+      precision: called > 0 ? share(fp, proven.precision) : null,
+      recall: share(fn, proven.recall),
+    };
+  }
+
+  private estimateOf(
+    guess: Outcomes<number> | null,
+    { errorRate, precision, recall, costRate }: Certificate,
+  ): Estimate {
+    const total = this.source.size.weight;
+    const rate = (part: (of: Outcomes<number>) => number, within: Interval | null | undefined): number | null =>
+      guess && within && !Number.isNaN(part(guess)) ? clamp(part(guess), within) : null;
+    return {
+      errorRate: rate(({ mistakes }) => mistakes / total, errorRate),
+      precision: rate(({ truePositives: tp, falsePositives: fp }) => tp / (tp + fp), precision),
+      recall: rate(({ truePositives: tp, falseNegatives: fn }) => tp / (tp + fn), recall),
+      ...(costRate && { costRate: rate((of) => this.costOf(of.falsePositives, of.falseNegatives) / total, costRate) }),
+    };
+  }
+
+  private costOf(falsePositives: number, falseNegatives: number): number {
+    return this.settings.falsePositiveCost * falsePositives + this.settings.falseNegativeCost * falseNegatives;
+  }
+}
+
+function add(a: Interval, b: Interval): Interval {
+  return [a[0] + b[0], a[1] + b[1]];
+}
+
+function clamp(x: number, [low, high]: Interval): number {
+  return Math.max(low, Math.min(high, x));
+}

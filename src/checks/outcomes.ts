@@ -1,0 +1,129 @@
+import { sum } from '../base/doubles.js';
+import type { Label } from '../base/label.js';
+import { type Interval, meet } from '../contract/precision.js';
+import { leastCount, leastTotal, MARGIN } from './total-bounds.js';
+
+/** An answered row, as one rule sees it. */
+export interface Judged {
+  weight: number;
+  label: Label | null;
+  called: Label;
+}
+
+/** What a look knows of one rule. Given the learner's keys, all is fixed but `uniform`, `called` and `others`. */
+export interface Evidence {
+  /** The weight of the table that the rule calls 0 and 1. */
+  weights: readonly [number, number];
+  isWeighted: boolean;
+  /** Known rows and the learner's. Samples are of the other rows. */
+  exact: readonly Judged[];
+  /** The first rows by check key. */
+  uniform: readonly Judged[];
+  /** The next rows by check key among those that the rule calls 1. */
+  called: readonly Judged[];
+  /** Answers that are in no sample. They only count for themselves. */
+  others: readonly Judged[];
+}
+
+/** For each kind of row: which rows they are, and the prediction that all of them have, if there is one. */
+const OUTCOMES = {
+  mistakes: { called: undefined, is: ({ label, called }: Judged) => label !== null && label !== called },
+  falsePositives: { called: 1, is: ({ label, called }: Judged) => called === 1 && label === 0 },
+  truePositives: { called: 1, is: ({ label, called }: Judged) => called === 1 && label === 1 },
+  falseNegatives: { called: 0, is: ({ label, called }: Judged) => called === 0 && label === 1 },
+} as const;
+
+export type Outcomes<T> = Record<keyof typeof OUTCOMES, T>;
+
+/** How a look's δ is spent, on each lower and upper end. Rates are mostly small, where upper ends are the dear ones. */
+const SHARES: Record<'plain' | 'withCosts', Outcomes<Interval>> = {
+  plain: {
+    mistakes: [0.24, 0.58],
+    falsePositives: [0.01, 0.05],
+    truePositives: [0.04, 0.01],
+    falseNegatives: [0.02, 0.05],
+  },
+  withCosts: {
+    mistakes: [0.08, 0.12],
+    falsePositives: [0.08, 0.14],
+    truePositives: [0.08, 0.04],
+    falseNegatives: [0.14, 0.32],
+  },
+};
+
+export function mapOutcomes<T>(of: (name: keyof typeof OUTCOMES) => T): Outcomes<T> {
+  return Object.fromEntries(
+    Object.keys(OUTCOMES).map((name) => [name, of(name as keyof typeof OUTCOMES)]),
+  ) as Outcomes<T>;
+}
+
+const weightOf = (rows: readonly Judged[]): number => sum(rows.map(({ weight }) => weight));
+
+/** The weight of each outcome on the whole table. All hold together with probability 1 − δ, and with `earlier`. */
+export function boundOutcomes(
+  evidence: Evidence,
+  delta: number,
+  hasCosts: boolean,
+  earlier: readonly Partial<Outcomes<Interval>>[],
+): Outcomes<Interval> {
+  const { weights, isWeighted, exact, uniform, called, others } = evidence;
+  const margin = isWeighted ? MARGIN * sum(weights) : 0;
+  const bounds = mapOutcomes((name) => {
+    const { is, called: stratum } = OUTCOMES[name];
+    const inStratum = (rows: readonly Judged[]): Judged[] =>
+      rows.filter((row) => (stratum ?? row.called) === row.called);
+    const weight = stratum === undefined ? sum(weights) : weights[stratum];
+    const answered = inStratum([...exact, ...uniform, ...called, ...others]);
+    const seen = weightOf(answered.filter(is));
+    const certain: Interval = [Math.max(0, seen - margin), seen + Math.max(0, weight - weightOf(answered)) + margin];
+    const sample = inStratum(stratum === 1 ? [...uniform, ...called] : uniform);
+    const rest = weight - weightOf(inStratum(exact));
+    const least = (test: (row: Judged) => boolean, share: number): number =>
+      isWeighted
+        ? leastTotal(
+            sample.map((row) => ({ weight: row.weight, amount: Number(test(row)) })),
+            rest - margin,
+            delta * share,
+          ) - margin
+        : leastCount(sample.filter(test).length, sample.length, rest, delta * share);
+    const [forLow, forHigh] = SHARES[hasCosts ? 'withCosts' : 'plain'][name];
+    const counted = weightOf(exact.filter(is));
+    const sampled: Interval =
+      sample.length > 0
+        ? [counted + least(is, forLow), counted + rest - least((row) => !is(row), forHigh) + margin]
+        : certain;
+    return meet(certain, sampled, ...earlier.map((known) => known[name] ?? certain));
+  });
+  const { mistakes, falsePositives: fp, truePositives: tp, falseNegatives: fn } = bounds;
+  const falsePositives = meet(fp, [mistakes[0] - fn[1], Math.min(mistakes[1] - fn[0], weights[1] + margin - tp[0])]);
+  return {
+    mistakes: meet(mistakes, [fp[0] + fn[0], fp[1] + fn[1]]),
+    falsePositives,
+    truePositives: meet(tp, [0, weights[1] + margin - falsePositives[0]]),
+    falseNegatives: meet(fn, [mistakes[0] - fp[1], mistakes[1] - fp[0]]),
+  };
+}
+
+/** The rows that were not drawn are taken to be like the drawn ones with the same prediction. Null without any. */
+export function estimateOutcomes({ weights, exact, uniform, called, others }: Evidence): Outcomes<number> | null {
+  const sample = [...uniform, ...called];
+  const answered = [...exact, ...sample, ...others];
+  const unseen = weights.map((weight, call) =>
+    Math.max(0, weight - weightOf(answered.filter((row) => row.called === call))),
+  );
+  if (sample.length === 0 && sum(unseen) > MARGIN * sum(weights)) return null;
+  const strata = ([0, 1] as const).map((call) => {
+    // Where no check has the prediction, the learner's rows are all there is, and failing those the rule is taken at its word.
+    const candidates = [sample, answered, [{ weight: 1, label: call, called: call }]];
+    return candidates
+      .map((rows) => rows.filter((row) => row.called === call))
+      .find((rows) => rows.length > 0) as Judged[];
+  });
+  return mapOutcomes((name) => {
+    const { is } = OUTCOMES[name];
+    return (
+      weightOf(answered.filter(is)) +
+      sum(strata.map((rows, call) => (unseen[call] * rows.filter(is).length) / rows.length))
+    );
+  });
+}

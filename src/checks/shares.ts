@@ -1,0 +1,32 @@
+/** How a run's δ is spent. The shares sum to 1, and depend only on what is fixed before the first question. */
+export interface Shares {
+  /** The learner's own statements. */
+  certificate: number;
+  /** The look at the first budget, or at the learner's end if that comes first. */
+  last: number;
+  /** The look at the learner's end, if that comes after the first budget. */
+  beyond: number;
+  /** All looks at the fixed counts. */
+  regular: number;
+  /** All looks at later budgets. */
+  late: number;
+  future: number;
+}
+
+/** The bound for future rows hardly feels its δ, as rebuilding the tree costs it far more. */
+const future = 0.001;
+
+export const SHARES = {
+  unchecked: { certificate: 0.999, last: 0, beyond: 0, regular: 0, late: 0, future },
+  openEnded: { certificate: 0.6, last: 0.08, beyond: 0.01, regular: 0.28, late: 0.029, future },
+  /** So few labels seldom prove a tree near the best, and the measure at their end is what they buy. */
+  smallBudget: { certificate: 0.17, last: 0.68, beyond: 0.01, regular: 0.1, late: 0.039, future },
+  /** Without a learner. */
+  checksToBudget: { certificate: 0, last: 0.85, beyond: 0, regular: 0.11, late: 0.039, future },
+  checksToWidth: { certificate: 0, last: 0.1, beyond: 0, regular: 0.86, late: 0.039, future },
+} satisfies Record<string, Shares>;
+
+/** Share j of endlessly many: k / ((j + k)(j + k + 1)). They sum to 1, and fall slowly over the first k. */
+export function fallingShare(j: number, k: number): number {
+  return k / ((j + k) * (j + k + 1));
+}

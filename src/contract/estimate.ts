@@ -1,0 +1,27 @@
+/** Best guesses at a rule's rates on the whole table, with no proof. The certificate has the intervals. */
+export interface Estimate {
+  /** Null before the first checks, and without any. */
+  errorRate: number | null;
+  /** Also null if the rule calls no row 1. */
+  precision: number | null;
+  /** Also null if no 1 has been seen. */
+  recall: number | null;
+  /** Only if a mistake can cost other than 1. */
+  costRate?: number | null;
+}
+
+/** The error rate of "always answer no", which is the share of 1s. Its interval holds with the certificate. */
+export interface Baseline {
+  estimate: number | null;
+  errorRate: [number, number];
+}
+
+/** What checks have shown of a rule. Runs of learner 1 and of the paper's methods have none. */
+export interface Measurement {
+  estimate: Estimate;
+  baseline: Baseline;
+  /** How many of the answers were checks: random rows that measure the rule, and that the learner never sees. */
+  checks: number;
+  /** The rule and all statements are renewed at fixed numbers of labels. This is the latest such number. */
+  asOf: number;
+}

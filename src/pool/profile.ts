@@ -1,0 +1,56 @@
+import { sum } from '../base/doubles.js';
+import { isOrdered } from '../table/column.js';
+import type { KeySeed, Pool, Sample } from './pool.js';
+import { quantilesOf } from './sampling.js';
+
+/** How a column's values are spread, from a random sample by weight. It lets a later table be compared with this one. */
+export interface ColumnProfile {
+  name: string;
+  missing: number;
+  /** The share of the rows up to each of some values, or in each of the commonest categories. */
+  shares: [value: number | string, share: number][];
+}
+
+/** Runs derive their seeds by hashing, so this one is unrelated to their draws. */
+export const DISPLAY_SEED: KeySeed = [0, 0];
+/** Two such samples of one column differ by more than 0.04 in some share less than once in a thousand. */
+const SAMPLE_SIZE = 5000;
+const PARTS = 20;
+
+const samples = new WeakMap<Pool, Sample>();
+
+/** A sample for describing the table. It is the same in every run. */
+export async function displaySample(pool: Pool): Promise<Sample> {
+  const sample = samples.get(pool) ?? (await pool.sample(DISPLAY_SEED, SAMPLE_SIZE));
+  samples.set(pool, sample);
+  return sample;
+}
+
+/** Given a column's `shares`, the new ones are for the same values. */
+export async function profileOf(
+  pool: Pool,
+  columns: readonly Pick<ColumnProfile, 'name'>[] | readonly ColumnProfile[],
+): Promise<ColumnProfile[]> {
+  const { values, standsFor } = await displaySample(pool);
+  const total = sum(standsFor);
+  return columns.map((column) => {
+    const feature = pool.features.findIndex(({ name }) => name === column.name);
+    const { categories = [] } = pool.features[feature];
+    const xs = values[feature];
+    const shareOf = (test: (x: number) => boolean): number =>
+      Math.round((1e4 * sum(standsFor.filter((_, row) => test(xs[row])))) / total) / 1e4;
+    const given = 'shares' in column ? column.shares.map(([value]) => value) : undefined;
+    const profile = { name: column.name, missing: shareOf(Number.isNaN) };
+    if (isOrdered(pool.features[feature]))
+      return {
+        ...profile,
+        shares: ((given as number[]) ?? quantilesOf(xs, PARTS)).map((at) => [at, shareOf((x) => x <= at)]),
+      };
+    const names = (given as string[]) ?? [...new Set(xs)].flatMap((x) => categories[x] ?? []);
+    const shares = names.map((name): [string, number] => {
+      const position = categories.indexOf(name);
+      return [name, shareOf((x) => x === position)];
+    });
+    return { ...profile, shares: given ? shares : shares.sort((a, b) => b[1] - a[1]).slice(0, PARTS) };
+  });
+}
