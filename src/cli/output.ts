@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { accessSync, closeSync, constants, existsSync, openSync, readSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../base/errors.js';
-import { fileProblem } from '../node/files.js';
+import { fileProblem, STANDARD_INPUT, trackReading } from '../node/files.js';
+import { isSameFile, replaceFile, STDIN, STDOUT, statsOf, targetOf } from '../node/write-file.js';
 import { type AnyModel, modelText } from '../tree/model.js';
 
 export function say(text: string): void {
@@ -13,27 +14,66 @@ export function note(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-/** Refuses, before any work is done or paid for, a path that cannot take the result or that holds an input. */
+/** These count as inputs even if a command does not name them. */
+const pathsRead = trackReading();
+/** A project's log, with the files that SQLite keeps beside it. */
+const PROJECT_LOG = /^project\.sqlite(?:-wal|-shm|-journal)?$/i;
+
+/**
+ * Refuses, before any work is done or paid for, a path that cannot take the result, or that is an input under any
+ * name or a file of any project. An input may be a folder of Parquet files, or `-`. No path is standard output.
+ */
 export function checkWritable(path: string | undefined, inputs: readonly (string | undefined)[]): void {
-  if (path === undefined) return;
   try {
-    if (inputs.some((input) => input !== undefined && resolve(input) === resolve(path)))
-      throw new Error('it is also an input');
-    if (existsSync(path) && statSync(path).isDirectory()) throw new Error('it is a directory');
-    accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
+    checkReplaceable(path, inputs);
+    if (path === undefined) return;
+    if (statsOf(path)?.isDirectory()) throw new Error('it is a directory');
+    accessSync(existsSync(path) ? path : dirname(targetOf(path)), constants.W_OK);
   } catch (error) {
-    throw new InputError(`Cannot write ${JSON.stringify(path)}: ${fileProblem(error)}.`);
+    throw new InputError(cannotWrite(path, error));
   }
 }
 
-/** To stdout, if there is no path. */
+/** To stdout, if there is no path. A file is replaced whole or not at all. */
 export function writeOutput(path: string | undefined, content: string | Uint8Array): void {
   try {
     if (path === undefined) process.stdout.write(content);
-    else writeFileSync(path, content);
+    else {
+      checkReplaceable(path, []);
+      replaceFile(path, content);
+    }
   } catch (error) {
-    throw new Error(`Cannot write ${JSON.stringify(path)}: ${fileProblem(error)}.`);
+    throw new Error(cannotWrite(path, error));
   }
+}
+
+function checkReplaceable(path: string | undefined, named: readonly (string | undefined)[]): void {
+  const inputs = [...named.filter((input) => input !== undefined), ...pathsRead];
+  const isInput = inputs.some((input) => isSameFile(path ?? STDOUT, input === STANDARD_INPUT ? STDIN : input));
+  if (isInput) throw new Error('it is also an input');
+  if (path === undefined || statsOf(path)?.isFile() === false) return;
+  const target = targetOf(path);
+  const isLock = basename(target) === 'lock' && existsSync(join(dirname(target), 'project.sqlite'));
+  if (isLock || PROJECT_LOG.test(basename(target))) throw new Error("it is a project's own file");
+  for (const input of inputs) {
+    const isFolder = statsOf(input)?.isDirectory();
+    if (!isFolder && resolve(input) === resolve(path)) throw new Error('it is also an input');
+    if (isFolder && target.startsWith(targetOf(input) + sep) && isParquet(target))
+      throw new Error('it is part of the table');
+  }
+}
+
+function isParquet(path: string): boolean {
+  if (!existsSync(path)) return /\.parquet$/i.test(path);
+  const start = Buffer.alloc(4);
+  const descriptor = openSync(path, 'r');
+  readSync(descriptor, start);
+  closeSync(descriptor);
+  return start.toString() === 'PAR1';
+}
+
+function cannotWrite(path: string | undefined, error: unknown): string {
+  return `Cannot write ${path === undefined ? 'to standard output' : JSON.stringify(path)}: ${fileProblem(error)}.`;
 }
 
 export function saveModel(path: string | undefined, model: AnyModel): void {

@@ -21,6 +21,15 @@ const ENCODINGS: Record<string, string> = {
   cp1252: 'windows-1252',
 };
 
+let onOpen: ((path: string) => void) | undefined;
+
+/** The paths that are opened for reading from now on, as they come. */
+export function trackReading(): ReadonlySet<string> {
+  const paths = new Set<string>();
+  onOpen = (path) => paths.add(path);
+  return paths;
+}
+
 /** A file's contents, after gunzip if it needs that. */
 export interface Bytes {
   start: Buffer;
@@ -46,6 +55,7 @@ export function cannotRead(path: string, error: unknown): InputError {
 }
 
 export async function openBytes(path: string): Promise<Bytes> {
+  onOpen?.(path);
   const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: PIECE_BYTES });
   const bytes = await withStart(stream);
   if (bytes.start[0] !== 0x1f || bytes.start[1] !== 0x8b) return bytes;
