@@ -96,8 +96,8 @@ export class Presenter {
   }
 
   private modelOf(rule: Rule, origin: Model['origin']): Model {
-    const { pool, missing, labelNames } = this.dataset;
-    return createModel(rule, pool.features, { missing, labelNames, origin });
+    const { pool, missing, labelNames, readingVersion } = this.dataset;
+    return createModel(rule, pool.features, { missing, labelNames, origin: { ...origin, readingVersion } });
   }
 
   /** If a database is gone by now, the rule stays as it is: it has been paid for. */

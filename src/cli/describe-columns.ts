@@ -1,6 +1,7 @@
-import { count, printable, quoteList } from '../base/text.js';
+import { count, printable, quote, quoteList } from '../base/text.js';
 import { formatDate } from '../table/dates.js';
 import type { ColumnReport } from '../table/features.js';
+import { formatTime } from '../table/times.js';
 
 const ROLES: Record<Exclude<ColumnReport['role'], 'feature'>, string> = {
   label: 'the labels',
@@ -33,10 +34,11 @@ export function describeColumns(columns: readonly ColumnReport[], rows: number, 
   return [`${count(rows, 'row')}, with these columns:`, ...table, ''].join('\n');
 }
 
-function kindOf({ kind, role, missing, categories, notation = {} }: ColumnReport): string {
+function kindOf({ kind, role, missing, categories, unit, notation = {} }: ColumnReport): string {
   const written = notation.decimal ?? notation.dateOrder;
   const parts = [
     kind === 'category' && (role === 'id' || role === 'text') ? 'text' : kind,
+    unit && `in ${printable(unit)}`,
     written && NOTATIONS[written],
     role === 'feature' && categories && count(categories, 'value'),
     missing && count(missing, 'missing', 'missing'),
@@ -45,7 +47,8 @@ function kindOf({ kind, role, missing, categories, notation = {} }: ColumnReport
 }
 
 function valuesOf({ kind, range, examples = [] }: ColumnReport): string {
-  if (range) return range.map(kind === 'date' ? formatDate : String).join(' to ');
+  if (range) return range.map(kind === 'date' ? formatDate : kind === 'time' ? formatTime : String).join(' to ');
+  if (kind === 'band') return examples.map(quote).join(' to ');
   return quoteList(
     examples.map((text) => (text.length > LONGEST_EXAMPLE ? `${text.slice(0, LONGEST_EXAMPLE)}…` : text)),
   );

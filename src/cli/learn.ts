@@ -20,7 +20,15 @@ import { addFlags, addOutputFlags, type OutputFlags } from './flags.js';
 import { knownLabels } from './known-labels.js';
 import { addOracleFlags, type OracleFlags, oracleFrom } from './oracle-flags.js';
 import { checkWritable, note, saveModel, say } from './output.js';
-import { addProjectFlags, ownName, type ProjectFlags, stemOf, whereAnswersAre, withProject } from './project-flags.js';
+import {
+  addProjectFlags,
+  ownName,
+  type ProjectFlags,
+  stemOf,
+  whereAnswersAre,
+  withKeptReading,
+  withProject,
+} from './project-flags.js';
 import { addRunFlags, runOptions } from './run-flags.js';
 import { SOURCE_ARGUMENT, withSource } from './source.js';
 import { tableOptions } from './table-flags.js';
@@ -38,7 +46,9 @@ export function addLearnFlags(command: Command): Command {
   return addOutputFlags(addRunFlags(command));
 }
 
-export async function runLearn(location: string, flags: LearnFlags): Promise<void> {
+export async function runLearn(location: string, given: LearnFlags): Promise<void> {
+  const usualFolder = given.ask ? `${stemOf({ location }, given)}.asktree` : undefined;
+  const flags = await withKeptReading(given.project ?? usualFolder, given);
   const options: LearnOptions = { ...runOptions(flags), ...optionsAmong(DRIVE_OPTIONS, flags as object) };
   // Slips show before a large table is read.
   parseOptions(LEARN_OPTIONS, options);

@@ -5,7 +5,7 @@ import { InputError } from '../base/errors.js';
 import { count } from '../base/text.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
-import { Project, type ProjectRequest } from '../project/project.js';
+import { Project, type ProjectRequest, tableOptionsOf } from '../project/project.js';
 import { ProjectState } from '../project/state.js';
 import type { Source } from '../source/source.js';
 import { addNames } from './flags.js';
@@ -66,8 +66,8 @@ export async function withProject<T>(
 ): Promise<T> {
   const { question, labelNames = request.wording?.labelNames, hide, tableChanged, positive } = flags;
   const { table, query, idColumn } = flags;
-  // Projects store `types` under its flag's name.
-  const { types: type, ...reading } = tableOptions(flags);
+  // Projects store `types` under its flag's name, and the version of reading with each run.
+  const { types: type, readingVersion: _, ...reading } = tableOptions(flags);
   const project = await Project.open(folder, source, {
     ...request,
     options: { ...runOptions(flags), ...(await knownLabels(source, flags)) },
@@ -98,8 +98,13 @@ export async function withKeptProject<T>(
   given: ProjectFlags,
   use: (project: Project) => Promise<T>,
 ): Promise<T> {
-  const place = await placeOf(given.project ?? `${stemOf({ location }, given)}.asktree`);
-  const flags: ProjectFlags = { ...place?.flags, types: place?.flags.type as ProjectFlags['types'], ...given };
+  const state = await stateOf(given.project ?? `${stemOf({ location }, given)}.asktree`);
+  const place = state?.place;
+  const flags: ProjectFlags = {
+    ...place?.flags,
+    types: place?.flags.type as ProjectFlags['types'],
+    ...withVersionOf(state, given),
+  };
   const table = location ?? place?.location;
   if (table === undefined)
     throw new InputError('Name the table, or with --project a project that knows where its table is.');
@@ -114,8 +119,17 @@ export async function withKeptProject<T>(
   );
 }
 
-async function placeOf(folder: string): Promise<ProjectState['place']> {
-  return EventLog.exists(folder) ? new ProjectState(await EventLog.eventsIn(folder, LEARN_LOG)).place : undefined;
+/** The flags, with the version of reading of the project in `folder` unless they name one. */
+export async function withKeptReading<T extends SourceFlags>(folder: string | undefined, flags: T): Promise<T> {
+  return folder === undefined ? flags : withVersionOf(await stateOf(folder), flags);
+}
+
+function withVersionOf<T extends SourceFlags>(state: ProjectState | undefined, flags: T): T {
+  return state?.run ? { readingVersion: tableOptionsOf(state.run).readingVersion, ...flags } : flags;
+}
+
+async function stateOf(folder: string): Promise<ProjectState | undefined> {
+  return EventLog.exists(folder) ? new ProjectState(await EventLog.eventsIn(folder, LEARN_LOG)) : undefined;
 }
 
 export function whereAnswersAre(folder: string | undefined, answers: number): string {

@@ -4,6 +4,7 @@ import { count } from '../base/text.js';
 import { readText } from '../node/files.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
+import { tableOptionsOf } from '../project/project.js';
 import { ProjectState } from '../project/state.js';
 import { Mismatch, verify } from '../project/verify.js';
 import { parseModel } from '../tree/model.js';
@@ -32,9 +33,8 @@ async function runVerify(
   if (location === undefined)
     throw new InputError('The project does not know where its table is. Name it after the model.');
   // Cells are read as the model's run read them, whatever later runs did.
-  const { types, missing, decimal, dateOrder } =
-    runs[Number((model.origin.project as { run?: unknown } | undefined)?.run) - 1]?.reading ?? {};
-  const reading = { ...place?.flags, ...flags, types, missing, decimal, dateOrder } as SourceFlags;
+  const run = runs[Number((model.origin.project as { run?: unknown } | undefined)?.run) - 1];
+  const reading: SourceFlags = { ...place?.flags, ...flags, ...(run && tableOptionsOf(run)) };
   try {
     const { labels, stopped, certificate } = await withSource(location, reading, (source) =>
       verify(model, source, events),

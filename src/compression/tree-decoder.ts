@@ -1,10 +1,13 @@
+import { bandReader, unitOfBand } from '../table/bands.js';
 import { type ColumnType, isOrdered } from '../table/column.js';
 import { DATE_ORDERS, parseDate } from '../table/dates.js';
 import { DECIMAL_MARKS, parseNumber } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
+import { parseTime } from '../table/times.js';
+import { splitUnit } from '../table/units.js';
 import { parseYesNo } from '../table/words.js';
 import { createModel, type Model } from '../tree/model.js';
-import { roundestDate, roundestNumber } from '../tree/roundest.js';
+import { roundest } from '../tree/roundest.js';
 import type { Rule } from '../tree/rule.js';
 import type { ReadMessage } from './message.js';
 
@@ -16,15 +19,23 @@ export function keptRow(table: Table, id: number): KeptRow {
   return new Map(cells.filter(([, text]) => text !== ''));
 }
 
+type Reading = Omit<ColumnType, 'name'>;
+
 /** Every way to read a column. The choice is guessed from all rows, so the message has to name it. */
-export const READINGS: readonly Omit<ColumnType, 'name'>[] = [
+export const READINGS: readonly Reading[] = [
   ...DECIMAL_MARKS.map((decimal) => ({ kind: 'number' as const, decimal })),
   ...DATE_ORDERS.map((dateOrder) => ({ kind: 'date' as const, dateOrder })),
   { kind: 'boolean', categories: ['false', 'true'] },
   { kind: 'category', categories: [] },
   // Among codes such as EU and ZA, NA is a category and not a missing value.
   { kind: 'category', categories: ['NA'] },
+  { kind: 'time' },
+  { kind: 'band' },
+  // This stands for any unit. A model refuses all but its own, and otherwise reads as this does.
+  ...DECIMAL_MARKS.map((decimal) => ({ kind: 'number' as const, decimal, unit: 'any' })),
 ];
+/** These many readings take one number of the message. The rare others share a further one, and take a second. */
+export const COMMON_READINGS = 6;
 
 /** A node is a leaf of 0, a leaf of 1, or this. */
 export const SPLIT = 2;
@@ -39,13 +50,17 @@ export const IS_MISSING = 2;
 export function decodeTree(rows: readonly KeptRow[], read: ReadMessage, missing: string[]): Model {
   const queue = [...rows];
   const nextRow = (): KeptRow => queue.shift() ?? new Map();
+  const nextReading = (): Reading => {
+    const first = read(COMMON_READINGS + 1);
+    return READINGS[first < COMMON_READINGS ? first : first + read(READINGS.length - first)];
+  };
   const types: ColumnType[] = [];
   const node = (): Rule => {
     const tag = read(SPLIT + 1);
     if (tag === 0 || tag === 1) return tag;
     const row = nextRow();
     const name = [...row.keys()][read(row.size)];
-    if (!types.some((type) => type.name === name)) types.push({ name, ...READINGS[read(READINGS.length)] });
+    if (!types.some((type) => type.name === name)) types.push({ name, ...nextReading() });
     const feature = types.findIndex((type) => type.name === name);
     const type = types[feature];
     const test = read(IS_MISSING + 1);
@@ -56,11 +71,17 @@ export function decodeTree(rows: readonly KeptRow[], read: ReadMessage, missing:
   return createModel(node(), types, { missing, labelNames: ['0', '1'], origin: {} });
 }
 
-function threshold({ name, decimal = 'point', dateOrder }: ColumnType, below: KeptRow, above: KeptRow): number {
-  const [low, high] = [below.get(name) ?? '', above.get(name) ?? ''];
-  return dateOrder
-    ? roundestDate(parseDate(low, dateOrder), parseDate(high, dateOrder))
-    : roundestNumber(parseNumber(low, decimal), parseNumber(high, decimal));
+function threshold(type: ColumnType, below: KeptRow, above: KeptRow): number {
+  const [low, high] = [below, above].map((row) => valueIn(row.get(type.name) ?? '', type));
+  return roundest(type.kind, low, high);
+}
+
+function valueIn(text: string, { kind, decimal = 'point', dateOrder, unit }: ColumnType): number {
+  if (dateOrder) return parseDate(text, dateOrder);
+  if (kind === 'time') return parseTime(text);
+  if (kind === 'band') return bandReader(unitOfBand(text))(text)?.value ?? NaN;
+  const bare = parseNumber(text, decimal);
+  return unit && Number.isNaN(bare) ? parseNumber(splitUnit(text)?.[0] ?? '', decimal) : bare;
 }
 
 /** The row's category, which joins the type's list. To a tree, all categories that it never names are alike. */

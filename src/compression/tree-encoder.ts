@@ -4,7 +4,7 @@ import type { Table } from '../table/table.js';
 import type { Model } from '../tree/model.js';
 import { goesLeft, type Rule, type Split } from '../tree/rule.js';
 import { ruleFromTree } from '../tree/tree.js';
-import { IS_MISSING, keptRow, READINGS, SPLIT } from './tree-decoder.js';
+import { COMMON_READINGS, IS_MISSING, keptRow, READINGS, SPLIT } from './tree-decoder.js';
 
 /** Among the rows that reach a split, the one with the greatest value on its left, and the least on its right. */
 interface Neighbours {
@@ -32,7 +32,7 @@ export function encodeTree(model: Model, table: Table): { kept: number[]; messag
     const type = columns[split.feature];
     kept.push(...rows);
     message.push(SPLIT, [...keptRow(table, rows[0]).keys()].indexOf(type.name));
-    if (!named.has(split.feature)) message.push(readingOf(type));
+    if (!named.has(split.feature)) message.push(...readingOf(type));
     named.add(split.feature);
     message.push(isMissingTest ? IS_MISSING : Number(split.missingLeft));
     write(node.left);
@@ -61,13 +61,15 @@ function findNeighbours({ tree, columns }: Model, table: Table): Label | Neighbo
   return root;
 }
 
-/** The position in `READINGS`, or −1. A type without a notation reads the same in each. */
-function readingOf({ kind, decimal, dateOrder, categories = [] }: ColumnType): number {
-  return READINGS.findIndex(
+/** The numbers that name one of `READINGS`. A type without a notation reads the same in each. */
+function readingOf({ kind, decimal, dateOrder, unit, categories = [] }: ColumnType): number[] {
+  const position = READINGS.findIndex(
     (reading) =>
       reading.kind === kind &&
+      (kind !== 'number' || !reading.unit === !unit) &&
       reading.decimal === (decimal ?? reading.decimal) &&
       reading.dateOrder === (dateOrder ?? reading.dateOrder) &&
       (reading.categories ?? []).includes('NA') === categories.includes('NA'),
   );
+  return position < COMMON_READINGS ? [position] : [COMMON_READINGS, position - COMMON_READINGS];
 }

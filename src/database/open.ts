@@ -10,7 +10,9 @@ import { type QueryOptions, QueryQueue } from './query-queue.js';
 import { Relation } from './relation.js';
 import { DatabaseSource } from './source.js';
 
-export interface DatabaseOptions extends Pick<TableOptions, 'types' | 'missing'>, Partial<QueryOptions> {
+export interface DatabaseOptions
+  extends Pick<TableOptions, 'types' | 'missing' | 'readingVersion'>,
+    Partial<QueryOptions> {
   /** A table or view, such as `shop.sales`. Parquet files need neither this nor `query`. */
   table?: string;
   /** A SELECT that gives the same rows each time. */
@@ -25,6 +27,7 @@ const DATABASE_OPTIONS = {
   idColumn: text.optional(),
   types: TABLE_OPTIONS.types,
   missing: TABLE_OPTIONS.missing,
+  readingVersion: TABLE_OPTIONS.readingVersion,
   retries: wholeNumber(0).default(5),
   signal: abortSignal.optional(),
   onQuery: callback<QueryOptions['onQuery']>().optional(),

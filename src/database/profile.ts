@@ -2,11 +2,12 @@ import { InputError } from '../base/errors.js';
 import { count, quote, quoteList } from '../base/text.js';
 import type { Feature, KeySeed, RowId } from '../pool/pool.js';
 import { sqlColumn } from '../sql/sql-column.js';
-import type { ColumnKind, ColumnType } from '../table/column.js';
+import { type ColumnKind, type ColumnType, specialReadingOf } from '../table/column.js';
 import { tableFromColumns } from '../table/columns.js';
 import { type ColumnReport, type FeatureOptions, reportColumns } from '../table/features.js';
 import { tableFromRows } from '../table/objects.js';
 import type { Table, TableOptions } from '../table/table.js';
+import { FIRST_READING } from '../table/versions.js';
 import type { Family } from './connection.js';
 import type { Relation } from './relation.js';
 import { CELL_BYTES } from './result-cache.js';
@@ -58,7 +59,8 @@ export class Profile {
     for (const name of Object.keys(options.types ?? {})) relation.column(name);
     const sample = tableFromRows(
       cells.map((row) => relation.rowOf(row)),
-      { missing: options.missing },
+      // The engine's types say what a column is, so later guesses and columns made of keys do not apply.
+      { missing: options.missing, readingVersion: FIRST_READING },
     );
     return new Profile(
       relation,
@@ -112,6 +114,11 @@ export class Profile {
   /** One scan, and one more if there are categories to list. */
   async measure(given: readonly ColumnType[], missing: readonly string[]): Promise<Measured[]> {
     if (given.length === 0) return [];
+    for (const type of given) {
+      const reading = specialReadingOf(type);
+      if (reading)
+        throw new InputError(`In a database, column ${quote(type.name)} cannot be read as having ${reading}.`);
+    }
     const { relation } = this;
     const types = await this.withCategories(
       given.map(({ name, kind, categories }) => ({ name: relation.column(name).name, kind, categories })),
@@ -171,7 +178,11 @@ export class Profile {
     const texts = Array.from({ length: this.sample.rowCount }, (_, id) =>
       this.sample.text(id, name).replace(/^./s, '_$&'),
     );
-    const [{ role }] = reportColumns(tableFromColumns({ [name]: texts }), {}, new Map());
+    const [{ role }] = reportColumns(
+      tableFromColumns({ [name]: texts }, { readingVersion: FIRST_READING }),
+      {},
+      new Map(),
+    );
     return role === 'constant' ? 'feature' : role;
   }
 

@@ -1,7 +1,10 @@
 import { booleanTexts, missingTexts, missingValues } from '../sql/columns.js';
 import { logicOf, numberOf } from '../sql/logic.js';
+import { bandForms } from '../table/bands.js';
 import type { ColumnKind, ColumnType } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
+import { TIME_PATTERN } from '../table/times.js';
+import { unitPattern } from '../table/units.js';
 import type { Graph, TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
@@ -28,8 +31,9 @@ const NUMERALS = {
   comma: String.raw`(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]*)?|,[0-9]+`,
 };
 
-function numberPattern(notation: keyof typeof NUMERALS): string {
-  return `^([+-]?)[$€£¥]?((?:${NUMERALS[notation]})(?:e[+-]?[0-9]+)?|inf|infinity) ?[%$€£¥]?$`;
+function numberPattern(notation: keyof typeof NUMERALS, unit: string | undefined): string {
+  const ending = unit === undefined ? ' ?[%$€£¥]?' : `(?:[ \u00a0\u202f]?${unitPattern(unit)})?`;
+  return `^([+-]?)[$€£¥]?((?:${NUMERALS[notation]})(?:e[+-]?[0-9]+)?|inf|infinity)${ending}$`;
 }
 
 /** Three parts of a date, then hours, minutes, seconds, their fraction, and the sign, hours and minutes of a zone. */
@@ -78,14 +82,17 @@ export function literal(value: unknown): string {
   );
 }
 
-function readingOf(type: ColumnType, declared: readonly string[]): Record<string, unknown> {
-  const { name, kind, decimal, dateOrder } = type;
+function readingOf(type: ColumnType, missing: readonly string[]): Record<string, unknown> {
+  const { name, kind, decimal, dateOrder, unit } = type;
+  const declared = [...missing, ...(type.missing ?? [])];
   const common = { name, missing: missingTexts(type, declared) };
   if (kind === 'category') return common;
   if (kind === 'boolean') return { ...common, no: booleanTexts(0, declared), yes: booleanTexts(1, declared) };
+  if (kind === 'time') return { ...common, pattern: TIME_PATTERN };
+  if (kind === 'band') return { ...common, forms: bandForms(unit).map(([pattern, step]) => ({ pattern, step })) };
   const codes = missingValues(type, declared);
   if (kind === 'date') return { ...common, codes, order: dateOrder ?? 'ymd' };
-  return { ...common, codes, pattern: numberPattern(decimal ?? 'plain'), mark: decimal === 'comma' ? ',' : '.' };
+  return { ...common, codes, pattern: numberPattern(decimal ?? 'plain', unit), mark: decimal === 'comma' ? ',' : '.' };
 }
 
 function conditionOf(test: Test, variable: string, type: ColumnType, { words, equals }: Language): string {

@@ -5,6 +5,7 @@ import type { Graph, TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
 import { ELEMENT, OnnxFile } from './onnx-file.js';
+import { checkPlainColumns } from './plain-columns.js';
 
 /** A rule that tests nothing still needs an input that says how many rows there are. */
 const ANY_COLUMN: ColumnType = { name: 'rows', kind: 'number' };
@@ -12,6 +13,7 @@ const ANY_COLUMN: ColumnType = { name: 'rows', kind: 'number' };
 /** One input for each column: strings for a category, and otherwise doubles. Comparisons stay in double precision. */
 export function toOnnx(model: AnyModel): Uint8Array {
   const { decision, columns: tested } = logicOf(model);
+  checkPlainColumns(tested, 'ONNX');
   const columns = tested.length > 0 ? tested : [ANY_COLUMN];
   const circuit = new Circuit(columns, model.missing);
   const result =
@@ -106,7 +108,8 @@ class Circuit {
   }
 
   private isMissing(type: ColumnType): string {
-    const { file, missing } = this;
+    const { file } = this;
+    const missing = [...this.missing, ...(type.missing ?? [])];
     if (type.kind === 'category') return file.isAmong(type.name, missingTexts(type, missing));
     const isCode = missingValues(type, missing).map((code) => file.apply('Equal', [type.name, file.constant(code)]));
     // Only NaN differs from itself. Older runtimes have no IsNaN for doubles.

@@ -8,8 +8,17 @@ import numbers
 import re
 import unicodedata`;
 
-const TEXT = `def text_of(row, how):
-    cell = row.get(how["name"])
+const TEXT = `def cell_of(row, name):
+    """The name a.b also finds the key b of a dict under a."""
+    if "." in name and name not in row:
+        for key, inner in row.items():
+            if name.startswith("%s." % key) and isinstance(inner, dict):
+                return cell_of(inner, name[len(str(key)) + 1 :])
+    return row.get(name)
+
+
+def text_of(row, how):
+    cell = cell_of(row, how["name"])
     if isinstance(cell, bool) or type(cell).__name__ in ("bool", "bool_"):
         return str(cell).lower()
     if isinstance(cell, float) and cell.is_integer():
@@ -26,7 +35,7 @@ export const PYTHON: Language = {
     text = text_of(row, how).lower()
     if text in how["missing"]:
         return None
-    value = row[how["name"]]
+    value = cell_of(row, how["name"])
     if isinstance(value, bool) or not isinstance(value, numbers.Number):
         match = re.match(how["pattern"], text)
         if not match:
@@ -50,10 +59,32 @@ def read_date(row, how):
     text = text_of(row, how).lower()
     if text in how["missing"]:
         return None
-    value = millis(text, how["order"])
+    value = {"infinity": 253402300799999, "-infinity": -62167219200000}.get(text) or millis(text, how["order"])
     if value is None:
         ${UNREADABLE}
     return None if value in how["codes"] else value`,
+    time: `def read_time(row, how):
+    """Milliseconds since midnight."""
+    text = text_of(row, how).lower()
+    if text in how["missing"]:
+        return None
+    match = re.match(how["pattern"], text)
+    if not match or (match[5] and int(match[1]) > 12):
+        ${UNREADABLE}
+    hour, minutes, seconds, fraction, half = match.groups("0")
+    hours = int(hour) if half == "0" else int(hour) % 12 + (12 if half == "p" else 0)
+    return ((60 * hours + int(minutes)) * 60 + int(seconds)) * 1000 + int((fraction + "000")[:3])`,
+    band: `def read_band(row, how):
+    """A band's upper end. One that is open, such as <18 or 65+, is a step from its only end."""
+    text = text_of(row, how).lower()
+    if text in how["missing"]:
+        return None
+    for form in how["forms"]:
+        match = re.match(form["pattern"], text)
+        if match:
+            scale = float("1e%d" % len(match[1].partition(".")[2]))
+            return (float(re.sub("[,.]", "", match[1])) + form["step"]) * (1000 if match[2] else 1) / scale
+    ${UNREADABLE}`,
     boolean: `def read_boolean(row, how):
     text = text_of(row, how).lower()
     if text in how["missing"]:

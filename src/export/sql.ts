@@ -4,6 +4,7 @@ import { type SqlColumn, sqlColumn } from '../sql/sql-column.js';
 import type { TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
+import { checkPlainColumns } from './plain-columns.js';
 import { graphSql } from './sql-graph.js';
 
 type Passes = (test: Test) => string;
@@ -11,7 +12,10 @@ type Passes = (test: Test) => string;
 /** One expression that gives 0 or 1. Where an engine would misread a cell without complaint, it gives NULL. */
 export function toSql(model: AnyModel, dialect: DialectName): string {
   const { decision, columns } = logicOf(model);
-  const readings = new Map(columns.map((type) => [type.name, sqlColumn(type, model.missing, DIALECTS[dialect])]));
+  checkPlainColumns(columns, 'SQL');
+  const readings = new Map(
+    columns.map((type) => [type.name, sqlColumn(type, [...model.missing, ...(type.missing ?? [])], DIALECTS[dialect])]),
+  );
   const passes: Passes = (test) => (readings.get(test.column) as SqlColumn).passes(test);
   const guards = [...readings.values()].flatMap(({ isUnreadable }) =>
     isUnreadable ? `WHEN ${isUnreadable} THEN NULL` : [],

@@ -4,8 +4,15 @@ import { DATE_PATTERN, type Language } from './code.js';
 const TEXT = `type Row = Readonly<Record<string, unknown>>;
 type How = { name: string; missing: string[] };
 
+/** The name "a.b" also finds the key b of an object under a. */
+function cellOf(row: Row, name: string): unknown {
+  if (Object.prototype.hasOwnProperty.call(row, name)) return row[name];
+  const key = name.includes(".") && Object.keys(row).find((key) => name.startsWith(key + ".") && row[key] && typeof row[key] === "object");
+  return key ? cellOf(row[key] as Row, name.slice(key.length + 1)) : null;
+}
+
 function textOf(row: Row, { name }: How): string {
-  const cell = Object.prototype.hasOwnProperty.call(row, name) ? row[name] : null;
+  const cell = cellOf(row, name);
   if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? "" : cell.toISOString();
   return String(cell ?? "").trim();
 }`;
@@ -20,7 +27,7 @@ export const TYPESCRIPT: Language = {
     number: `function readNumber(row: Row, how: How & { codes: number[]; pattern: string; mark: string }): number | null {
   const text = textOf(row, how).toLowerCase();
   if (how.missing.includes(text)) return null;
-  let value = row[how.name] as number;
+  let value = cellOf(row, how.name) as number;
   if (typeof value !== "number") {
     const match = new RegExp(how.pattern).exec(text);
     if (!match) ${UNREADABLE}
@@ -45,9 +52,30 @@ function millis(text: string, order = "ymd"): number {
 function readDate(row: Row, how: How & { codes: number[]; order: string }): number | null {
   const text = textOf(row, how).toLowerCase();
   if (how.missing.includes(text)) return null;
-  const value = millis(text, how.order);
+  const value = millis(text === "infinity" ? "9999-12-31T23:59:59.999" : text === "-infinity" ? "0000-01-01" : text, how.order);
   if (Number.isNaN(value)) ${UNREADABLE}
   return how.codes.includes(value) ? null : value;
+}`,
+    time: `/** Milliseconds since midnight. */
+function readTime(row: Row, how: How & { pattern: string }): number | null {
+  const text = textOf(row, how).toLowerCase();
+  if (how.missing.includes(text)) return null;
+  const match = new RegExp(how.pattern).exec(text);
+  if (!match || (match[5] && +match[1] > 12)) ${UNREADABLE}
+  const [, hour, minutes, seconds = 0, fraction = "", half] = match;
+  const hours = half ? (+hour % 12) + (half === "p" ? 12 : 0) : +hour;
+  return ((60 * hours + +minutes) * 60 + +seconds) * 1000 + +(fraction + "000").slice(0, 3);
+}`,
+    band: `/** A band's upper end. One that is open, such as <18 or 65+, is a step from its only end. */
+function readBand(row: Row, how: How & { forms: { pattern: string; step: number }[] }): number | null {
+  const text = textOf(row, how).toLowerCase();
+  if (how.missing.includes(text)) return null;
+  for (const { pattern, step } of how.forms) {
+    const [, digits, thousand] = new RegExp(pattern).exec(text) ?? [];
+    const scale = Number("1e" + (digits?.split(".")[1] ?? "").length);
+    if (digits) return ((Number(digits.replace(/[,.]/g, "")) + step) * (thousand ? 1000 : 1)) / scale;
+  }
+  ${UNREADABLE}
 }`,
     boolean: `function readBoolean(row: Row, how: How & { no: string[]; yes: string[] }): number | null {
   const text = textOf(row, how).toLowerCase();

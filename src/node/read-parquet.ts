@@ -4,15 +4,17 @@ import {
   parquetMetadataAsync,
   parquetScan,
   parquetSchema,
+  type RowGroup,
   type SchemaElement,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError } from '../base/errors.js';
+import { count, quote } from '../base/text.js';
 import { CellsBuilder } from '../table/cells-builder.js';
+import type { StoredType, TableContents } from '../table/contents.js';
 import { columnNames } from '../table/header.js';
 import { checkSize } from '../table/limits.js';
 import { fromDecimal } from '../table/numbers.js';
-import type { TableContents } from '../table/table.js';
 
 /** A path or a whole file, in parts of at least `batchRows` rows but for the last. */
 export async function* readParquet(input: string | Buffer, batchRows: number): AsyncGenerator<TableContents, void> {
@@ -23,25 +25,58 @@ export async function* readParquet(input: string | Buffer, batchRows: number): A
     elements.map(({ name }) => name),
     'the schema',
   );
-  const total = Number(metadata.num_rows);
+  // Some writers leave the footer's own count 0, or wrong.
+  const total = metadata.row_groups.reduce((sum, { num_rows }) => sum + Number(num_rows), 0);
   if (total === 0) throw new InputError('The table has a header but no rows.');
   checkSize(Math.min(total, batchRows), names.length);
+  const types = elements.map(storedTypeOf);
+  const lists = new Set(elements.flatMap(({ name, repetition_type }) => (repetition_type === 'REPEATED' ? name : [])));
+  for (const group of metadata.row_groups) checkGroup(group, lists);
   const converters = elements.map(converterFor);
   const scan = await parquetScan({ file, metadata, compressors });
   for (let first = 0; first < total; ) {
     const offset = first;
     const ranges = scan.ranges.filter(({ rowStart }) => rowStart >= offset && rowStart < offset + batchRows);
     const end = ranges[ranges.length - 1].rowEnd;
+    checkSize(end - offset, names.length);
     const locate = (row: number): string => `record ${offset + row + 1}`;
     const cells = [];
     for (const [i, { name }] of elements.entries()) {
       const column = new CellsBuilder(names[i], locate, end - offset);
-      for (const range of ranges) column.addAll(converters[i](await scan.readColumn({ column: name, ...range })));
+      for (const range of ranges) {
+        const values = await scan.readColumn({ column: name, ...range });
+        const rows = range.rowEnd - range.rowStart;
+        if (values.length !== rows) throw damaged(rows, values.length, name);
+        column.addAll(converters[i](values));
+      }
       cells.push(column.finish());
     }
-    yield { names, cells, locate };
+    yield { names, cells, types, locate, isFromFile: true };
     first = end;
   }
+}
+
+/** A column that is no list has one value for each row. The library would drop any beyond the group's count. */
+function checkGroup({ num_rows: rows, columns }: RowGroup, lists: ReadonlySet<string>): void {
+  for (const { meta_data: column } of columns) {
+    if (column?.path_in_schema.length !== 1 || column.num_values === rows || lists.has(column.path_in_schema[0]))
+      continue;
+    throw damaged(Number(rows), Number(column.num_values), column.path_in_schema[0]);
+  }
+}
+
+function damaged(rows: number, values: number, name: string): InputError {
+  return new InputError(
+    `The Parquet file is damaged: a group of ${count(rows, 'row')} has ${count(values, 'value')} in column ${quote(name)}.`,
+  );
+}
+
+const TICKS_PER_SECOND: Record<string, number> = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
+
+function storedTypeOf({ logical_type: logical, converted_type: older }: SchemaElement): StoredType | undefined {
+  const unit = logical?.type === 'TIME' ? logical.unit : /^TIME_(\w+)/.exec(older ?? '')?.[1];
+  if (unit) return { ticksPerSecond: TICKS_PER_SECOND[unit] };
+  return ['STRING', 'UTF8', 'ENUM'].includes(logical?.type ?? older ?? '') ? 'text' : undefined;
 }
 
 function inMemory(bytes: Buffer): AsyncBuffer {

@@ -3,11 +3,14 @@ import { buffer } from 'node:stream/consumers';
 import { InputError } from '../base/errors.js';
 import { option, parseOptions, text } from '../base/options.js';
 import type { TextReader } from '../table/collector.js';
+import type { TableContents } from '../table/contents.js';
 import { CSV_OPTIONS, type CsvOptions, CsvReader } from '../table/csv.js';
-import { JsonReader } from '../table/json.js';
-import { USE_A_DATABASE } from '../table/limits.js';
-import { Table, type TableContents } from '../table/table.js';
+import { type JsonOptions, JsonReader } from '../table/json.js';
+import { Table } from '../table/table.js';
+import { reads } from '../table/versions.js';
+import { checkLength, checkLines, leastLength } from './file-size.js';
 import { type Bytes, cannotRead, decode, encodingOf, nameOfFile, openBytes, STANDARD_INPUT } from './files.js';
+import { adviceOnBytes, adviceOnText } from './foreign-formats.js';
 
 export interface ReadTableOptions extends CsvOptions {
   /** The encoding of a text, such as shift_jis. UTF-8, UTF-16 and Windows-1252 are recognised without it. */
@@ -25,16 +28,11 @@ export const READ_OPTIONS = {
   }),
 };
 
-/** Text that is no number stays on Node's heap, which ends at 2 to 4 GB. */
-const LARGEST_TEXT = 1.5e9;
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
-/** By their first bytes. */
-const OTHER_FORMATS: [start: RegExp, advice: string][] = [
-  [/^\xd0\xcf.\xe0/, 'an old Excel file, or one with a password. Save it as .xlsx without one, or as CSV'],
-  [/^SQLite format 3/, 'an SQLite database. Export the table as CSV'],
-  [/^ARROW1/, 'an Arrow file. Save it as Parquet, or pass it to the library as an Arrow table'],
-  [/^(?:BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd)/, 'compressed with something other than gzip. Unpack it first'],
-];
+/** A batch of a wide table has fewer rows, so that it takes no more memory. */
+const CELLS_PER_BATCH = 1_000_000;
+/** A batch may end after each slice of text. */
+const SLICE_CHARACTERS = 1 << 14;
 
 /** Reads CSV, TSV, JSON, JSON Lines, Parquet or xlsx, gzipped or not. The path `-` is standard input. */
 export async function readTable(path: string, options: ReadTableOptions = {}): Promise<Table> {
@@ -45,10 +43,8 @@ export async function readTable(path: string, options: ReadTableOptions = {}): P
 /** The same table in parts of about `rows` rows, or of a Parquet file's row groups. */
 export async function* readBatches(path: string, options: ReadTableOptions, rows: number): AsyncGenerator<Table, void> {
   const settings = parseOptions(READ_OPTIONS, options);
-  const { types, missing, decimal, dateOrder } = settings;
   try {
-    for await (const contents of await contentsOf(path, settings, rows))
-      yield new Table(contents, { types, missing, decimal, dateOrder });
+    for await (const contents of await contentsOf(path, settings, rows)) yield new Table(contents, settings);
   } catch (error) {
     throw cannotRead(path, error);
   }
@@ -64,7 +60,7 @@ async function contentsOf(
   const isFile = path !== STANDARD_INPUT && (await stat(path)).isFile();
   if (start.startsWith('PK\x03\x04')) {
     const { readWorkbook } = await import('./read-workbook.js');
-    return [await readWorkbook(await buffer(bytes.pieces), options)];
+    return [readWorkbook(await buffer(bytes.pieces), options)];
   }
   if (options.sheet !== undefined)
     throw new InputError(`${nameOfFile(path)} is not an xlsx file, so it has no --sheet.`);
@@ -74,9 +70,8 @@ async function contentsOf(
     for await (const _ of bytes.pieces) break;
     return readParquet(path, rows);
   }
-  const advice = OTHER_FORMATS.find(([pattern]) => pattern.test(start))?.[1];
+  const advice = adviceOnBytes(start);
   if (advice) throw new InputError(`${nameOfFile(path)} is ${advice}.`);
-  if (isFile && rows === Infinity) checkLength((await stat(path)).size, path);
   return readTextual(path, bytes, options, { rows, isFile });
 }
 
@@ -86,23 +81,36 @@ async function* readTextual(
   options: ReadTableOptions,
   { rows, isFile }: { rows: number; isFile: boolean },
 ): AsyncGenerator<TableContents, void> {
+  const isWhole = rows === Infinity;
+  const fileLength = isFile && isWhole ? await leastLength(path, bytes) : 0;
+  checkLength(fileLength, path);
   const encoding = options.encoding ?? (await encodingOf(bytes));
   const textOf = (source: Bytes): AsyncIterable<string> =>
     options.encoding ? decode(source, encoding) : refuseGarbled(decode(source, encoding), encoding, path);
-  const json = { skipLines: options.skipLines, isLines: /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(path) };
+  const readerFor = async (start: string): Promise<TextReader> => {
+    const { skipLines, headerLine, readingVersion } = options;
+    const advice = reads('furtherDoubts', options) && (skipLines ?? headerLine) === undefined && adviceOnText(start);
+    if (advice) throw new InputError(`${nameOfFile(path)} is ${advice}.`);
+    if (!JSON_START.test(start)) return new CsvReader(options, !isWhole);
+    const json = { skipLines, readingVersion, isLines: /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(path) };
+    // A batch needs all columns, and a key may first appear in the last record.
+    const names = isFile && !isWhole ? await keysIn(textOf(await openBytes(path)), json) : undefined;
+    return new JsonReader({ ...json, names });
+  };
   let reader: TextReader | undefined;
   let length = 0;
   for await (const piece of textOf(bytes)) {
-    if (!reader && JSON_START.test(piece)) {
-      // A batch needs all columns, and a key may first appear in the last record.
-      const names = isFile && rows < Infinity ? await keysIn(textOf(await openBytes(path)), json) : undefined;
-      reader = new JsonReader({ ...json, names });
+    reader ??= await readerFor(piece);
+    const { collector } = reader;
+    for (let at = 0; at < piece.length; at += SLICE_CHARACTERS) {
+      reader.write(piece.slice(at, at + SLICE_CHARACTERS));
+      if (!isWhole && (collector.rows >= rows || collector.rows * collector.columns.length >= CELLS_PER_BATCH))
+        yield collector.take();
     }
-    reader ??= new CsvReader(options);
-    reader.write(piece);
+    if (length === 0 && fileLength > 0 && options.skipLines === undefined)
+      await checkLines(path, fileLength, bytes, collector.rows, collector.columns.length);
     length += piece.length;
-    if (rows === Infinity) checkLength(length, path);
-    else if (reader.collector.rows >= rows) yield reader.collector.take();
+    if (isWhole) checkLength(length, path);
   }
   const last = reader as TextReader;
   last.end();
@@ -111,24 +119,10 @@ async function* readTextual(
   if (last.collector.rows > 0) yield last.collector.take();
 }
 
-async function keysIn(
-  text: AsyncIterable<string>,
-  options: ConstructorParameters<typeof JsonReader>[0],
-): Promise<string[]> {
-  const reader = new JsonReader(options);
-  reader.acceptsLateColumns = true;
-  for await (const piece of text) {
-    reader.write(piece);
-    reader.collector.take();
-  }
+async function keysIn(text: AsyncIterable<string>, options: JsonOptions): Promise<string[]> {
+  const reader = new JsonReader({ ...options, keepsNoRows: true });
+  for await (const piece of text) reader.write(piece);
   return reader.collector.columns.map(({ name }) => name);
-}
-
-function checkLength(bytes: number, path: string): void {
-  if (bytes <= LARGEST_TEXT) return;
-  throw new InputError(
-    `${nameOfFile(path)} has more than ${LARGEST_TEXT / 1e9} GB of text, which is the limit in memory. ${USE_A_DATABASE}`,
-  );
 }
 
 /** A byte that the encoding does not allow would silently change a cell. */

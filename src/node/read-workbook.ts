@@ -1,52 +1,79 @@
-import { unzipSync } from 'fflate';
-import readSheets from 'read-excel-file/node';
 import { InputError } from '../base/errors.js';
 import { quote, quoteList } from '../base/text.js';
-import { Grid } from '../table/grid.js';
-import { extentOf, type LayoutOptions } from '../table/layout.js';
-import { isCode } from '../table/numbers.js';
-import { looseName, type TableContents } from '../table/table.js';
+import type { TableContents } from '../table/contents.js';
+import { Grid, type GridOptions, PREVIEW_RECORDS } from '../table/grid.js';
+import { findHeader } from '../table/header.js';
+import { extentOf, GridRecord, skipTest } from '../table/layout.js';
+import { looseName } from '../table/table.js';
+import { reads } from '../table/versions.js';
+import { filled, mergesIn } from './xlsx/merges.js';
+import { SheetReader, type SheetRow } from './xlsx/sheet.js';
+import { type Sheet, Workbook } from './xlsx/workbook.js';
 
-/** The library holds a workbook's XML and all of its cells in memory. */
-const LARGEST_UNPACKED = 500e6;
-
-export async function readWorkbook(bytes: Buffer, options: LayoutOptions & { sheet?: string }): Promise<TableContents> {
-  checkArchive(bytes);
-  const sheets = await readSheets(bytes, { trim: false, parseNumber: (text) => (isCode(text) ? text : Number(text)) });
-  const filled = sheets.filter(({ data }) => data.some((cells) => extentOf(cells) > 0));
-  const wanted = options.sheet;
-  const chosen =
-    wanted === undefined
-      ? (filled[0] ?? sheets[0])
-      : (sheets.find(({ sheet }) => looseName(sheet) === looseName(wanted)) ?? sheets[Number(wanted) - 1]);
-  const names = quoteList(sheets.map(({ sheet }) => sheet));
-  if (!chosen) throw new InputError(`There is no sheet ${quote(wanted ?? '1')}. The sheets are ${names}.`);
+export function readWorkbook(bytes: Uint8Array, options: GridOptions & { sheet?: string }): TableContents {
+  const workbook = new Workbook(bytes, options);
   const grid = new Grid(options, 'row');
-  if (wanted === undefined && filled.length > 1)
-    grid.collector.notes.push(
-      `This is the sheet ${quote(chosen.sheet)}, the first of ${names} (--sheet overrides this).`,
+  const { notes } = grid.collector;
+  const xml = workbook.xmlOf(chooseSheet(workbook, options.sheet, notes));
+  const reader = new SheetReader(workbook);
+  const merges = mergesIn(xml);
+  let rows = reader.rows(xml);
+  if (merges.length > 0 && reads('mergedCells', options))
+    rows = filled(rows, merges, ...headerOf(new SheetReader(workbook).rows(xml), options));
+  else if (merges.length > 0 || (workbook.date1904 === 'true' && !reads('exactSheetDates', options)))
+    notes.push(
+      `Version 1 of reading leaves ${merges.length > 0 ? 'all but the first of merged cells empty' : "this workbook's dates four years early"} (--reading-version 2 does not).`,
     );
-  for (const [i, cells] of chosen.data.entries()) grid.add(cells, i + 1);
-  grid.end();
-  return grid.collector.take();
+  try {
+    let next = 1;
+    for (const { line, cells } of rows) {
+      while (next < line) grid.add([], next++);
+      grid.add(cells, next++);
+    }
+    grid.end();
+  } catch (error) {
+    // Cells without a value may be why the table has no rows or header.
+    throw error instanceof InputError ? new InputError([error.message, ...reader.notes()].join(' ')) : error;
+  }
+  notes.push(...reader.notes());
+  return {
+    ...grid.collector.take(),
+    inVersion: (readingVersion) => readWorkbook(bytes, { ...options, readingVersion }),
+  };
 }
 
-function checkArchive(bytes: Buffer): void {
-  const names: string[] = [];
-  let size = 0;
-  unzipSync(bytes, {
-    filter: ({ name, originalSize }) => {
-      names.push(name);
-      size += originalSize;
-      return false;
-    },
-  });
-  if (!names.includes('xl/workbook.xml'))
-    throw new InputError(
-      `This zip archive is not an xlsx workbook: it holds ${quoteList(names, 4)}. Unpack it, or save it as xlsx.`,
-    );
-  if (size > LARGEST_UNPACKED)
-    throw new InputError(
-      `The workbook unpacks to more than ${LARGEST_UNPACKED / 1e6} MB, which is the limit. Save it as CSV.`,
-    );
+function chooseSheet(workbook: Workbook, wanted: string | undefined, notes: string[]): Sheet {
+  const { sheets } = workbook;
+  const names = quoteList(sheets.map(({ name }) => name));
+  if (wanted !== undefined || sheets.length < 2) {
+    const named =
+      sheets.find(({ name }) => looseName(name) === looseName(wanted ?? name)) ?? sheets[Number(wanted) - 1];
+    if (!named) throw new InputError(`There is no sheet ${quote(wanted ?? '1')}. The sheets are ${names}.`);
+    return named;
+  }
+  const hasValue = (sheet: Sheet): boolean => {
+    for (const { cells } of new SheetReader(workbook).rows(workbook.xmlOf(sheet))) if (extentOf(cells) > 0) return true;
+    return false;
+  };
+  const grids = sheets.filter(({ path }) => path !== undefined);
+  const first = grids.findIndex(hasValue);
+  if (first >= 0 && grids.slice(first + 1).some(hasValue))
+    notes.push(`This is the sheet ${quote(grids[first].name)}, the first of ${names} (--sheet overrides this).`);
+  return grids[first] ?? grids[0] ?? sheets[0];
+}
+
+/** Where the header is, and how far the table reaches, going by the cells as they are stored. */
+function headerOf(rows: Iterable<SheetRow>, options: GridOptions): [line: number, width: number] {
+  const isSkipped = skipTest(options);
+  const records: GridRecord[] = [];
+  let last = 0;
+  for (const { line, cells } of rows) {
+    if (extentOf(cells) === 0) continue;
+    if (line >= (options.headerLine ?? 0) && !isSkipped(line))
+      records.push(new GridRecord(cells, line, line > last + 1));
+    last = line;
+    if (records.length === PREVIEW_RECORDS) break;
+  }
+  const width = Math.max(0, ...records.map(({ cells }) => extentOf(cells)));
+  return [options.headerLine ?? records[findHeader(records)]?.line ?? 0, width];
 }

@@ -1,4 +1,5 @@
-import { roundestDate, roundestNumber } from '../tree/roundest.js';
+import type { ColumnKind } from '../table/column.js';
+import { roundest } from '../tree/roundest.js';
 import type { Branch, Rule } from '../tree/rule.js';
 import type { Gap, GapQuery, Pool } from './pool.js';
 import { type Box, disagreement, sideOf } from './region.js';
@@ -14,7 +15,7 @@ export async function tidy(rule: Rule, pool: Pool): Promise<Rule> {
     if (typeof node === 'number') return node;
     const gap = gaps.shift() as Gap;
     const branch = { split: node.split, left: restate(node.left), right: restate(node.right) };
-    return restateSplit(branch, gap, pool.features[node.split.feature].kind === 'date');
+    return restateSplit(branch, gap, pool.features[node.split.feature].kind);
   };
   return restate(merged);
 }
@@ -45,11 +46,11 @@ function gapQueries(rule: Rule, box: Box): GapQuery[] {
 }
 
 /** Both sides of the split hold rows, so a side without values holds the missing ones. */
-function restateSplit({ split, left, right }: Branch, { below, above, missing }: Gap, isDate: boolean): Branch {
+function restateSplit({ split, left, right }: Branch, { below, above, missing }: Gap, kind: ColumnKind): Branch {
   const isMissing = { ...split, at: -Infinity, missingLeft: true };
   if (split.ordered && above === Infinity) return { split: isMissing, left: right, right: left };
   if (below === -Infinity || (!split.ordered && below !== split.at)) return { split: isMissing, left, right };
-  const at = !split.ordered ? split.at : isDate ? roundestDate(below, above) : roundestNumber(below, above);
+  const at = split.ordered ? roundest(kind, below, above) : split.at;
   // Where the table gives no reason for either side, a missing value fails the test, as it does in SQL.
   return { split: { ...split, at, missingLeft: missing > 0 && split.missingLeft }, left, right };
 }

@@ -5,6 +5,7 @@ import { count, quote, quoteList } from '../base/text.js';
 import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/options.js';
 import { MemorySource, type Source } from '../source/source.js';
 import type { TableOptions } from '../table/table.js';
+import { FIRST_READING, LATEST_READING } from '../table/versions.js';
 import { LEARN_LOG, type ProjectEvent } from './events.js';
 import { EventLog } from './log.js';
 import { asStored, chooseRun } from './runs.js';
@@ -27,9 +28,15 @@ export interface ProjectRequest {
   tableChanged?: boolean;
 }
 
-/** The part of a table's options that changes what a cell means. */
-export function readingOf({ types, missing, decimal, dateOrder }: TableOptions): Record<string, unknown> {
-  return { types, missing, decimal, dateOrder };
+/** The part of a table's options that changes what a cell means. The first version of reading is recorded as none. */
+export function readingOf(options: TableOptions): Record<string, unknown> {
+  const { types, missing, missingIn, decimal, dateOrder, readingVersion = LATEST_READING } = options;
+  return { types, missing, missingIn, decimal, dateOrder, ...(readingVersion !== FIRST_READING && { readingVersion }) };
+}
+
+/** The options that read cells as a run did. Those that it was not given are there too, as undefined. */
+export function tableOptionsOf({ reading }: StoredRun): TableOptions {
+  return { ...readingOf({}), readingVersion: FIRST_READING, ...reading };
 }
 
 /** A table, and the durable log of the runs on it. */

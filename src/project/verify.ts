@@ -44,10 +44,13 @@ export async function verify(
   });
   await new QuestionQueue((id) => answers.get(id)).replay(learner);
   const names = [['0', '1'], ...events.flatMap((event) => (event.type === 'wording' ? [event.labelNames] : []))];
+  // The first release recorded no version of reading, in a run or in a model.
+  const unrecorded =
+    (run.reading.readingVersion ?? model.origin.readingVersion) === undefined ? ['readingVersion'] : [];
   // Example rows state nothing, and show whichever columns were not hidden at the time.
   const differencesFrom = ({ model: replayed }: LearnResult): string[] => [
     ...differencesOf(model, replayed, ['origin', 'labelNames']),
-    ...differencesOf(model.origin, replayed.origin, ['project', 'examples']),
+    ...differencesOf(model.origin, replayed.origin, ['project', 'examples', ...unrecorded]),
     ...(names.some((pair) => isDeepStrictEqual(pair, model.labelNames)) ? [] : ['labelNames']),
   ];
   // Learner 1 works on at its end, so a model from along the way is another than that of a finished run.

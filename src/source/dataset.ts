@@ -21,6 +21,8 @@ export interface Dataset {
   report: ColumnReport[];
   missing: string[];
   labelNames: [string, string];
+  /** Absent for the latest. */
+  readingVersion?: number;
 }
 
 export interface MemoryDataset extends Dataset {
@@ -61,16 +63,21 @@ export async function datasetOf(
   for (const { problem } of extras) if (problem) throw new InputError(problem);
   const pool = new MemoryPool(table, [...columns, ...extras], weights);
   const bins = await Bins.of(pool, settings.bins, columns.length);
-  return { pool, bins, report, columns, weights, missing: table.options.missing ?? [], labelNames: ['0', '1'] };
+  const { missing = [], readingVersion } = table.options;
+  return { pool, bins, report, columns, weights, missing, readingVersion, labelNames: ['0', '1'] };
 }
 
 /** The model of a rule that has been tidied. */
 export async function modelOf(tidied: Rule, dataset: Dataset, origin: Model['origin']): Promise<Model> {
-  const { pool, missing, labelNames } = dataset;
+  const { pool, missing, labelNames, readingVersion } = dataset;
   const { leafRows } = await measureLeaves(tidied, pool);
   const used = new Set(splitsOf(tidied).map(({ feature }) => pool.features[feature]));
   const profile = await profileOf(pool, [...used]);
-  return createModel(tidied, pool.features, { missing, labelNames, origin: { ...origin, leafRows, profile } });
+  return createModel(tidied, pool.features, {
+    missing,
+    labelNames,
+    origin: { ...origin, leafRows, profile, readingVersion },
+  });
 }
 
 /** The settings as a model records them: the columns that were split on stand for `features` and `ignore`. */

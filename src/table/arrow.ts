@@ -4,6 +4,7 @@ import { quote, show } from '../base/text.js';
 import type { CellsBuilder } from './cells-builder.js';
 import type { ColumnType } from './column.js';
 import { tableOfColumns } from './columns.js';
+import type { StoredType } from './contents.js';
 import { fromDecimal } from './numbers.js';
 import { TABLE_OPTIONS, type Table, type TableOptions } from './table.js';
 
@@ -11,6 +12,7 @@ interface ArrowType {
   readonly typeId: number;
   readonly precision?: number;
   readonly scale?: number;
+  readonly unit?: number;
   readonly dictionary?: ArrowType;
 }
 
@@ -28,7 +30,7 @@ export interface ArrowTable {
 }
 
 /** From the union `Type` and the enum `Precision` of Arrow's Schema.fbs. */
-const TYPE = { int: 2, float: 3, decimal: 7, date: 8, timestamp: 10 };
+const TYPE = { int: 2, float: 3, utf8: 5, decimal: 7, date: 8, time: 9, timestamp: 10, largeUtf8: 20, utf8View: 24 };
 const HALF_PRECISION = 0;
 
 /** Makes a table of a copy of an Arrow table. */
@@ -47,9 +49,16 @@ export function readArrow(arrow: ArrowTable, options: TableOptions, needed?: rea
   const names = arrow.schema.fields.map(({ name }) => name);
   const repeated = names.find((name, i) => names.indexOf(name) < i);
   if (repeated !== undefined) throw new InputError(`The Arrow table has two columns named ${quote(repeated)}.`);
-  return tableOfColumns(names, arrow.numRows, options, needed, (name, cells) =>
-    addVector(arrow.getChildAt(names.indexOf(name)) as ArrowVector, cells),
-  );
+  const vectorOf = (name: string): ArrowVector => arrow.getChildAt(names.indexOf(name)) as ArrowVector;
+  const fill = (name: string, cells: CellsBuilder): void => addVector(vectorOf(name), cells);
+  return tableOfColumns(names, arrow.numRows, options, needed, fill, (name) => storedTypeOf(vectorOf(name).type));
+}
+
+/** The enum `TimeUnit` counts from seconds in thousandths. */
+function storedTypeOf(type: ArrowType): StoredType | undefined {
+  const { typeId, unit = 0 } = type.dictionary ?? type;
+  if (typeId === TYPE.time) return { ticksPerSecond: 1000 ** unit };
+  return [TYPE.utf8, TYPE.largeUtf8, TYPE.utf8View].includes(typeId) ? 'text' : undefined;
 }
 
 function addVector(vector: ArrowVector, cells: CellsBuilder): void {

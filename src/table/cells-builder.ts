@@ -8,6 +8,8 @@ const [COMMA, MINUS, POINT, ZERO] = [',', '-', '.', '0'].map((character) => char
 /** A double holds these exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const GROWTH = 4;
+/** The empty cells before a value are built once there are no more than this many for each waiting value. */
+const GAP_PER_VALUE = 32;
 const LATEST_DATE = 8.64e15;
 
 /** Collects the cells of one column. */
@@ -18,6 +20,8 @@ export class CellsBuilder {
   private spellings: Uint16Array | undefined;
   private readonly texts = new Texts();
   private used = 0;
+  /** Values after a long gap, so that a table that is nearly empty can be refused before it is built. */
+  private waiting: [row: number, value: unknown][] = [];
 
   constructor(
     readonly name: string,
@@ -39,6 +43,12 @@ export class CellsBuilder {
     else this.addWritten(String(value));
   }
 
+  /** Rows come in ascending order, and those that are left out are empty. */
+  addAt(row: number, value: unknown): void {
+    if (row === this.length) this.add(value);
+    else if (GAP_PER_VALUE * this.waiting.push([row, value]) >= row - this.length) this.addWaiting();
+  }
+
   addAll(values: ArrayLike<unknown>): void {
     if (ArrayBuffer.isView(values) && typeof values[0] === 'number') this.addNumbers(values as ArrayLike<number>);
     else for (let i = 0; i < values.length; i++) this.add(values[i]);
@@ -51,15 +61,34 @@ export class CellsBuilder {
 
   /** The numbers so far, with NaN for the other cells. */
   numbersSoFar(): Float64Array {
+    this.addWaiting();
     return this.numbers?.subarray(0, this.length) ?? new Float64Array(0);
   }
 
-  finish(): Cells {
+  /** With `rows`, empty cells fill the column up. */
+  finish(rows = 0): Cells {
+    this.addWaiting();
+    this.skipTo(rows);
     this.texts.flush();
     const { texts, used, length } = this;
     // The unused end of a large array has never been touched, and so takes no memory.
     const [forms, numbers] = [this.forms.subarray(0, length), this.numbers?.subarray(0, length)];
     return new Cells({ forms, numbers, spellings: this.spellings?.subarray(0, length), texts, used });
+  }
+
+  private addWaiting(): void {
+    for (const [row, value] of this.waiting) {
+      this.skipTo(row);
+      this.add(value);
+    }
+    this.waiting = [];
+  }
+
+  private skipTo(row: number): void {
+    if (row <= this.length) return;
+    if (row > this.forms.length) this.resize(Math.max(row + 1, 2 * this.forms.length));
+    this.numbers?.fill(NaN, this.length, row);
+    this.length = row;
   }
 
   /** Copies a typed array in bulk, and then puts right the few cells that `addNumber` treats differently. */

@@ -17,6 +17,7 @@ export const FORM = {
   comma: 128,
 } as const;
 
+export const ANY_FORM = 255;
 export const WRITTEN = FORM.text | FORM.whole | FORM.point | FORM.comma;
 
 /** The low bits of a spelling count the decimals. The others are 0, or 1 + the last two of 16 or 17 digits. */

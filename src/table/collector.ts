@@ -1,7 +1,8 @@
 import { countAtMost } from '../base/doubles.js';
 import { CellsBuilder } from './cells-builder.js';
-import { checkSize } from './limits.js';
-import type { TableContents } from './table.js';
+import type { TableContents } from './contents.js';
+import { checkFilled, checkSize } from './limits.js';
+import { type ReadingOptions, reads } from './versions.js';
 
 /** The line of a file that each row starts on. Only the rows after a gap take memory. */
 class Lines {
@@ -35,30 +36,43 @@ export class Collector {
   rowsTaken = 0;
   notes: string[] = [];
   writesCommas = false;
+  /** If this is set, a reader of delimited text keeps each row's line of CSV in it. */
+  csvLines: (string | undefined)[] | undefined;
   private lines = new Lines();
+  private filled = 0;
 
-  constructor(private readonly places: Places) {}
+  constructor(
+    private readonly places: Places,
+    private readonly options: ReadingOptions,
+  ) {}
 
-  /** The column is empty in the first `rows` rows. */
-  addColumn(name: string, rows = 0): void {
-    checkSize(rows, this.columns.length + 1);
+  addColumn(name: string): void {
+    checkSize(this.rows, this.columns.length + 1);
     const column = new CellsBuilder(name, (row) => this.places.locate(this.lines.get(row), this.rowsTaken + row));
-    while (column.length < rows) column.add(null);
     this.columns.push(column);
   }
 
-  /** The caller goes on to add one cell to each column. */
-  startRow(line: number): void {
+  /** The caller goes on to `set` the row's cells. */
+  startRow(line: number, csvLine?: string): void {
     checkSize(this.rows + 1, this.columns.length);
     this.lines.set(this.rows++, line);
+    this.csvLines?.push(csvLine);
+  }
+
+  set(column: number, value: unknown): void {
+    if (value === null || value === undefined || value === '') return;
+    this.columns[column].addAt(this.rows - 1, value);
+    this.filled++;
   }
 
   take(): TableContents {
-    const { columns, lines, rowsTaken, notes, writesCommas, places } = this;
+    const { columns, lines, rowsTaken, notes, writesCommas, places, csvLines } = this;
+    if (reads('furtherDoubts', this.options)) checkFilled(this.rows, columns.length, this.filled);
     const names = columns.map(({ name }) => name);
-    const cells = columns.map((column) => column.finish());
+    const cells = columns.map((column) => column.finish(this.rows));
     this.rowsTaken += this.rows;
-    this.rows = 0;
+    this.rows = this.filled = 0;
+    this.csvLines &&= [];
     this.lines = new Lines();
     this.notes = [];
     this.columns = [];
@@ -68,6 +82,8 @@ export class Collector {
       cells,
       notes,
       writesCommas,
+      isFromFile: true,
+      lines: csvLines,
       locate: (row) => places.locate(lines.get(row), rowsTaken + row),
       remedy: (row) => places.remedy?.(lines.get(row), rowsTaken + row) ?? '',
     };

@@ -1,7 +1,8 @@
+import { quote } from '../base/text.js';
 import type { DateOrder } from './dates.js';
 import type { DecimalMark } from './numbers.js';
 
-export const COLUMN_KINDS = ['number', 'date', 'boolean', 'category'] as const;
+export const COLUMN_KINDS = ['number', 'date', 'boolean', 'category', 'time', 'band'] as const;
 export type ColumnKind = (typeof COLUMN_KINDS)[number];
 
 /** How a column's text becomes values. A model keeps this, to read new tables in the same way. */
@@ -13,11 +14,18 @@ export interface ColumnType {
   /** These two are absent if no cell depends on them. */
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
+  /** Numbers and bands: the word that may follow a number, such as "kg". */
+  unit?: string;
+  /** Spellings of a missing value in this column alone. */
+  missing?: string[];
 }
 
 export interface Column {
   type: ColumnType;
-  /** Numbers, milliseconds since 1970, or positions in `categories`. NaN is a missing value. Never written to. */
+  /**
+   * Numbers, milliseconds since 1970 or midnight, bands' upper ends, or positions in `categories`. NaN is a missing
+   * value. Never written to.
+   */
   values: Float64Array;
   /** Why `values` cannot be trusted. It only becomes an error if the column is used. */
   problem?: string;
@@ -26,5 +34,12 @@ export interface Column {
 }
 
 export function isOrdered({ kind }: Pick<ColumnType, 'kind'>): boolean {
-  return kind === 'number' || kind === 'date';
+  return kind !== 'category' && kind !== 'boolean';
+}
+
+/** In words, what a column needs beyond numbers, dates, booleans and categories as any engine has them. */
+export function specialReadingOf({ kind, unit, missing }: Omit<ColumnType, 'name'>): string | undefined {
+  if (kind === 'time' || kind === 'band') return `${kind}s`;
+  if (unit !== undefined) return `numbers in ${quote(unit)}`;
+  return missing && 'its own spellings of a missing value';
 }

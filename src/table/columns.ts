@@ -3,6 +3,7 @@ import { parseOptions } from '../base/options.js';
 import { count, quote, show } from '../base/text.js';
 import { CellsBuilder } from './cells-builder.js';
 import type { ColumnType } from './column.js';
+import type { StoredType } from './contents.js';
 import { checkSize } from './limits.js';
 import { looseName, TABLE_OPTIONS, Table, type TableOptions } from './table.js';
 
@@ -53,6 +54,7 @@ export function tableOfColumns(
   options: TableOptions,
   needed: readonly ColumnType[] | undefined,
   fill: (name: string, cells: CellsBuilder) => void,
+  typeOf?: (name: string) => StoredType | undefined,
 ): Table {
   if (all.length === 0 || (rows === 0 && !needed)) throw new InputError('The table is empty.');
   const wanted = new Set(needed?.map(({ name }) => looseName(name)));
@@ -65,5 +67,5 @@ export function tableOfColumns(
     fill(name, column);
     return column.finish();
   });
-  return new Table({ names, cells, locate: locateById }, options);
+  return new Table({ names, cells, types: typeOf && names.map(typeOf), locate: locateById }, options);
 }

@@ -1,17 +1,24 @@
 import Papa from 'papaparse';
 import { InputError } from '../base/errors.js';
-import { option, parseOptions, text } from '../base/options.js';
+import { oneOf, option, parseOptions, text } from '../base/options.js';
 import { count } from '../base/text.js';
 import type { Collector, TextReader } from './collector.js';
-import { type Dialect, guessDialect, SEP_LINE } from './dialect.js';
+import { type Dialect, guessDialect, SEP_LINE, withoutGaps } from './dialect.js';
 import { Grid } from './grid.js';
 import { LAYOUT_OPTIONS, type LayoutOptions } from './layout.js';
 import { LONGEST_CELL } from './limits.js';
+import { swallowsRows } from './stray-quotes.js';
 import { TABLE_OPTIONS, Table, type TableOptions } from './table.js';
+import { reads } from './versions.js';
 
 export interface CsvOptions extends TableOptions, LayoutOptions {
   /** What separates the cells. By default: whichever of tab, semicolon, comma and bar fits the first rows. */
   delimiter?: string;
+  /**
+   * `enclosing` quotes stand around a cell, as in CSV, and `literal` ones are part of its text. By default they
+   * enclose, and it is an error if they seem to swallow rows.
+   */
+  quotes?: 'literal' | 'enclosing';
 }
 
 export const CSV_OPTIONS = {
@@ -22,12 +29,20 @@ export const CSV_OPTIONS = {
     help: 'what separates the cells (default: taken from the first rows)',
     read: (character) => character.replace('\\t', '\t'),
   }),
+  quotes: option(oneOf(['literal', 'enclosing']).optional(), {
+    value: 'role',
+    help: 'literal if quotes are part of the text, or enclosing if they stand around cells',
+  }),
 };
 
 /** This much of a text settles its dialect. */
 const START_CHARACTERS = 1 << 19;
 /** The records of a piece this small are garbage before the collector has to move them. */
 const PIECE_CHARACTERS = 1 << 14;
+
+/** What `csvLine` would put in quotes, in text that has none. */
+const NEEDS_QUOTES = /(?:^|[,\n]) | (?:[,\r\n]|$)|\uFEFF|\r(?!\n)/;
+const LITERAL_QUOTES = 'If quotes are part of the text, add --quotes literal';
 
 /** Reads delimited text with a header row. Blank rows and a title above the header are passed over. */
 export function tableFromCsv(csv: string, options: CsvOptions = {}): Table {
@@ -47,10 +62,15 @@ export class CsvReader implements TextReader {
   private rest = '';
   private enough = START_CHARACTERS;
   private line = 1;
+  private before: string[] = [];
 
-  constructor(private readonly options: CsvOptions) {
+  constructor(
+    private readonly options: CsvOptions,
+    keepsLines = false,
+  ) {
     this.grid = new Grid(options, 'line');
     this.collector = this.grid.collector;
+    if (keepsLines) this.collector.csvLines = [];
   }
 
   write(piece: string): void {
@@ -67,26 +87,30 @@ export class CsvReader implements TextReader {
 
   private parse(isEnd: boolean): void {
     this.dialect ??= this.start();
-    const { newline } = this.dialect;
+    const { delimiter, newline, isAligned } = this.dialect;
     // The blank first line keeps Papa from dropping a byte order mark at the start of a piece.
     const { data, errors } = Papa.parse<string[]>(newline + this.rest, this.dialect);
     const breaksIn = (record: string[]): number => record.join('').split(newline).length - 1;
     const open = isEnd ? [] : (data.pop() as string[]);
     const hasQuotes = this.rest.includes('"');
+    const isPlain = this.collector.csvLines && delimiter === ',' && !hasQuotes && !NEEDS_QUOTES.test(this.rest);
+    const lines = isPlain ? this.rest.split(/\r?\n/) : [];
     for (let i = 1; i < data.length; i++) {
       const record = data[i];
       const last = record.length - 1;
       if (i === errors[0]?.row) {
         throw new InputError(
-          `Line ${this.line} has a quoted cell that is not closed. A quote inside one is written "".`,
+          `Line ${this.line} has a quoted cell that is not closed. A quote inside one is written "". ${LITERAL_QUOTES}.`,
         );
       }
       if (record[last].endsWith('\r')) record[last] = record[last].slice(0, -1);
-      this.grid.add(record, this.line++);
-      if (hasQuotes && record.some((cell) => cell.includes(newline))) this.line += breaksIn(record);
+      const breaks = hasQuotes && record.some((cell) => cell.includes(newline)) ? breaksIn(record) : 0;
+      if (breaks > 0) this.checkQuotes(record, breaks, this.dialect);
+      this.grid.add(isAligned ? withoutGaps(record) : record, this.line, lines[i - 1]);
+      this.line += 1 + breaks;
+      if (last > 0) this.before = record;
     }
-    const lines = this.rest.split(newline);
-    this.rest = lines.slice(-1 - breaksIn(open)).join(newline);
+    this.rest = lastLines(this.rest, 1 + breaksIn(open), newline);
     this.enough = Math.min(2 * this.rest.length, LONGEST_CELL + 1);
     if (!isEnd && this.rest.length > LONGEST_CELL) {
       throw new InputError(
@@ -96,11 +120,28 @@ export class CsvReader implements TextReader {
     }
   }
 
+  private checkQuotes(record: string[], breaks: number, { delimiter, newline }: Dialect): void {
+    const { line, options } = this;
+    if (options.quotes || !reads('furtherDoubts', options) || !swallowsRows(record, this.before, delimiter, newline))
+      return;
+    throw new InputError(
+      `A quote opens on line ${line} and closes on line ${line + breaks}, but those ${breaks + 1} lines look like rows. ` +
+        `${LITERAL_QUOTES}, or --quotes enclosing if the lines are one row.`,
+    );
+  }
+
   private start(): Dialect {
-    const { delimiter, headerLine } = this.options;
-    const dialect = guessDialect(this.rest.slice(0, START_CHARACTERS), delimiter, headerLine);
+    const dialect = guessDialect(this.rest.slice(0, START_CHARACTERS), this.options);
     this.rest = this.rest.replace(SEP_LINE, dialect.newline);
     this.collector.writesCommas = dialect.delimiter.startsWith(';');
+    if (dialect.isAligned && !this.options.delimiter)
+      this.collector.notes.push('The cells are read as separated by spaces (--delimiter overrides this).');
     return dialect;
   }
+}
+
+function lastLines(text: string, lines: number, newline: string): string {
+  let at = text.length;
+  for (let i = 0; i < lines; i++) at = at > 0 ? text.lastIndexOf(newline, at - 1) : -1;
+  return text.slice(at + 1);
 }

@@ -1,10 +1,24 @@
 import Papa from 'papaparse';
+import { parseDate } from './dates.js';
 import { PREVIEW_RECORDS } from './grid.js';
 import { extentOf } from './layout.js';
+import { numberIn } from './numbers.js';
+import { type ReadingOptions, reads } from './versions.js';
+import { isMissingAmongNumbers } from './words.js';
 
 export interface Dialect {
   delimiter: string;
   newline: '\n' | '\r';
+  /** Papa's word for taking quotes as any other character. */
+  fastMode: boolean;
+  /** Whether a run of spaces is one delimiter, as between columns that are lined up. */
+  isAligned?: boolean;
+}
+
+export interface DialectOptions extends ReadingOptions {
+  delimiter?: string;
+  headerLine?: number;
+  quotes?: 'literal' | 'enclosing';
 }
 
 const DELIMITERS = ['\t', ';', ',', '|'];
@@ -12,7 +26,9 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 export const SEP_LINE = /^"?sep=([^"\r\n])"?[,;\t]*(?:\r?\n|\r)/i;
 
 /** Takes the dialect from the start of a text. */
-export function guessDialect(start: string, given: string | undefined, headerLine = 1): Dialect {
+export function guessDialect(start: string, options: DialectOptions): Dialect {
+  const { delimiter: given, headerLine = 1 } = options;
+  const fastMode = options.quotes === 'literal';
   // Splitting at \n alone also serves files that mix it with \r\n.
   const newline = start.includes('\n') && !/^[^\n"]*\r(?!\r*\n)/.test(start) ? '\n' : '\r';
   const text = start
@@ -22,11 +38,41 @@ export function guessDialect(start: string, given: string | undefined, headerLin
   const stated = given ?? SEP_LINE.exec(start)?.[1];
   // Papa takes a quote after a space for text, unless the space is part of the delimiter.
   const candidates = (stated ? [stated] : DELIMITERS).flatMap((delimiter) =>
-    text.includes(`${delimiter} "`) ? [`${delimiter} `, delimiter] : [delimiter],
+    text.includes(`${delimiter} "`) && !fastMode ? [`${delimiter} `, delimiter] : [delimiter],
   );
-  const trials = candidates.map((delimiter) => ({ delimiter, fit: fitOf(text, { delimiter, newline }) }));
+  const trials = candidates.map((delimiter) => ({ delimiter, fit: fitOf(text, { delimiter, newline, fastMode }) }));
   const best = trials.reduce((a, b) => (b.fit > a.fit ? b : a));
-  return { delimiter: best.fit > 0 ? best.delimiter : (stated ?? ','), newline };
+  if (reads('spaces', options) && (stated === ' ' || (!stated && best.fit === 0))) {
+    const spaces: Dialect = { delimiter: ' ', newline, fastMode };
+    const records = previewOf(text, spaces).filter((record) => extentOf(record) > 0);
+    const words = records.map(withoutGaps);
+    if (areEven(words) && (stated ? !areEven(records) : areColumns(words))) return { ...spaces, isAligned: true };
+  }
+  return { delimiter: best.fit > 0 ? best.delimiter : (stated ?? ','), newline, fastMode };
+}
+
+export function withoutGaps(record: string[]): string[] {
+  return record.filter((cell) => cell !== '' && cell !== '\r');
+}
+
+/** The last record of a text's start may be cut. */
+function areEven(records: string[][]): boolean {
+  return records.length > 2 && records.slice(0, -1).every(({ length }) => length > 1 && length === records[0].length);
+}
+
+/** Whether the words are cells, and not parts of one such as "1248 CC", "1 234" or "3 May 2024". */
+function areColumns([, ...rows]: string[][]): boolean {
+  const isValue = (text: string): boolean =>
+    !Number.isNaN(numberIn(text)) || !Number.isNaN(parseDate(text.trim(), 'dmy'));
+  const numeric = rows[0].filter((_, i) =>
+    rows.every(({ [i]: cell = '' }) => isValue(cell) || isMissingAmongNumbers(cell.trim())),
+  );
+  const isQuantity = rows[0].length === 2 && numeric.length === 1 && isValue(rows[0][0]);
+  return numeric.length > 0 && !isQuantity && !rows.every((cells) => isValue(cells.join(' ')));
+}
+
+function previewOf(text: string, dialect: Dialect): string[][] {
+  return Papa.parse<string[]>(text, { ...dialect, preview: PREVIEW_RECORDS }).data;
 }
 
 /**
@@ -34,7 +80,7 @@ export function guessDialect(start: string, given: string | undefined, headerLin
  * the commas in "1,5;2,5" for delimiters.
  */
 function fitOf(text: string, dialect: Dialect): number {
-  const { data } = Papa.parse<string[]>(text, { ...dialect, preview: PREVIEW_RECORDS });
+  const data = previewOf(text, dialect);
   const widths = new Map<number, number>();
   for (const record of data) {
     if (record.length > 1 && extentOf(record) > 0) widths.set(record.length, (widths.get(record.length) ?? 0) + 1);

@@ -2,8 +2,10 @@ import { distinctSorted } from '../base/doubles.js';
 import { InputError } from '../base/errors.js';
 import { quote } from '../base/text.js';
 import type { Column, ColumnKind } from './column.js';
+import { checkClassesRemain, leakWarner } from './label-checks.js';
 import type { Notation } from './read-column.js';
 import type { Table } from './table.js';
+import { reads } from './versions.js';
 
 export interface FeatureOptions {
   /** Split on these columns and no others, even if they look like ids or free text. */
@@ -22,13 +24,15 @@ export interface ColumnReport {
   missing: number;
   /** For a category, the number of different values. */
   categories?: number;
+  /** For numbers or bands, the word that follows them, such as "kg". */
+  unit?: string;
   /** A guess that the user may not expect, and the option that overrides it. */
   note?: string;
   /** @internal Why the column cannot be used as it is. This and what follows are for `inspect`. */
   problem?: string;
-  /** @internal Of numbers, or of dates in milliseconds. */
+  /** @internal Of numbers, or of dates or times in milliseconds. */
   range?: [least: number, greatest: number];
-  /** @internal The commonest categories. */
+  /** @internal The commonest categories, or the first and last band. */
   examples?: string[];
   /** @internal */
   notation?: Notation;
@@ -43,6 +47,8 @@ const ROWS_TO_JUDGE_REPEATS = 20;
 const ID_WORD =
   /(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z]|^(?:rowid|index|idx|key|#|row(?:.?(?:num|number|no))?|column 1|unnamed: 0|__index_level_0__)$/i;
 const ID_SUFFIX = /[a-z](?:Id|ID)$/;
+const SERIAL_WORD = /(?:^|[^a-z])(?:number|num|no|nr|nbr|serial|seq|sequence|record|line|case)\.?$|#$/i;
+const SERIAL_SUFFIX = /[a-z](?:Number|Num|No|Nr)$/;
 
 /** Picks the columns to split on. `reserved` names those that have another job, such as holding the labels. */
 export function chooseFeatures(
@@ -73,17 +79,21 @@ export function reportColumns(
 ): ColumnReport[] {
   if (features && ignore) throw new InputError('Give features or ignore, not both.');
   const resolve = (name: string): string => table.source(name).name;
-  const wanted = features && new Set(features.map(resolve));
-  const unwanted = new Set(ignore?.map(resolve));
+  const wanted = features && new Set(features.flatMap((name) => table.partsOf(name)));
+  const unwanted = new Set(ignore?.flatMap((name) => table.partsOf(name)));
   const jobs = new Map([...reserved].map(([name, role]) => [resolve(name), role]));
-  return table.columnNames.map((name): ColumnReport => {
+  const labelColumn = [...jobs].find(([, role]) => role === 'label')?.[0];
+  if (labelColumn !== undefined && reads('furtherDoubts', table.options)) checkClassesRemain(table, labelColumn);
+  const leakIn = labelColumn === undefined ? undefined : leakWarner(table, labelColumn);
+  const report = table.columnNames.map((name): ColumnReport => {
     const job = jobs.get(name);
     if (job && wanted?.has(name))
       throw new InputError(`${quote(name)} is the ${job} column, so it cannot be a feature.`);
     const column = table.column(name);
     const isLeftOut = unwanted.has(name) || wanted?.has(name) === false;
     const role = job ?? (isLeftOut ? 'ignored' : roleOf(column, Boolean(wanted ?? table.declaredKind(name))));
-    const { type, note, problem } = column;
+    const { type, problem } = column;
+    const note = [column.note, role === 'feature' && !problem && leakIn?.(column)].filter(Boolean).join('; ');
     const retype =
       type.kind === 'category' ? '' : ` To read the column as text add --type ${quote(`${name}=category`)}.`;
     return {
@@ -92,11 +102,34 @@ export function reportColumns(
       role,
       missing: countMissing(column),
       ...(type.kind === 'category' && !problem && { categories: type.categories?.length }),
+      ...(type.unit !== undefined && { unit: type.unit }),
       ...(note && !job && !isLeftOut && { note }),
       ...(problem &&
         role === 'feature' && { problem: `${problem}${retype} To leave it out add --ignore ${quote(name)}.` }),
     };
   });
+  return wanted || !reads('counters', table.options) ? report : withoutCounters(report, table);
+}
+
+/** A column that numbers the rows is an id, unless nothing else is left to split on. */
+function withoutCounters(report: ColumnReport[], table: Table): ColumnReport[] {
+  const features = report.filter(({ role }) => role === 'feature');
+  const counters = features.filter(({ name }) => !table.declaredKind(name) && numbersTheRows(table, name));
+  if (counters.length === features.length) return report;
+  return report.map((column) =>
+    counters.includes(column) ? { ...column, role: 'id', note: 'it numbers the rows' } : column,
+  );
+}
+
+/** In a file, 1 to n in order needs no telling name. Other runs of whole numbers may be years or ages, and do. */
+function numbersTheRows(table: Table, name: string): boolean {
+  const { type, values, problem } = table.column(name);
+  if (type.kind !== 'number' || type.unit || problem || values.length < ROWS_TO_JUDGE_REPEATS) return false;
+  if (table.source(name).isFromFile && values.every((x, row) => x === row + 1)) return true;
+  if (!(SERIAL_WORD.test(name) || SERIAL_SUFFIX.test(name)) || !values.every(Number.isInteger)) return false;
+  const sorted = distinctSorted(values);
+  const isDense = sorted[sorted.length - 1] - sorted[0] < 2 * sorted.length;
+  return sorted.length === values.length && (isDense || values.every((x, row) => x === sorted[row]));
 }
 
 function countMissing({ values }: Column): number {

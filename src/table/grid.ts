@@ -1,10 +1,15 @@
 import { InputError } from '../base/errors.js';
-import { count, quote } from '../base/text.js';
+import { count, quote, quoteList } from '../base/text.js';
 import { Collector } from './collector.js';
-import { columnNames, findHeader, looksLikeData, nameOf } from './header.js';
+import { columnNames, findHeader, furtherHeaders, looksLikeData, nameOf } from './header.js';
 import { extentOf, GridRecord, isBlank, type LayoutOptions, skipTest } from './layout.js';
-import { checkSize } from './limits.js';
+import { MOST_COLUMNS } from './limits.js';
+import { csvLine } from './spreadsheet.js';
+import type { TableOptions } from './table.js';
 import { findSum, findTotalsWord } from './totals.js';
+import { reads } from './versions.js';
+
+export type GridOptions = LayoutOptions & TableOptions;
 
 /** These many records show where the header is. */
 export const PREVIEW_RECORDS = 100;
@@ -22,27 +27,30 @@ export class Grid {
   private followsBlank = false;
 
   constructor(
-    private readonly options: LayoutOptions,
+    private readonly options: GridOptions,
     private readonly unit: 'line' | 'row',
   ) {
     this.isSkipped = skipTest(options);
-    this.collector = new Collector({
-      locate: (line) => `${unit} ${line}`,
-      remedy: (line, position) =>
-        `If the ${unit} is not data, add --skip-lines ${line}` +
-        (position < EARLY_ROWS ? `, or --header-line ${line} if it is the header.` : '.'),
-    });
+    this.collector = new Collector(
+      {
+        locate: (line) => `${unit} ${line}`,
+        remedy: (line, position) =>
+          `If the ${unit} is not data, add --skip-lines ${line}` +
+          (position < EARLY_ROWS ? `, or --header-line ${line} if it is the header.` : '.'),
+      },
+      options,
+    );
   }
 
-  add(cells: readonly unknown[], line: number): void {
+  add(cells: readonly unknown[], line: number, csvLine?: string): void {
     if (line < (this.options.headerLine ?? 0) || this.isSkipped(line)) return;
     const { followsBlank } = this;
     this.followsBlank = cells.every(isBlank);
     if (this.followsBlank) return;
-    const record = new GridRecord(cells, line, followsBlank);
+    const record = new GridRecord(cells, line, followsBlank, csvLine);
     if (!this.preview) this.queue(record);
     else {
-      checkSize(0, extentOf(cells));
+      this.checkWidth(record);
       if (this.preview.push(record) === PREVIEW_RECORDS) this.start(this.preview);
     }
   }
@@ -52,6 +60,28 @@ export class Grid {
     if (this.latest) this.addRow(this.latest, true);
     const { rows, rowsTaken } = this.collector;
     if (rows + rowsTaken === 0) throw new InputError('The table has a header but no rows.');
+  }
+
+  private checkWidth({ cells, line }: GridRecord): void {
+    const extent = extentOf(cells);
+    if (extent <= MOST_COLUMNS) return;
+    const way = this.preview?.length ? ` If it is a stray cell, clear it or add --skip-lines ${line}.` : '';
+    throw new InputError(
+      `The table has more than ${count(MOST_COLUMNS, 'column')}, which is the limit: ${this.unit} ${line} has ` +
+        `${quote(nameOf(cells[extent - 1]))} in column ${extent.toLocaleString('en-US')}.${way}`,
+    );
+  }
+
+  private checkOneHeader(header: GridRecord, rows: readonly GridRecord[]): void {
+    const { missing = [], missingIn = {}, skipLines } = this.options;
+    const further = furtherHeaders(rows, [missing, ...Object.values(missingIn)].flat());
+    if (further.length === 0) return;
+    const [{ cells, line }] = further;
+    const lines = [skipLines ?? [], further.map((record) => record.line)].flat().join(',');
+    throw new InputError(
+      `${this.place(line)} looks like a second header: it has ${quoteList(cells.map(nameOf).filter(Boolean), 3)}. ` +
+        `Add --skip-lines ${lines} to leave it out, or --header-line ${header.line} if it is data.`,
+    );
   }
 
   private start(records: GridRecord[]): void {
@@ -72,13 +102,15 @@ export class Grid {
           `Add --header-line 0 if the table has no header, or --header-line ${records[0].line} if it is on that ${this.unit}.`,
       );
     }
+    if (headerLine === undefined && reads('furtherDoubts', this.options)) this.checkOneHeader(header, rows);
     if (titles > 0) {
       const title = quote(nameOf(records[0].cells.find((cell) => !isBlank(cell))));
       this.collector.notes.push(`The header is on ${where}, below the title ${title} (--header-line overrides this).`);
     }
     // A delimiter at the end of each line makes no column.
     const extent = Math.max(...[header, ...rows].map(({ cells }) => extentOf(cells)));
-    const given = header.cells.slice(0, extent).map((cell) => (headerLine === 0 ? '' : nameOf(cell)));
+    const length = this.unit === 'row' ? extent : Math.min(extent, header.cells.length);
+    const given = Array.from({ length }, (_, i) => (headerLine === 0 ? '' : nameOf(header.cells[i])));
     if (headerLine !== 0) this.header = given;
     for (const name of columnNames(given, where, numberDuplicates)) this.collector.addColumn(name);
     for (const row of rows) this.queue(row);
@@ -104,8 +136,11 @@ export class Grid {
           ` and --header-line, or add --skip-lines ${line}.`,
       );
     }
-    this.collector.startRow(line);
-    for (let i = 0; i < columns.length; i++) columns[i].add(cells[i]);
+    const { collector } = this;
+    const keepsLine = collector.csvLines && this.unit === 'line' && cells.length === columns.length;
+    collector.startRow(line, keepsLine ? (record.csvLine ?? csvLine(cells as string[])) : undefined);
+    const length = Math.min(cells.length, columns.length);
+    for (let i = 0; i < length; i++) collector.set(i, cells[i]);
   }
 
   private dropsHeader({ cells, line }: GridRecord): boolean {
@@ -138,7 +173,8 @@ export class Grid {
     const { columns } = this.collector;
     // A spreadsheet fills up the line of a footnote with delimiters.
     const isFootnote = followsBlank && columns.length > 2 && extentOf(cells) === 1 && /\p{L}/u.test(nameOf(cells[0]));
-    if (shortRows === 'pad' || (cells.length >= columns.length && !isFootnote)) return false;
+    const isFull = this.unit === 'row' || cells.length >= columns.length;
+    if (shortRows === 'pad' || (isFull && !isFootnote)) return false;
     if (shortRows === 'skip') return true;
     const length = isFootnote ? 1 : cells.length;
     throw new InputError(

@@ -1,19 +1,15 @@
 import { quote } from '../base/text.js';
-import { FORM, WRITTEN } from './cells.js';
+import { ANY_FORM, FORM, WRITTEN } from './cells.js';
 import type { Column, ColumnKind } from './column.js';
 import { DATE_ORDERS, parseDate } from './dates.js';
 import { DECIMAL_MARKS, isCode, numberIn, parseNumber, unitOf } from './numbers.js';
+import { guessOrderedText, type ReadAs } from './ordered-text.js';
 import type { ColumnSource, Notation } from './read-column.js';
-import { isBooleanWord, isMissingAmongNumbers, isMissingWord } from './words.js';
+import { areSlips, isPresent, presentCells, SAMPLE_SIZE } from './sample.js';
+import { type ReadingOptions, reads } from './versions.js';
+import { isBooleanWord, isMissingAmongNumbers } from './words.js';
 
-const SAMPLE_SIZE = 1000;
-const ANY_FORM = 255;
 const NUMERIC = FORM.number | FORM.whole | FORM.point | FORM.comma;
-/** With this share of numbers or dates, the other cells are reported as slips instead of retyping the column. */
-const MOSTLY = 0.8;
-/** With more different values than this, numbers are measurements, and a few words among them are not categories. */
-const MANY_VALUES = 20;
-const FEW_WORDS = 3;
 
 const ORDERED_KINDS: [ColumnKind, (text: string) => boolean][] = [
   ['number', (text) => !Number.isNaN(numberIn(text))],
@@ -21,7 +17,18 @@ const ORDERED_KINDS: [ColumnKind, (text: string) => boolean][] = [
 ];
 
 /** Reads a column as the kind that its cells suggest. Where a few cells decide the kind, a note names the first. */
-export function guessColumn(source: ColumnSource, readAs: (kind: ColumnKind) => Column): Column {
+export function guessColumn(source: ColumnSource, readAs: ReadAs, options: ReadingOptions): Column {
+  const { name, cells, isText } = source;
+  const plain = guessPlainKind(source, (kind) => readAs({ kind }));
+  // A sign such as $ or % says that text means a number. Digits alone do not.
+  if (isText && plain.type.kind === 'number' && cells.find(FORM.text, (text) => unitOf(text) !== undefined) < 0) {
+    const note = `not read as numbers, since it is stored as text (--type ${quote(`${name}=number`)} overrides this)`;
+    return { ...readAs({ kind: 'category' }), note };
+  }
+  return reads('orderedText', options) ? guessOrderedText(source, plain, readAs) : plain;
+}
+
+function guessPlainKind(source: ColumnSource, readAs: (kind: ColumnKind) => Column): Column {
   const { name, cells } = source;
   const asCategory = (row: number, kind: ColumnKind): Column => {
     const reason = `${source.locate(row)} has ${quote(cells.get(row).trim())}`;
@@ -32,7 +39,7 @@ export function guessColumn(source: ColumnSource, readAs: (kind: ColumnKind) => 
     cells.find(ANY_FORM, (text) => !source.missing.has(text) && !isMissingAmongNumbers(text) && !fits(text));
   const { used } = cells.parts;
   if (used !== 0 && (used & ~NUMERIC) === 0) return readAs('number');
-  const sample = presentCells(source).filter((text) => !isMissingAmongNumbers(text));
+  const sample = presentCells(source);
   if (sample.length > 0 && sample.every(isBooleanWord)) {
     // A late "maybe" or "none" among yes and no is a third category, not a slip.
     const row = cells.find(ANY_FORM, (text) => isPresent(source, text) && !isBooleanWord(text));
@@ -48,26 +55,6 @@ export function guessColumn(source: ColumnSource, readAs: (kind: ColumnKind) => 
     if (fitting.length >= words.length) return asCategory(findOther(fits), kind);
   }
   return readAs('category');
-}
-
-function areSlips(words: string[], fitting: string[]): boolean {
-  if (fitting.length >= MOSTLY * (fitting.length + words.length)) return true;
-  if (words.length === 1 && fitting.length > 1) return true;
-  return new Set(words).size <= FEW_WORDS && new Set(fitting).size > MANY_VALUES;
-}
-
-function isPresent({ missing }: ColumnSource, text: string): boolean {
-  return !missing.has(text) && !isMissingWord(text);
-}
-
-function presentCells(source: ColumnSource): string[] {
-  const { cells } = source;
-  const sample = cells.sample(SAMPLE_SIZE, ANY_FORM).filter((text) => isPresent(source, text));
-  // A sparse column may hide its few values from an even sample.
-  if (sample.length >= Math.min(SAMPLE_SIZE, cells.length) / 10) return sample;
-  const present: string[] = [];
-  cells.find(ANY_FORM, (text) => isPresent(source, text) && present.push(text) === SAMPLE_SIZE);
-  return present;
 }
 
 /** Dropping the signs is only safe if they agree: 12% beside 0.3, or $5 beside €5, are on different scales. */

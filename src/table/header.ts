@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { quote } from '../base/text.js';
-import { formatDate } from './dates.js';
+import { formatDate, parseDate } from './dates.js';
 import { extentOf, type GridRecord, isBlank } from './layout.js';
 import { numberIn } from './numbers.js';
 import { isMissingAmongNumbers } from './words.js';
@@ -39,6 +39,39 @@ export function looksLikeData(header: GridRecord, rows: readonly GridRecord[]): 
   const areYears = names.every((x) => Number.isInteger(x) && x >= 1900 && x <= 2100);
   const areCounted = names.every((x, i) => x === names[0] + i) && (names.length > 2 || names[0] === 0);
   return !areYears && !areCounted;
+}
+
+/** A column shows what it holds with these many cells. */
+const CELLS_TO_JUDGE = 10;
+const PROMPT = /[?:]$|^[{([]|\S\s+\S+\s+\S/;
+
+/**
+ * The first rows that go on with the header, as a survey's questions or a line of units do. All of such a row is new
+ * text, and in two columns it stands above numbers, or is a question above a few short answers.
+ */
+export function furtherHeaders(rows: readonly GridRecord[], missing: readonly string[]): GridRecord[] {
+  const isValue = (text: string): boolean =>
+    !Number.isNaN(numberIn(text)) || !Number.isNaN(parseDate(text, 'dmy')) || !Number.isNaN(parseDate(text, 'mdy'));
+  const isPresent = (text: string): boolean => !isMissingAmongNumbers(text) && !missing.includes(text);
+  const isHeaderOf = (below: readonly GridRecord[], { cells }: GridRecord): boolean => {
+    let signs = 0;
+    for (let column = 0; column < cells.length; column++) {
+      const text = nameOf(cells[column]);
+      if (!isPresent(text)) continue;
+      const others = below.map((row) => nameOf(row.cells[column])).filter(isPresent);
+      if (isValue(text) || others.includes(text)) return false;
+      const isQuestion =
+        PROMPT.test(text) &&
+        new Set(others).size <= others.length / 4 &&
+        others.every((other) => other.length < text.length);
+      if (others.length >= CELLS_TO_JUDGE && (isQuestion || others.every(isValue))) signs++;
+    }
+    return signs >= 2;
+  };
+  const size = [3, 2, 1].find(
+    (size) => rows.length > size && rows.slice(0, size).every((row) => isHeaderOf(rows.slice(size), row)),
+  );
+  return rows.slice(0, size ?? 0);
 }
 
 export function nameOf(cell: unknown): string {

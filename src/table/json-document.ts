@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { count, quote, quoteList } from '../base/text.js';
+import { checkSize } from './limits.js';
 
 type JsonObject = Record<string, unknown>;
 
@@ -37,7 +38,16 @@ export function rowsOfDocument(document: JsonObject): { rows: unknown[]; key?: s
 }
 
 function transpose(columns: JsonObject): JsonObject[] {
-  const entries = Object.entries(columns) as [string, JsonObject][];
-  const keys = new Set(entries.flatMap(([, cells]) => Object.keys(cells)));
-  return [...keys].map((key) => Object.fromEntries(entries.map(([name, cells]) => [name, cells[key]])));
+  const names = Object.keys(columns);
+  checkSize(0, names.length);
+  // The first row names every column, which keeps their order.
+  const rows = new Map<string, [string, unknown][]>();
+  for (const name of names) {
+    for (const [key, cell] of Object.entries(columns[name] as JsonObject)) {
+      const row = rows.get(key) ?? (rows.size === 0 ? names.map((other): [string, unknown] => [other, null]) : []);
+      rows.set(key, row);
+      row.push([name, cell]);
+    }
+  }
+  return Array.from(rows.values(), (row) => Object.fromEntries(row));
 }

@@ -4,36 +4,41 @@ import { Collector, type TextReader } from './collector.js';
 import { isObject, rowsOfDocument } from './json-document.js';
 import { JsonSplitter } from './json-splitter.js';
 import { type LayoutOptions, skipTest } from './layout.js';
+import type { ReadingOptions } from './versions.js';
 
 /** A whole number that a double may change, and what Python writes for numbers that JSON lacks. */
 const AWKWARD = String.raw`(?<=[:,[]\s{0,80})(?:-?\d{16,}|NaN|-?Infinity)(?=\s*[,}\]])`;
 const HAS_AWKWARD = /[:,[\s]-?(?:\d{16}|NaN|Infinity)/;
 const STRING_OR_AWKWARD = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${AWKWARD}`, 'g');
 
-export interface JsonOptions extends Pick<LayoutOptions, 'skipLines'> {
+export interface JsonOptions extends Pick<LayoutOptions, 'skipLines'>, ReadingOptions {
   /** Whether a lone object is a row. Otherwise it may hold the table. */
   isLines: boolean;
   /** Columns that are known beforehand. */
   names?: readonly string[];
+  /** For a first pass, which only finds the columns. */
+  keepsNoRows?: boolean;
 }
 
 /** Reads a list of objects, one object after another as in JSON Lines, or one object that holds a table. */
 export class JsonReader implements TextReader {
-  readonly collector = new Collector({
-    locate: (line, position) => (this.isList ? `record ${position + 1}` : `line ${line}`),
-  });
-  /** Whether a column may first appear after a batch was taken. */
-  acceptsLateColumns = false;
+  readonly collector: Collector;
   private readonly splitter = new JsonSplitter((json, line) => this.addRecord(json, line));
   private readonly isSkipped: (line: number) => boolean;
   private readonly positions = new Map<string, number>();
+  /** For each column, the latest of the `rows` that had it. */
+  private readonly lastRecords: number[] = [];
+  private rows = 0;
   private first: { value: unknown; line: number } | undefined;
   private records = 0;
   private isList = false;
 
   constructor(private readonly options: JsonOptions) {
+    const locate = (line: number, position: number): string =>
+      this.isList ? `record ${position + 1}` : `line ${line}`;
+    this.collector = new Collector({ locate }, options);
     this.isSkipped = skipTest(options);
-    for (const name of options.names ?? []) this.positionOf(name, 0, 0);
+    for (const name of options.names ?? []) this.positionOf(name, 0);
   }
 
   write(piece: string): void {
@@ -65,29 +70,33 @@ export class JsonReader implements TextReader {
   private addRow(row: unknown, line: number): void {
     const { collector } = this;
     if (!isObject(row)) throw new InputError(`Each row must be an object, but line ${line} has ${show(row)}.`);
-    const before = collector.rows;
+    this.rows++;
+    if (this.options.keepsNoRows) {
+      for (const key of Object.keys(row)) if (!this.positions.has(key)) this.positionOf(key, line);
+      return;
+    }
     collector.startRow(line);
     for (const key of Object.keys(row)) {
-      const position = this.positions.get(key) ?? this.positionOf(key, before, line);
-      const column = collector.columns[position];
-      if (column.length > before) throw new InputError(`Line ${line} has two keys that read as ${quote(column.name)}.`);
-      column.add(row[key]);
+      const position = this.positions.get(key) ?? this.positionOf(key, line);
+      if (this.lastRecords[position] === this.rows)
+        throw new InputError(`Line ${line} has two keys that read as ${quote(collector.columns[position].name)}.`);
+      this.lastRecords[position] = this.rows;
+      collector.set(position, row[key]);
     }
-    for (const column of collector.columns) if (column.length === before) column.add(null);
   }
 
-  private positionOf(key: string, rowsBefore: number, line: number): number {
+  private positionOf(key: string, line: number): number {
     const { collector } = this;
     const name = key.trim().normalize();
     if (!this.positions.has(name)) {
-      if (collector.rowsTaken > 0 && !this.acceptsLateColumns) {
+      if (collector.rowsTaken > 0) {
         throw new InputError(
           `The key ${quote(key)} first appears on line ${line}, after ${count(collector.rowsTaken, 'row')} went out without it. ` +
             'Give the first record every key, or name the file instead of piping it.',
         );
       }
       this.positions.set(name, collector.columns.length);
-      collector.addColumn(name, rowsBefore);
+      collector.addColumn(name);
     }
     const position = this.positions.get(name) as number;
     this.positions.set(key, position);

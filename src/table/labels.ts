@@ -4,6 +4,8 @@ import { quote, quoteList } from '../base/text.js';
 import type { Table } from './table.js';
 import { parseYesNo } from './words.js';
 
+const NO_LABEL = /^(?:-1|-?9+|[-?.]|none|unknown|unlabell?ed|unsure|skip(?:ped)?)$/;
+
 export interface LabelColumn {
   /** A row's label, or null where the cell is blank. */
   labelOf(id: number): Label | null;
@@ -25,13 +27,19 @@ export function readLabels(table: Table, name: string, positive?: string): Label
   const meanings = [...spellings.keys()].sort();
   const found = quoteList([...spellings.values()].sort());
   if (positive === undefined && meanings.length > 2) {
-    const row = rarestRow(values, texts.map(meaningOf));
-    const rarest = quote(texts[values[row]]);
+    const odd = oddOneOut(meanings);
+    const row = odd
+      ? values.findIndex((value) => value >= 0 && meaningOf(texts[value]) === odd)
+      : rarestRow(values, texts.map(meaningOf));
+    const text = texts[values[row]];
+    // Other columns may hold the same text as a value.
+    const option =
+      table.columnNames.length > 1 ? `--missing-in ${quote(`${name}=${text}`)}` : `--missing ${quote(text)}`;
     const { locate, remedy } = table.source(name);
     throw new InputError(
       `Column ${quote(name)} must hold two label values, but has ${meanings.length}: ${found}. ` +
         'To set one against all the others, add --positive VALUE. ' +
-        `The rarest is ${rarest}, first on ${locate(row)}; add --missing ${rarest} if it means "no label". ${remedy?.(row) ?? ''}`.trim(),
+        `The ${odd ? 'odd one' : 'rarest'} is ${quote(text)}, first on ${locate(row)}; add ${option} if it means "no label". ${remedy?.(row) ?? ''}`.trim(),
     );
   }
   const yes =
@@ -47,6 +55,13 @@ export function readLabels(table: Table, name: string, positive?: string): Label
     labelOf: (id) => labels[values[id]] ?? null,
     names: [noName ?? (yesName === '1' && others.length === 0 ? '0' : `not ${yesName}`), yesName],
   };
+}
+
+/** Of three meanings, the one beside a yes and a no, or the one that is a customary way to say "no label". */
+function oddOneOut(meanings: string[]): string | undefined {
+  const others = meanings.filter((meaning) => meaning !== '0' && meaning !== '1');
+  const odd = others.length === 1 ? others : others.filter((meaning) => NO_LABEL.test(meaning));
+  return meanings.length === 3 && odd.length === 1 ? odd[0] : undefined;
 }
 
 /** Y and N are yes and no, as are T and F. Letters of both pairs, with no word to back them, name classes. */

@@ -68,6 +68,8 @@ export class GridRecord {
     readonly cells: readonly unknown[],
     readonly line: number,
     readonly followsBlank: boolean,
+    /** The line itself, if it is the CSV that we would write for these cells. */
+    readonly csvLine?: string,
   ) {}
 }
 

@@ -5,8 +5,9 @@ import { type ArrowTable, isArrowTable, readArrow } from './arrow.js';
 import { CellsBuilder } from './cells-builder.js';
 import type { ColumnType } from './column.js';
 import { type Columns, isColumns, locateById, readColumns } from './columns.js';
-import { checkSize } from './limits.js';
+import { checkFilled, checkSize } from './limits.js';
 import { TABLE_OPTIONS, Table, type TableOptions } from './table.js';
+import { reads } from './versions.js';
 
 /** A table, one object for each row, one array for each column, or an Arrow table. */
 export type TableInput = Table | readonly object[] | Columns | ArrowTable;
@@ -20,12 +21,17 @@ export function tableFromRows(rows: readonly object[], options: TableOptions = {
   }
   const settings = parseOptions(TABLE_OPTIONS, options);
   const names = new Set<string>();
+  let filled = 0;
   for (const [id, row] of rows.entries()) {
     if (typeof row !== 'object' || row === null) throw new InputError(`Row ${id} must be an object, got ${show(row)}`);
-    for (const name of Object.keys(row)) names.add(name);
+    for (const name of Object.keys(row)) {
+      names.add(name);
+      filled++;
+    }
   }
   if (names.size === 0) throw new InputError('The table is empty.');
   checkSize(rows.length, names.size);
+  if (reads('furtherDoubts', settings)) checkFilled(rows.length, names.size, filled);
   const cells = [...names].map((name) => {
     const column = new CellsBuilder(name, locateById, rows.length);
     for (const row of rows) column.add(Object.hasOwn(row, name) ? row[name] : null);
@@ -35,8 +41,8 @@ export function tableFromRows(rows: readonly object[], options: TableOptions = {
 }
 
 /** With `needed`, the table may lack all other columns. */
-export function toTable(input: TableInput, needed?: readonly ColumnType[]): Table {
+export function toTable(input: TableInput, needed?: readonly ColumnType[], options: TableOptions = {}): Table {
   if (input instanceof Table) return input;
-  if (isArrowTable(input)) return readArrow(input, {}, needed);
-  return isColumns(input) ? readColumns(input, {}, needed) : tableFromRows(input);
+  if (isArrowTable(input)) return readArrow(input, options, needed);
+  return isColumns(input) ? readColumns(input, options, needed) : tableFromRows(input, options);
 }

@@ -1,9 +1,12 @@
 import { quote } from '../base/text.js';
+import { bandReader } from './bands.js';
 import { type Cells, FORM, WRITTEN } from './cells.js';
 import type { Column, ColumnKind } from './column.js';
 import { DATE_ORDERS, type DateOrder, parseDate } from './dates.js';
 import { DECIMAL_MARKS, type DecimalMark, parseNumber } from './numbers.js';
 import { readCategories } from './read-categories.js';
+import { parseTime } from './times.js';
+import { splitUnit, withoutUnit } from './units.js';
 import { isMissingAmongNumbers, parseYesNo } from './words.js';
 
 export interface ColumnSource {
@@ -17,6 +20,9 @@ export interface ColumnSource {
   remedy?(row: number): string;
   /** Whether the file's delimiter is that of countries with decimal commas, where 1.234 is a thousand. */
   writesCommas?: boolean;
+  /** Whether its format says that it is text. */
+  isText?: boolean;
+  isFromFile?: boolean;
 }
 
 export interface Notation {
@@ -32,16 +38,41 @@ export interface Reading {
   likely: Notation;
   /** A model's categories. Any other value gets the position −1. */
   categories?: string[];
+  unit?: string;
 }
 
-export function readColumn(source: ColumnSource, { kind, fixed, likely, categories }: Reading): Column {
+export function readColumn(source: ColumnSource, { kind, fixed, likely, categories, unit }: Reading): Column {
   if (kind === 'category') return readCategories(source, categories);
   if (kind === 'date') return readInBestNotation(source, DATES, fixed.dateOrder, likely.dateOrder);
-  if (kind === 'number') return dropMissing(source, readInBestNotation(source, NUMBERS, fixed.decimal, likely.decimal));
-  const { values, firstUnread } = readValues(source, (text) => parseYesNo(text) ?? NaN, FORM.boolean);
+  const withUnit = (column: Column): Column =>
+    unit === undefined ? column : { ...column, type: { ...column.type, unit } };
+  if (kind === 'number') {
+    const notations = unit === undefined ? NUMBERS : numbersIn(unit);
+    return withUnit(dropMissing(source, readInBestNotation(source, notations, fixed.decimal, likely.decimal)));
+  }
+  const isBoolean = kind === 'boolean';
+  const parse = isBoolean ? (text: string) => parseYesNo(text) ?? NaN : kind === 'time' ? parseTime : bandParser(unit);
+  const { values, firstUnread } = readValues(source, parse, isBoolean ? FORM.boolean : 0);
   const problem = firstUnread < 0 ? undefined : misfit(source, kind, firstUnread);
-  return { type: { name: source.name, kind, categories: ['false', 'true'] }, values, problem };
+  return withUnit({
+    type: { name: source.name, kind, ...(isBoolean && { categories: ['false', 'true'] }) },
+    values,
+    problem,
+  });
 }
+
+/** A column has few bands, and each takes several patterns to read. */
+function bandParser(unit: string | undefined): (text: string) => number {
+  const read = bandReader(unit);
+  const values = new Map<string, number>();
+  return (text) => {
+    const value = values.get(text) ?? read(text)?.value ?? NaN;
+    if (values.size < REMEMBERED_BANDS) values.set(text, value);
+    return value;
+  };
+}
+
+const REMEMBERED_BANDS = 1000;
 
 interface Notations<T> {
   kind: ColumnKind;
@@ -55,6 +86,7 @@ interface Notations<T> {
   mayDiffer: RegExp;
   /** Whether a cell has a customary reading even if another notation fits it too, as "1.234" mostly does. */
   isUsual(text: string, source: ColumnSource): boolean;
+  unit?: string;
 }
 
 const NUMBERS: Notations<DecimalMark> = {
@@ -68,19 +100,29 @@ const NUMBERS: Notations<DecimalMark> = {
   isUsual: (text, { writesCommas }) => !writesCommas && !text.includes(','),
 };
 
+function numbersIn(unit: string): Notations<DecimalMark> {
+  return { ...NUMBERS, unit, parse: (text, mark) => parseNumber(withoutUnit(text, unit), mark) };
+}
+
+/** PostgreSQL and DuckDB write these. */
+const ENDS_OF_TIME = new Map([
+  ['infinity', Date.parse('9999-12-31T23:59:59.999Z')],
+  ['-infinity', Date.parse('0000-01-01')],
+]);
+
 const DATES: Notations<DateOrder> = {
   kind: 'date',
   field: 'dateOrder',
   choices: DATE_ORDERS,
   flag: '--date-order',
-  parse: parseDate,
+  parse: (text, order) => ENDS_OF_TIME.get(text.toLowerCase()) ?? parseDate(text, order),
   ready: () => FORM.date,
   mayDiffer: /^\d\d?[-/.]\d/,
   isUsual: () => false,
 };
 
 function readInBestNotation<T>(source: ColumnSource, notations: Notations<T>, fixed?: T, likely?: T): Column {
-  const { kind, field, choices, flag, parse, ready, mayDiffer, isUsual } = notations;
+  const { kind, field, choices, flag, parse, ready, mayDiffer, isUsual, unit } = notations;
   const { name, cells } = source;
   const otherThan = (notation: T): T => choices[1 - choices.indexOf(notation)];
   const readAs = (notation: T): Values & { notation: T } => ({
@@ -102,7 +144,10 @@ function readInBestNotation<T>(source: ColumnSource, notations: Notations<T>, fi
   const telling = findRead((text, row) => parse(text, other) !== values[row]);
   const column: Column = { type: { name, kind, ...(telling >= 0 && { [field]: notation }) }, values };
   if (firstUnread >= 0) {
-    const fitsOther = !Number.isNaN(parse(cells.get(firstUnread).trim(), other));
+    const text = cells.get(firstUnread).trim();
+    if (unit !== undefined && splitUnit(text) && withoutUnit(text, unit) === text)
+      return { ...column, problem: `${mixedUnits(source, unit, firstUnread)} Convert them to one unit.` };
+    const fitsOther = !Number.isNaN(parse(text, other));
     const hint = fitsOther ? `It was read with ${flag} ${notation}, and this cell needs ${flag} ${other}.` : undefined;
     return { ...column, problem: misfit(source, kind, firstUnread, hint) };
   }
@@ -112,6 +157,13 @@ function readInBestNotation<T>(source: ColumnSource, notations: Notations<T>, fi
   const cell = `${quote(cells.get(row))} on ${source.locate(row)}`;
   const options = choices.map((choice) => `${flag} ${choice}`).join(' or ');
   return { ...column, problem: `In column ${quote(name)}, ${cell} can be read in two ways. Add ${options}.` };
+}
+
+export function mixedUnits({ name, cells, locate }: ColumnSource, unit: string, other: number): string {
+  const shown = (row: number): string => `${quote(cells.get(row).trim())} on ${locate(row)}`;
+  const first = cells.find(FORM.text, (text) => withoutUnit(text, unit) !== text);
+  if (first < 0) return `Column ${quote(name)} must be in ${quote(unit)}, but has ${shown(other)}.`;
+  return `Column ${quote(name)} mixes units: it has ${shown(first)} and ${shown(other)}.`;
 }
 
 function misfit({ name, cells, locate, remedy }: ColumnSource, kind: ColumnKind, row: number, hint?: string): string {

@@ -10,3 +10,10 @@ export function writeCsv(rows: unknown[][], escapesFormulas = true): string {
 
 /** Excel takes a CSV file for UTF-8 only after this mark. */
 export const BYTE_ORDER_MARK = '\uFEFF';
+
+const NEEDS_QUOTES = /[",\r\n\uFEFF]|^ | $/;
+
+/** One row as `writeCsv` writes it without escaping formulas, several times faster. */
+export function csvLine(cells: readonly string[]): string {
+  return cells.map((cell) => (NEEDS_QUOTES.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(',');
+}

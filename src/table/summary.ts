@@ -14,6 +14,7 @@ export function summarise(
     const column = table.column(report.name);
     const { decimal, dateOrder } = column.type;
     if (report.missing === table.rowCount) return report;
+    if (column.type.kind === 'band') return { ...report, examples: outerBands(column, table) };
     if (!isOrdered(column.type)) return { ...report, examples: commonest(column) };
     if (column.problem) return report;
     return { ...report, range: rangeOf(column), ...((decimal ?? dateOrder) && { notation: { decimal, dateOrder } }) };
@@ -28,6 +29,11 @@ function rangeOf({ values }: Column): [number, number] {
     if (values[row] > greatest) greatest = values[row];
   }
   return [least, greatest];
+}
+
+function outerBands(column: Column, table: Table): string[] {
+  const rows = rangeOf(column).map((end) => column.values.indexOf(end));
+  return rows.flatMap((row) => (row < 0 ? [] : table.text(row, column.type.name).trim()));
 }
 
 function commonest({ type: { categories = [] }, values }: Column): string[] {

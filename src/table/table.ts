@@ -1,22 +1,28 @@
 import { z } from 'zod';
 import { InputError } from '../base/errors.js';
-import { oneOf, option, REPEATABLE, texts } from '../base/options.js';
+import { oneOf, option, REPEATABLE, texts, wholeNumber } from '../base/options.js';
 import { quote, quoteList } from '../base/text.js';
-import { type Cells, FORM } from './cells.js';
+import { FORM } from './cells.js';
 import { COLUMN_KINDS, type Column, type ColumnKind, type ColumnType } from './column.js';
+import { type StoredColumn, storedColumns, type TableContents } from './contents.js';
 import { DATE_ORDERS, type DateOrder } from './dates.js';
 import { guessColumn, guessNotation } from './guess.js';
+import { cellsUnder } from './nested.js';
 import { DECIMAL_MARKS, type DecimalMark, isCode } from './numbers.js';
+import { declaredUnit, type ReadAs } from './ordered-text.js';
 import { type ColumnSource, type Notation, readColumn } from './read-column.js';
+import { FIRST_READING, LATEST_READING, type ReadingOptions, reads } from './versions.js';
 
 /** One row, by column name. */
 export type Row = Record<string, unknown>;
 
-export interface TableOptions {
+export interface TableOptions extends ReadingOptions {
   /** The kind of some columns, by name. The others are guessed. */
   types?: Record<string, ColumnKind>;
   /** More spellings of a missing value, such as "-999". */
   missing?: string[];
+  /** More spellings of a missing value for some columns, by name. */
+  missingIn?: Record<string, string[]>;
   /** The decimal mark. By default it is taken from the cells. */
   decimal?: DecimalMark;
   /** How to read 01/02/2024. By default it is taken from the cells. */
@@ -26,7 +32,7 @@ export interface TableOptions {
 export const TABLE_OPTIONS = {
   types: option(z.record(z.string(), oneOf(COLUMN_KINDS), 'an object of column kinds').optional(), {
     value: 'column=kind',
-    help: 'read a column as number, date, boolean or category (repeatable)',
+    help: 'read a column as number, date, time, band, boolean or category (repeatable)',
     read: (text, earlier: object) => {
       const equals = text.lastIndexOf('=');
       if (equals < 1) throw new InputError('It must be like zip=category.');
@@ -39,6 +45,18 @@ export const TABLE_OPTIONS = {
     help: 'another spelling of a missing value (repeatable)',
     ...REPEATABLE,
   }),
+  missingIn: option(z.record(z.string(), texts, 'an object with a list of texts for each column').optional(), {
+    value: 'column=text',
+    help: 'the same for one column (repeatable)',
+    read: (text, earlier: Record<string, string[]> = {}) => {
+      const equals = text.lastIndexOf('=');
+      if (equals < 1) throw new InputError('It must be like pressure=0.');
+      const name = text.slice(0, equals);
+      return { ...earlier, [name]: [...(Object.hasOwn(earlier, name) ? earlier[name] : []), text.slice(equals + 1)] };
+    },
+    write: (all: Record<string, string[]>) =>
+      Object.entries(all).flatMap(([name, own]) => own.map((text) => `${name}=${text}`)),
+  }),
   decimal: option(oneOf(DECIMAL_MARKS).optional(), {
     value: 'mark',
     help: 'point or comma (default: taken from the cells)',
@@ -47,19 +65,19 @@ export const TABLE_OPTIONS = {
     value: 'order',
     help: 'dmy or mdy (default: taken from the cells)',
   }),
+  readingVersion: option(wholeNumber(FIRST_READING, LATEST_READING).optional(), {
+    value: 'n',
+    help: `1 reads as the first release did (default: as the project or model does, or else ${LATEST_READING})`,
+  }),
 };
-
-export interface TableContents extends Pick<ColumnSource, 'locate' | 'remedy' | 'writesCommas'> {
-  names: string[];
-  cells: Cells[];
-  notes?: string[];
-  /** The objects that the table was made from. */
-  originals?: readonly object[];
-}
 
 /** Names that differ only in this way mean the same column, unless a table has both. */
 export function looseName(name: string): string {
   return name.trim().normalize().toLowerCase();
+}
+
+function withTexts(known: Iterable<string>, more: readonly string[] = []): Set<string> {
+  return new Set([...known, ...more.map((text) => text.trim())]);
 }
 
 /** Rows and typed columns in memory. A row's id is its position, from 0. */
@@ -70,21 +88,38 @@ export class Table {
   readonly notes: readonly string[];
   /** @internal */
   readonly options: TableOptions;
+  /** @internal The columns as the file has them, with each column of objects in one piece. */
+  readonly storedNames: readonly string[];
+  readonly #contents: TableContents;
   readonly #sources = new Map<string, ColumnSource>();
+  readonly #parts = new Map<string, string[]>();
   readonly #columns = new Map<string, Column>();
-  readonly #originals: readonly object[] | undefined;
+  readonly #ownMissing = new Map<string, string[]>();
   #notation: Notation | undefined;
+  #otherVersion: Table | undefined;
 
   /** @internal */
-  constructor({ names, cells, originals, notes = [], ...places }: TableContents, options: TableOptions) {
-    this.columnNames = names;
-    this.rowCount = cells[0].length;
-    this.notes = notes;
+  constructor(contents: TableContents, options: TableOptions) {
+    this.#contents = contents;
+    this.storedNames = contents.names;
+    this.rowCount = contents.cells[0].length;
+    this.notes = contents.notes ?? [];
     this.options = options;
-    this.#originals = originals;
-    const missing = new Set(options.missing?.map((text) => text.trim()));
-    for (const [i, name] of names.entries()) this.#sources.set(name, { name, cells: cells[i], missing, ...places });
+    for (const { parts, ...column } of storedColumns(contents, options)) {
+      this.#addSource(column);
+      for (const [name, cells] of parts ?? []) this.#addSource({ name, cells });
+      if (parts) this.#parts.set(column.name, [...parts.keys()]);
+    }
+    this.columnNames = this.storedNames.flatMap((name) => this.#parts.get(name) ?? name);
     for (const name of Object.keys(options.types ?? {})) this.source(name);
+    for (const [name, texts] of Object.entries(options.missingIn ?? {})) {
+      const source = this.source(name);
+      this.#ownMissing.set(source.name, [...(this.#ownMissing.get(source.name) ?? []), ...texts]);
+      source.missing = withTexts(source.missing, texts);
+    }
+    const misplaced = options.missing?.find((text) => this.columnNames.some((name) => text.startsWith(`${name}=`)));
+    if (misplaced && reads('furtherDoubts', options))
+      throw new InputError(`--missing is for all columns. For one, write --missing-in ${quote(misplaced)}.`);
   }
 
   /** A cell as it was written. */
@@ -94,17 +129,47 @@ export class Table {
 
   /** A row as an oracle gets it: the original object, or numbers, booleans, null and otherwise unchanged text. */
   row(id: number): Row {
-    if (this.#originals) return this.#originals[this.#checked(id)] as Row;
-    return Object.fromEntries(this.columnNames.map((name) => [name, this.#value(id, name)]));
+    const { originals } = this.#contents;
+    if (originals) return originals[this.#checked(id)] as Row;
+    return Object.fromEntries(this.storedNames.map((name) => [name, this.#value(id, name)]));
   }
 
   /** @internal */
   source(name: string): ColumnSource {
-    const source = this.#sources.get(name);
+    const source = this.#find(name);
     if (source) return source;
-    const alike = this.columnNames.filter((other) => looseName(other) === looseName(name));
-    if (alike.length === 1) return this.source(alike[0]);
-    throw new InputError(`There is no column ${quote(name)}. The columns are ${quoteList(this.columnNames, 30)}.`);
+    const [first, ...others] = this.columnNames;
+    const hint =
+      others.length === 0 && first.includes(' ') ? ' If spaces separate the cells, add --delimiter " ".' : '';
+    throw new InputError(
+      `There is no column ${quote(name)}. The columns are ${quoteList(this.columnNames, 30)}.${hint}`,
+    );
+  }
+
+  /** @internal The columns that a name stands for: itself, or those made of its objects' keys. */
+  partsOf(given: string): string[] {
+    const { name } = this.source(given);
+    return this.columnNames.includes(name) ? [name] : this.columnNames.filter((part) => part.startsWith(`${name}.`));
+  }
+
+  /** @internal Whether the name is that of a key in a column of objects, which none of them has. */
+  lacksKey(name: string): boolean {
+    return !this.#find(name) && this.#parentOf(name) !== undefined;
+  }
+
+  /** @internal */
+  get csvLines(): TableContents['lines'] {
+    return this.#contents.lines;
+  }
+
+  /** @internal The same file as another version reads it, for a model, which brings its own types. */
+  inVersion(readingVersion: number): Table {
+    if (readingVersion === (this.options.readingVersion ?? LATEST_READING)) return this;
+    if (this.#otherVersion?.options.readingVersion !== readingVersion) {
+      const contents = this.#contents.inVersion?.(readingVersion) ?? this.#contents;
+      this.#otherVersion = new Table(contents, { ...this.options, types: undefined, readingVersion });
+    }
+    return this.#otherVersion;
   }
 
   /** @internal */
@@ -117,8 +182,10 @@ export class Table {
     let column = this.#columns.get(name);
     if (!column) {
       const declared = this.declaredKind(name);
-      const readAs = (kind: ColumnKind): Column => this.readAs({ name, kind });
-      column = declared ? readAs(declared) : guessColumn(this.source(name), readAs);
+      const source = this.source(name);
+      const readAs: ReadAs = (type) => this.readAs({ name, ...type });
+      const unit = declared && reads('orderedText', this.options) ? declaredUnit(source, declared) : undefined;
+      column = declared ? readAs({ kind: declared, unit }) : guessColumn(source, readAs, this.options);
       this.#columns.set(name, column);
     }
     return column;
@@ -126,7 +193,7 @@ export class Table {
 
   /** @internal The type's notation applies only where this table leaves its own in doubt; `settled` always does. */
   readAs(
-    { name, kind, categories, decimal, dateOrder }: ColumnType,
+    { name, kind, categories, decimal, dateOrder, unit, missing: ownMissing = [] }: ColumnType,
     missing: string[] = [],
     settled: Notation = {},
   ): Column {
@@ -137,23 +204,56 @@ export class Table {
       dateOrder: this.options.dateOrder ?? settled.dateOrder,
     };
     const source = this.source(name);
-    const reading = { kind, categories, fixed, likely };
-    return readColumn(
-      { ...source, missing: new Set([...source.missing, ...missing.map((text) => text.trim())]) },
-      reading,
+    const reading = { kind, categories, unit, fixed, likely };
+    const column = readColumn({ ...source, missing: withTexts(source.missing, [...missing, ...ownMissing]) }, reading);
+    const own = this.#ownMissing.get(source.name);
+    return own ? { ...column, type: { ...column.type, missing: own } } : column;
+  }
+
+  #addSource(column: StoredColumn): ColumnSource {
+    const { locate, remedy, writesCommas, isFromFile } = this.#contents;
+    const source = {
+      ...column,
+      missing: withTexts([], this.options.missing),
+      locate,
+      remedy,
+      writesCommas,
+      isFromFile,
+    };
+    this.#sources.set(column.name, source);
+    return source;
+  }
+
+  #find(name: string): ColumnSource | undefined {
+    const source = this.#sources.get(name);
+    if (source) return source;
+    const alike = [...this.#sources.values()].filter((other) => looseName(other.name) === looseName(name));
+    if (alike.length === 1) return alike[0];
+    // Whether objects become columns depends on all their cells, so a model's key may still be inside them.
+    const parent = this.#parentOf(name);
+    const cells = parent && cellsUnder(name, parent.name, parent.cells, parent.locate);
+    return cells && this.#addSource({ name, cells });
+  }
+
+  #parentOf(name: string): ColumnSource | undefined {
+    if (!reads('nestedColumns', this.options)) return undefined;
+    return [...this.#sources.values()].find(
+      ({ name: parent, cells: { parts } }) =>
+        name.startsWith(`${parent}.`) && (parts.used === FORM.empty || parts.used & FORM.nested),
     );
   }
 
   #value(id: number, name: string): unknown {
     const text = this.text(id, name);
-    const { type, values, problem } = this.column(name);
     const form = this.source(name).cells.parts.forms[id];
     if (form === FORM.nested) return JSON.parse(text);
+    const { type, values, problem } = this.column(name);
     if (problem && type.kind !== 'category' && form !== FORM.number) return text.trim() === '' ? null : text;
     const value = values[id];
     if (Number.isNaN(value)) return null;
     if (form === FORM.number) return Number(text);
-    if (type.kind === 'number' && Math.abs(value) < Number.MAX_VALUE && !isCode(text.trim())) return value;
+    if (type.kind === 'number' && !type.unit && Math.abs(value) < Number.MAX_VALUE && !isCode(text.trim()))
+      return value;
     return type.kind === 'boolean' && /true|false/i.test(text) ? value === 1 : text;
   }
 

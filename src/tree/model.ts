@@ -1,15 +1,20 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../base/errors.js';
-import { printable, quote } from '../base/text.js';
-import { COLUMN_KINDS, type ColumnType } from '../table/column.js';
+import { count, printable, quote, show } from '../base/text.js';
+import { COLUMN_KINDS, type ColumnType, specialReadingOf } from '../table/column.js';
 import { DATE_ORDERS } from '../table/dates.js';
 import { DECIMAL_MARKS } from '../table/numbers.js';
+import { ANY_UNIT } from '../table/units.js';
+import { FIRST_READING, LATEST_READING } from '../table/versions.js';
 import { type Graph, graphProblem, type ReadableRule, splitFromTest, testsOf } from './graph.js';
 import { type Rule, splitsOf } from './rule.js';
 import { ruleFromTree, type Tree, treeFromRule } from './tree.js';
 
 const FORMAT = 'asktree-model';
-const VERSION = 1;
+const VERSIONS = [1, 2] as const;
+const LATEST_VERSION = Math.max(...VERSIONS);
+/** Trees are checked, applied and exported by recursion, and this keeps that well within the stack. */
+const DEEPEST_NESTING = 500;
 
 /** Applying a graph takes memory in proportion to its width. */
 export const WIDEST_GRAPH = 4096;
@@ -17,14 +22,14 @@ export const WIDEST_GRAPH = 4096;
 /** What every model holds. `JSON.stringify` writes a model and `parseModel` reads it back. */
 interface ModelBase {
   format: typeof FORMAT;
-  version: typeof VERSION;
+  version: (typeof VERSIONS)[number];
   /** How to read the columns that the model uses. */
   columns: ColumnType[];
   /** The user's own spellings of a missing value. */
   missing: string[];
   /** What 0 and 1 are called. */
   labelNames: [string, string];
-  /** How the model was found, and what is proven of it. Prediction does not depend on it. */
+  /** How the model was found, and what is proven of it. Prediction depends only on its `readingVersion`. */
   origin: Record<string, unknown>;
 }
 
@@ -77,7 +82,7 @@ const RULE = z.discriminatedUnion('form', [
   }),
 ]);
 
-const HEADER = { format: z.literal(FORMAT), version: z.literal(VERSION) };
+const HEADER = { format: z.literal(FORMAT), version: z.literal(VERSIONS) };
 const DETAILS = {
   columns: z.array(
     z.object({
@@ -86,6 +91,11 @@ const DETAILS = {
       categories: z.array(z.string()).optional(),
       decimal: z.enum(DECIMAL_MARKS).optional(),
       dateOrder: z.enum(DATE_ORDERS).optional(),
+      unit: z
+        .string()
+        .regex(new RegExp(`^${ANY_UNIT}$`, 'iu'), 'it is not a unit')
+        .optional(),
+      missing: z.array(z.string()).optional(),
       values: z.array(VALUE.nullable()).optional(),
     }),
   ),
@@ -103,14 +113,33 @@ export function createModel(
 ): Model {
   const used = new Set(splitsOf(rule).map(({ feature }) => feature));
   const columns = types.filter((_, feature) => used.has(feature));
-  // The round trip leaves plain data, equal to what a saved model reads back as.
-  return parseModel(
-    JSON.stringify({ format: FORMAT, version: VERSION, tree: treeFromRule(rule, types), columns, ...details }),
-  );
+  return finished({ tree: treeFromRule(rule, types), columns, ...details }) as Model;
 }
 
 export function createGraphModel(parts: Omit<GraphModel, 'format' | 'version'>): GraphModel {
-  return parseAnyModel(JSON.stringify({ format: FORMAT, version: VERSION, ...parts })) as GraphModel;
+  return finished(parts) as GraphModel;
+}
+
+type ModelParts = Omit<Model, 'format' | 'version'> | Omit<GraphModel, 'format' | 'version'>;
+
+/** The round trip leaves plain data, equal to what a saved model reads back as. */
+function finished(parts: ModelParts): AnyModel {
+  const origin = { ...parts.origin, readingVersion: parts.origin.readingVersion ?? LATEST_READING };
+  return parseAnyModel(JSON.stringify({ format: FORMAT, version: versionFor(parts), ...parts, origin }));
+}
+
+/** The oldest format that holds all of a model. Earlier releases then read what they can, and refuse the rest. */
+export function versionFor({ columns }: Pick<ModelParts, 'columns'>): AnyModel['version'] {
+  return columns.some(specialReadingOf) ? 2 : 1;
+}
+
+/** The version in which a model reads tables. */
+export function readingVersionOf({ origin: { readingVersion = FIRST_READING } }: AnyModel): number {
+  const version = z.int().min(FIRST_READING).max(LATEST_READING).safeParse(readingVersion).data;
+  if (version) return version;
+  throw new InputError(
+    `The model reads tables in version ${show(readingVersion)}, but this asktree has up to ${LATEST_READING}. Upgrade it.`,
+  );
 }
 
 /** A model's file. An answer or a list of numbers takes one line, which keeps it short enough to read. */
@@ -132,11 +161,13 @@ export function parseAnyModel(json: unknown): AnyModel {
   const header = z.object({ format: z.literal(FORMAT), version: z.number() }).safeParse(data);
   if (!header.success)
     throw new InputError(`This is not an asktree model: it lacks "format": "${FORMAT}" or a version.`);
-  if (header.data.version > VERSION) {
+  if (header.data.version > LATEST_VERSION) {
     throw new InputError(
-      `The model has format version ${header.data.version}, but this asktree reads up to ${VERSION}. Upgrade it.`,
+      `The model has format version ${header.data.version}, but this asktree reads up to ${LATEST_VERSION}. Upgrade it.`,
     );
   }
+  if (isNestedPast(DEEPEST_NESTING, data))
+    throw new InputError(`The model is nested more than ${count(DEEPEST_NESTING, 'level')} deep, which is the limit.`);
   const { data: model, error } = ('graph' in (data as object) ? GRAPH_MODEL : TREE_MODEL).safeParse(data);
   if (!model)
     throw new InputError(`The model is damaged at ${error.issues[0].path.join('.')}: ${error.issues[0].message}`);
@@ -145,7 +176,13 @@ export function parseAnyModel(json: unknown): AnyModel {
   return model;
 }
 
+function isNestedPast(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isNestedPast(levels - 1, inner));
+}
+
 function misfitOf(model: AnyModel): string | undefined {
+  if (model.version < versionFor(model)) return `it needs format version ${versionFor(model)}`;
   const splits =
     'tree' in model
       ? splitsOf(ruleFromTree(model.tree, model.columns))

@@ -6,7 +6,7 @@ import { type TableInput, toTable } from '../table/objects.js';
 import type { Notation } from '../table/read-column.js';
 import type { Table } from '../table/table.js';
 import { decisionOf, evaluatorOf } from './graph.js';
-import { type AnyModel, parseAnyModel } from './model.js';
+import { type AnyModel, parseAnyModel, readingVersionOf } from './model.js';
 import type { FeatureValues } from './rule.js';
 
 /** The categories of a column that the model has never met. They fail every test for a value. */
@@ -33,7 +33,9 @@ export function predict(model: AnyModel, input: TableInput, options: PredictOpti
   const predictor = new Predictor(checked);
   const numbers = numbersIn(input, checked);
   if (numbers) return predictor.apply(numbers, numbers[0].length);
-  const predictions = predictor.predict(toTable(input, checked.columns));
+  const table = toTable(input, checked.columns, { readingVersion: readingVersionOf(checked) });
+  const predictions = predictor.predict(table);
+  predictor.end();
   for (const unseen of predictor.unseen.values()) onUnseen?.(unseen);
   return predictions;
 }
@@ -41,7 +43,7 @@ export function predict(model: AnyModel, input: TableInput, options: PredictOpti
 /** The model's columns, if they are all typed arrays that need no reading, and so no copy. */
 function numbersIn(input: TableInput, { columns, missing }: AnyModel): FeatureValues | undefined {
   if (!isColumns(input) || columns.length === 0 || missing.length > 0) return undefined;
-  const arrays = columns.map(({ name, kind }) => (kind === 'number' ? input[name] : undefined));
+  const arrays = columns.map(({ name, kind, missing }) => (kind === 'number' && !missing ? input[name] : undefined));
   const areReady = arrays.every(
     (array) => ArrayBuffer.isView(array) && typeof array[0] === 'number' && array.length === arrays[0]?.length,
   );
@@ -53,15 +55,29 @@ export class Predictor {
   readonly unseen = new Map<string, Unseen>();
   /** Rows that have gone out were read in this notation, so later ones must be too. */
   private readonly settled = new Map<string, Notation>();
+  /** For each column, whether some part has had it. Any one part may lack a key of nested objects. */
+  private readonly isFound = new Map<string, boolean>();
+  private latest: Table | undefined;
   private readonly evaluate: ReturnType<typeof evaluatorOf>;
 
   constructor(private readonly model: AnyModel) {
     this.evaluate = evaluatorOf(decisionOf(model), model.columns);
   }
 
-  predict(table: Table): Uint8Array {
-    const values = this.model.columns.map((type) => this.read(table, type).values);
+  predict(given: Table): Uint8Array {
+    const table = given.inVersion(given.options.readingVersion ?? readingVersionOf(this.model));
+    this.latest = table;
+    const values = this.model.columns.map((type) => {
+      const isAbsent = table.lacksKey(type.name);
+      this.isFound.set(type.name, this.isFound.get(type.name) || !isAbsent);
+      return isAbsent ? new Float64Array(table.rowCount).fill(NaN) : this.read(table, type).values;
+    });
     return this.apply(values, table.rowCount);
+  }
+
+  /** Refuses a column that no part has had. */
+  end(): void {
+    for (const [name, isFound] of this.isFound) if (!isFound) this.latest?.source(name);
   }
 
   apply(values: FeatureValues, rows: number): Uint8Array {

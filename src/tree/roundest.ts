@@ -1,3 +1,12 @@
+import type { ColumnKind } from '../table/column.js';
+
+/** The threshold in [low, high) that is easiest to read. */
+export function roundest(kind: ColumnKind, low: number, high: number): number {
+  // A rounder number would lie inside the next band.
+  if (kind === 'band') return low;
+  return kind === 'date' || kind === 'time' ? roundestDate(low, high) : roundestNumber(low, high);
+}
+
 /**
  * The number in [low, high) that is a multiple of the highest power of ten. Of several, a multiple of five times
  * that power wins, and then the one nearest the middle.

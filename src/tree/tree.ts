@@ -1,6 +1,7 @@
 import type { Label } from '../base/label.js';
 import { type ColumnType, isOrdered } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
+import { formatTime, parseTime } from '../table/times.js';
 import type { Rule } from './rule.js';
 
 export interface TreeLeaf {
@@ -11,7 +12,7 @@ export interface TreeLeaf {
 export interface TreeSplit {
   column: string;
   op: '<=' | '=' | 'missing';
-  /** A number or an ISO 8601 date for `<=`; a category or a boolean for `=`; absent for `missing`. */
+  /** A number, an ISO 8601 date or a time such as "17:05" for `<=`; a category or a boolean for `=`; absent for `missing`. */
   value?: number | string | boolean;
   /** Where a row without a value goes. */
   missing: 'yes' | 'no';
@@ -54,7 +55,8 @@ export function ruleFromTree(tree: Tree, types: readonly ColumnType[]): Rule {
 }
 
 function encode({ kind, categories = [] }: ColumnType, at: number): TreeSplit['value'] {
-  if (kind === 'number') return at;
+  if (kind === 'number' || kind === 'band') return at;
+  if (kind === 'time') return formatTime(Math.floor(at));
   if (kind === 'date') return formatDate(Math.floor(at));
   return kind === 'boolean' ? at === 1 : categories[at];
 }
@@ -62,7 +64,8 @@ function encode({ kind, categories = [] }: ColumnType, at: number): TreeSplit['v
 function decode(type: ColumnType, { op, value }: TreeSplit): number {
   if (op === 'missing') return -Infinity;
   if (op !== (isOrdered(type) ? '<=' : '=')) return NaN;
-  if (type.kind === 'number') return typeof value === 'number' ? value : NaN;
+  if (type.kind === 'time') return typeof value === 'string' ? parseTime(value) : NaN;
+  if (type.kind === 'number' || type.kind === 'band') return typeof value === 'number' ? value : NaN;
   if (type.kind === 'date') return typeof value === 'string' ? Date.parse(value) : NaN;
   const position = type.categories?.indexOf(String(value)) ?? -1;
   return position < 0 ? NaN : position;

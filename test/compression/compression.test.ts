@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { treeScheme } from '../../src/api/tree-scheme.js';
 import { futureErrorOf } from '../../src/compression/future-error.js';
 import { fit, InputError, predict, tableFromCsv } from '../../src/index.js';
 import {
@@ -9,7 +10,6 @@ import {
   intervalScheme,
   perceptron,
   simpleCompressionBound,
-  treeScheme,
 } from '../../src/published/compression/index.js';
 import { toObjects, walk } from '../support/brute-force.js';
 import { toCsv, workspace } from '../support/cli.js';
