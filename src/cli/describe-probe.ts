@@ -1,19 +1,20 @@
 import { amount, percent } from '../base/figures.js';
-import { count, printable } from '../base/text.js';
+import { count, printable, show } from '../base/text.js';
 import type { ProbeSettings } from '../probe/options.js';
-import type { Cause, ProbeResult } from '../probe/result.js';
+import type { Cause, ProbeResult, Untried } from '../probe/result.js';
 import type { Row } from '../table/table.js';
 import { formatRule } from '../tree/format-rule.js';
 import { probeClaimOf } from '../words/proof.js';
 
 const MOST_CAUSES = 12;
 const MOST_LISTED_INPUTS = 12;
+const MOST_LISTED_VALUES = 8;
 
 const REASONS: Record<ProbeResult['stopped'], string> = {
   certified: 'the target was proven',
   budget: 'the budget was spent (--budget)',
   width: 'the graph reached its cap (--max-width), so the box may have no small rule',
-  flaky: 'the box is flaky. Take each answer as a vote with --repeat 5',
+  flaky: 'the box is flaky',
   interrupted: 'it was interrupted',
   failed: 'of a failure',
   finished: 'the graph failed its test. A larger --sample-size may help',
@@ -59,7 +60,9 @@ export function describeProbe(result: ProbeResult, settings: ProbeSettings, plai
     rule.exact
       ? 'The rule above equals the tested graph.'
       : 'The rule above only approximates the tested graph, and carries no guarantee. The model file holds the graph.',
+    ...describeUntried(result.untried),
     ...describeFlakes(result, plain),
+    ...adviseOnFlakes(result, settings),
     '',
     `Stopped because ${REASONS[stopped]}. Seed ${seed}.`,
     `Tried ${count(queries, 'input')}${runs > queries ? ` in ${count(runs, 'run')}` : ''}: ${tally}.`,
@@ -73,7 +76,10 @@ function describeProof(
   const verdict = stopped === 'certified' ? 'Certified.' : `The target of ${amount(100 * epsilon)}% is not proven.`;
   return [
     certificate ? `${verdict} ${probeClaimOf(certificate)}` : 'No certificate.',
-    certificate && repeat > 1 && `An input's answer is taken to be its vote of ${repeat}.`,
+    certificate &&
+      !certificate.votes &&
+      repeat > 1 &&
+      `An input's answer is taken to be its one vote of ${repeat}, which another vote may not bear out.`,
     stopped === 'certified' &&
       certificate?.errorRate !== 0 &&
       'A rarer failure may be missing. If you know one, give it with --bad.',
@@ -84,9 +90,38 @@ function describeProof(
   ].filter((line) => typeof line === 'string');
 }
 
+function describeUntried(untried: readonly Untried[]): string[] {
+  const lines = untried.slice(0, MOST_LISTED_INPUTS).map(({ input, count: missing, of, values }) => {
+    const shown = values
+      .slice(0, MOST_LISTED_VALUES)
+      .map((value) =>
+        typeof value !== 'object' || !value ? show(value) : [...new Set(Object.values(value))].join(' to '),
+      );
+    const more = values.length > shown.length ? ', …' : '';
+    return `  ${printable(input)}: ${shown.join(', ')}${more} (${amount(missing)} of its ${count(of, 'value')})`;
+  });
+  const isCut = untried.length > lines.length || untried.some(({ values }) => values.length > MOST_LISTED_VALUES);
+  const heading = `Untried, since no run with them gave an answer${isCut ? ' (--json lists them all)' : ''}:`;
+  return lines.length > 0 ? [heading, ...lines] : [];
+}
+
+function adviseOnFlakes({ flaky, stopped }: ProbeResult, { repeat, vote, epsilon }: ProbeSettings): string[] {
+  if (flaky.length === 0) return [];
+  const byAny = `If it fails only sometimes, and every failure is real, use --vote any --repeat ${Math.max(10, repeat)}.`;
+  if (repeat === 1)
+    return [byAny, 'If a run may be wrong either way, but seldom is, take the majority with --repeat 5.'];
+  return [
+    vote === 'majority' && `A majority hides what fails in less than half of its runs. ${byAny}`,
+    stopped === 'flaky' &&
+      (epsilon === 0
+        ? 'No number of runs proves a rule right everywhere. Give an --epsilon above 0.'
+        : `Votes of ${repeat} are too noisy for the target. Raise --repeat or --epsilon.`),
+  ].filter((line) => typeof line === 'string');
+}
+
 function describeFlakes({ flaky, model }: ProbeResult, plain: Row): string[] {
   if (flaky.length === 0) return [];
-  const answers = flaky[0].labels.map((label) =>
+  const answers = [...new Set(flaky[0].labels)].map((label) =>
     label === null ? 'cannot be run' : printable(model.labelNames[label]),
   );
   return [

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError, messageOf } from '../base/errors.js';
+import { InputError } from '../base/errors.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, printable } from '../base/text.js';
 import { readText } from '../node/files.js';
@@ -9,6 +9,7 @@ import { probe } from '../probe/probe.js';
 import type { ProbeResult } from '../probe/result.js';
 import { setUp } from '../probe/set-up.js';
 import type { Inputs } from '../probe/space/input.js';
+import { PROBE_VERSION, policyOf } from '../probe/version.js';
 import { unusedFolder } from '../project/folders.js';
 import { ProbeProject } from '../project/probe-log.js';
 import type { Row } from '../table/table.js';
@@ -18,6 +19,7 @@ import { addFlags, addOutputFlags, numberFlag, type OutputFlags } from './flags.
 import { abortOnInterrupt } from './interrupt.js';
 import { type Answerer, addOracleFlags, type OracleFlags, programFrom } from './oracle-flags.js';
 import { checkWritable, note, saveModel, say } from './output.js';
+import { parseInputs, parseJson, parseMentions, type WrittenInputs } from './probe-json.js';
 import { Progress } from './progress.js';
 import { parseLabelNames, stemOf, whereAnswersAre } from './project-flags.js';
 import { addTableFlags, openTable, type TableFlags } from './table-flags.js';
@@ -34,6 +36,10 @@ interface ProbeFlags extends OracleFlags, TableFlags, OutputFlags {
   exclude?: string[];
   project?: string;
   seed?: number;
+}
+
+interface Task extends WrittenInputs {
+  given: ProbeSettings;
 }
 
 /** Lets the command's own timer, which gives a label, come before the one that gives up. */
@@ -75,17 +81,17 @@ function parseTimeoutAnswer(text: string): string {
 
 async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
   checkWritable(flags.out, [path, flags.rows]);
-  const inputs = parseJson(await readText(path), JSON.stringify(path)) as Inputs;
-  const given = parseOptions(PROBE_OPTIONS, await optionsFrom(flags));
+  const task = await taskFrom(path, flags);
+  const { inputs, given } = task;
   const { space } = await setUp(inputs, given);
   const plain = space.rowOf(space.plain);
-  const { oracle, close } = boxFrom(flags, Object.keys(plain), given);
+  const { oracle, close } = blackBoxFrom(flags, Object.keys(plain), task);
   const folder = flags.project ?? unusedFolder(flags.out?.replace(/\.json$/, '') ?? stemOf({ location: path }, {}));
   const project = await ProbeProject.open(folder);
   const progress = new Progress();
   try {
     const { settings, notes } = await project.resume(inputs, given, flags.seed !== undefined);
-    for (const text of notes) note(text);
+    for (const text of [...task.notes, ...notes]) note(text);
     const result = await probe(inputs, oracle, {
       ...settings,
       ...reporting(progress, plain),
@@ -108,40 +114,60 @@ async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
   }
 }
 
-async function optionsFrom(flags: ProbeFlags): Promise<ProbeOptions> {
+/** A stored run of an earlier version goes on under it, as long as its inputs and settings stay. */
+async function taskFrom(path: string, flags: ProbeFlags): Promise<Task> {
+  const text = await readText(path);
   const { concurrency = flags.jobs ?? (flags.run === undefined ? undefined : 1) } = flags;
-  const [good, bad, exclude] = await Promise.all([flags.good, flags.bad, flags.exclude].map(objectsIn));
+  const mentions = await Promise.all([flags.good, flags.bad, flags.exclude].map(jsonIn));
   const rows = flags.rows === undefined ? undefined : await openTable(flags.rows, flags);
-  return { ...optionsAmong(PROBE_OPTIONS, flags), concurrency, good, bad, exclude, rows } as ProbeOptions;
-}
-
-/** Each is an object or a list of them, as JSON or as the name of a file. */
-async function objectsIn(texts: readonly string[] = []): Promise<unknown[]> {
-  const values = texts.map(async (text) =>
-    parseJson(/^\s*[{[]/.test(text) ? text : await readText(text), printable(text)),
-  );
-  return (await Promise.all(values)).flat();
-}
-
-function parseJson(text: string, name: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${name} is not valid JSON: ${printable(messageOf(error))}`);
+  const under = (version: number): Task => {
+    const { readsAsWritten } = policyOf(version);
+    const name = JSON.stringify(path);
+    const written = readsAsWritten
+      ? parseInputs(text, name)
+      : { inputs: parseJson(text, name) as Inputs, spellings: new Map(), notes: [] };
+    const [good, bad, exclude] = mentions.map((list) =>
+      list.flatMap(([json, where]) =>
+        readsAsWritten ? parseMentions(json, where, written.inputs) : parseJson(json, where),
+      ),
+    );
+    const options = { ...optionsAmong(PROBE_OPTIONS, flags), concurrency, good, bad, exclude, rows, version };
+    return { ...written, given: parseOptions(PROBE_OPTIONS, options) };
+  };
+  const last = await ProbeProject.lastRunIn(flags.project);
+  if (last && last.engine < PROBE_VERSION) {
+    try {
+      const task = under(last.engine);
+      const { fingerprint } = await setUp(task.inputs, { ...task.given, seed: flags.seed ?? last.seed });
+      const notes = [
+        'This run was begun by an earlier asktree, and goes on as it did. Another --seed starts a new one.',
+      ];
+      if (fingerprint === last.course) return { ...task, notes };
+    } catch (error) {
+      // What that version refuses cannot be its run.
+      if (!(error instanceof InputError)) throw error;
+    }
   }
+  return under(PROBE_VERSION);
 }
 
-function boxFrom(
-  flags: ProbeFlags,
-  names: string[],
-  { timeoutSeconds: seconds }: ProbeSettings,
-): Omit<Answerer, 'name'> {
+/** Each is JSON, or the name of a file of it. */
+function jsonIn(texts: readonly string[] = []): Promise<[json: string, where: string][]> {
+  return Promise.all(
+    texts.map(
+      async (text): Promise<[string, string]> => [/^\s*[{[]/.test(text) ? text : await readText(text), printable(text)],
+    ),
+  );
+}
+
+function blackBoxFrom(flags: ProbeFlags, names: string[], { given, spellings }: Task): Omit<Answerer, 'name'> {
   const { run, verbose, onTimeout } = flags;
   if (run)
     return {
       oracle: runOracle(run, names, {
         verbose,
-        onTimeout: onTimeout && { seconds, label: onTimeout === 'fails' ? 1 : null },
+        spellings,
+        onTimeout: onTimeout && { seconds: given.timeoutSeconds, label: onTimeout === 'fails' ? 1 : null },
       }),
     };
   if (onTimeout) throw new InputError('--on-timeout is for --run.');
@@ -168,7 +194,10 @@ function reporting(progress: Progress, plain: Row): ProbeOptions {
 function present(result: ProbeResult, settings: ProbeSettings, plain: Row, flags: OutputFlags): void {
   const { model, answers: _, ...fields } = result;
   const { failure, failedInput, outcomes, queries } = result;
-  say(flags.json ? JSON.stringify(fields) : describeProbe(result, settings, plain));
+  const hasRule = outcomes.passed + outcomes.failed > 0;
+  if (flags.json) say(JSON.stringify(fields));
+  else if (hasRule) say(describeProbe(result, settings, plain));
+  else note('No run gave an answer, so there is no rule.');
   if (failure) note(`asktree: ${failure}${failedInput ? `\nThe input was ${describeInput(failedInput, plain)}.` : ''}`);
   if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
   const only = queries > 1 ? [outcomes.passed, outcomes.failed].indexOf(queries) : -1;
@@ -181,5 +210,5 @@ function present(result: ProbeResult, settings: ProbeSettings, plain: Row, flags
       `asktree: The box always gave the same answer, "${printable(model.labelNames[only])}". Check that it reads its inputs. ${advice}`,
     );
   }
-  saveModel(flags.out, model);
+  if (hasRule) saveModel(flags.out, model);
 }

@@ -87,7 +87,14 @@ const PROBED = z.object({
   seed: z.number(),
   epsilon: z.number(),
   method: z.string(),
-  certificate: z.object({ delta: z.number(), errorRate: z.number(), distribution: z.string() }).nullable(),
+  certificate: z
+    .object({
+      delta: z.number(),
+      errorRate: z.number(),
+      distribution: z.string(),
+      votes: z.object({ repeat: z.number(), vote: z.string() }).optional(),
+    })
+    .nullable(),
 });
 
 export type Learned = z.output<typeof LEARNED>;

@@ -68,7 +68,7 @@ function detailOf(body: string, headers: Headers): string {
 }
 
 /** RFC 9110, section 10.2.3: a number of seconds, or a date. That is by the server's clock, which may not be ours. */
-function waitAskedBy(headers: Headers): number | undefined {
+export function waitAskedBy(headers: Headers): number | undefined {
   const header = headers.get('retry-after') ?? '';
   if (/^\d+(?:\.\d+)?$/.test(header)) return Number(header);
   const seconds = (parseHttpDate(header) - (parseHttpDate(headers.get('date') ?? '') || Date.now())) / 1000;

@@ -11,7 +11,7 @@ import type { Oracle } from './oracle.js';
 export interface DriveOptions<S = RunStatus> {
   /** The most oracle calls at a time. Default 4. */
   concurrency?: number;
-  /** How long one call may take. Default 120. */
+  /** How long one call may take, its wait for the calls before it aside. Default 120. */
   timeoutSeconds?: number;
   /** How often a failed call is repeated, with growing waits. Default 4. */
   retries?: number;
@@ -44,7 +44,7 @@ export const DRIVE_OPTIONS = {
   retries: option(wholeNumber(0).default(4), {
     group: ASKING,
     value: 'n',
-    help: 'for a failed --oracle-each or --oracle-url call',
+    help: 'further tries of a call that failed',
   }),
   signal: abortSignal.optional(),
   graceSeconds: numberWhere((x) => x >= 0 && x <= LONGEST_SECONDS, 'a number from 0 to 2e6').default(5),

@@ -14,7 +14,7 @@ export interface Query {
   labels: Outcome[];
   /** How many of them the learner has looked at. */
   read: number;
-  /** What those come to. */
+  /** What the learner has been told that those come to. */
   outcome?: Outcome;
   /** Whether all its votes are in. */
   isSettled?: boolean;
@@ -32,9 +32,15 @@ export interface BlackBoxSettings {
   repeat: number;
   vote: Vote;
   recheck: boolean;
+  testsOnNewVotes: boolean;
   onAnswer?: (answer: { input: Row; label: Outcome }) => void;
 }
 
+/**
+ * By `any`, an input that is expected to fail gets this many times its repeats to do so. Where one vote misses a
+ * failure with a chance of q, that leaves q⁵, and it is paid for in full only where the expectation was wrong.
+ */
+const PATIENCE = 5;
 /** With answers that come at once, timers and Ctrl-C would otherwise never get a turn. */
 const MILLISECONDS_BETWEEN_PAUSES = 100;
 
@@ -52,6 +58,10 @@ export class BlackBox {
   tried = 0;
   /** The runs that the learner has looked at. */
   used = 0;
+  /** The votes that more runs have overturned. */
+  overturned = 0;
+  /** Whether the learner has seen two runs of one input disagree. */
+  hasSeenFlake = false;
   /** The part of the budget that is held back. */
   reserve = 0;
   /** Called after each answer that the learner reads. */
@@ -92,20 +102,45 @@ export class BlackBox {
     return queries.map((query) => query?.outcome ?? null);
   }
 
+  /**
+   * A vote of runs that the learner has not seen. By `any`, an earlier failure counts too, and if one is expected,
+   * more runs are made. What the learner has been told of the point stands until it asks for a `recheck`.
+   */
+  async askAnew(point: Point, isFailureExpected: boolean): Promise<Outcome> {
+    const { repeat, vote } = this.settings;
+    const query = this.queryOf(point);
+    const { outcome: told, read: from } = query;
+    try {
+      await this.vote(query, repeat, from);
+      const outcome = winnerOf(query.labels.slice(from, query.read), vote);
+      if (vote === 'majority' || outcome !== 0) return outcome;
+      if (isFailureExpected) await this.vote(query, from + PATIENCE * repeat);
+      return query.labels.slice(0, query.read).includes(1) ? 1 : 0;
+    } finally {
+      if (told !== undefined) query.outcome = told;
+    }
+  }
+
   /** Starts the runs of a point that will be asked about soon. */
-  prefetch(point: Point): void {
-    this.fetch(this.queryOf(point));
+  prefetch(point: Point, isAnew = false): void {
+    const query = this.queryOf(point);
+    this.fetch(query, isAnew ? query.read : 0);
   }
 
   /** Asks again about an answer that much rests on, once. Returns whether more votes have overturned it. */
   async recheck(point: Point): Promise<boolean> {
     const query = this.queryOf(point);
     const { outcome, isRechecked } = query;
-    const { repeat, recheck } = this.settings;
-    if (!recheck || isRechecked || outcome === undefined) return false;
-    query.isRechecked = true;
-    await this.vote(query, repeat === 1 ? 2 : 2 * repeat + 1);
-    if (repeat === 1 && isFlaky(query)) throw new Stop('flaky');
+    const { repeat, recheck, vote, testsOnNewVotes } = this.settings;
+    if (outcome === undefined) return false;
+    if (recheck && !isRechecked) {
+      query.isRechecked = true;
+      const isPatient = testsOnNewVotes && vote === 'any';
+      await this.vote(query, repeat === 1 ? 2 : isPatient ? PATIENCE * repeat : 2 * repeat + 1);
+      if (repeat === 1 && isFlaky(query)) throw new Stop('flaky');
+    }
+    query.outcome = winnerOf(query.labels.slice(0, query.read), vote);
+    if (query.outcome !== outcome) this.overturned++;
     return query.outcome !== outcome;
   }
 
@@ -140,11 +175,12 @@ export class BlackBox {
     if (this.calls.halt) throw new Stop(this.calls.halt);
   }
 
-  private async vote(query: Query, repeat: number): Promise<void> {
+  /** Reads runs until those after the first `from` decide a vote. */
+  private async vote(query: Query, repeat: number, from = 0): Promise<void> {
     const { budget, vote } = this.settings;
-    while (!isDecided(query.labels.slice(0, query.read), repeat, vote)) {
+    while (!isDecided(query.labels.slice(from, query.read), repeat, vote)) {
       if (this.used >= budget - this.reserve) throw new Stop('budget');
-      this.fetch(query);
+      this.fetch(query, from);
       while (query.labels.length === query.read) {
         await this.pause();
         if (query.labels.length > query.read) break;
@@ -158,15 +194,16 @@ export class BlackBox {
   }
 
   private read(query: Query): void {
+    this.hasSeenFlake ||= query.labels[query.read] !== query.labels[0];
     if (query.read++ === 0) this.seen.push(query);
     this.used++;
     query.outcome = winnerOf(query.labels.slice(0, query.read), this.settings.vote);
   }
 
   /** Starts as many runs as the vote is sure to need. */
-  private fetch(query: Query): void {
+  private fetch(query: Query, from = 0): void {
     const { budget, repeat, vote } = this.settings;
-    const needed = vote === 'any' ? 1 : Math.floor(repeat / 2) + 1;
+    const needed = from + (vote === 'any' ? 1 : Math.floor(repeat / 2) + 1);
     while (query.labels.length + (query.running?.size ?? 0) < needed && this.started < budget - this.reserve) {
       if (this.calls.halt) return;
       this.start(query);

@@ -9,6 +9,7 @@ import type { TableInput } from '../table/objects.js';
 import type { Row } from '../table/table.js';
 import type { Cause, ProbeStatus } from './result.js';
 import type { Pattern } from './space/space.js';
+import { PROBE_VERSION } from './version.js';
 import { VOTES, type Vote } from './votes.js';
 
 /** One run of the box. 1 is "fails", 0 is "passes", and null is "cannot be run". */
@@ -49,6 +50,8 @@ export interface ProbeOptions extends Omit<DriveOptions<ProbeStatus>, 'onAnswer'
   sampleSize?: number;
   /** The same seed gives the same run. By default one is drawn, and reported in the result. */
   seed?: number;
+  /** To repeat or resume the run of an earlier release, its `model.origin.version`, or 1 if it has none. */
+  version?: number;
   /** To resume: the answers of a run with the same seed and settings. They are replayed, not run again. */
   answers?: readonly ProbeAnswer[];
   /** Answers from anywhere else. They are learned from and not run again, but the proof needs fresh draws. */
@@ -106,7 +109,7 @@ export const PROBE_OPTIONS = {
   vote: option(oneOf(VOTES).default('majority'), {
     group: 'Asking:',
     value: 'rule',
-    help: 'majority, or any to let one failing run decide',
+    help: 'majority, or any for a box that fails only sometimes: one failing run decides',
   }),
   recheck: option(flag.default(true), { group: 'Asking:', help: 'never run an input again to detect a flaky box' }),
   method: option(oneOf(METHODS).default('default'), {
@@ -120,6 +123,7 @@ export const PROBE_OPTIONS = {
     help: 'for the method sample',
   }),
   seed: RUN_OPTIONS.seed,
+  version: wholeNumber(1, PROBE_VERSION).default(PROBE_VERSION),
   answers,
   known: answers,
   labelNames: z.tuple([text, text], 'a list of two names').default(['passes', 'fails']),
@@ -136,7 +140,7 @@ export const PROBE_OPTIONS = {
 export type ProbeSettings = z.output<z.ZodObject<typeof PROBE_OPTIONS>>;
 
 /** All that decides which inputs are tried, but for the inputs, the table and the known answers. */
-export function courseOf(settings: ProbeSettings): Record<string, unknown> {
+export function decidingSettings(settings: ProbeSettings): Record<string, unknown> {
   const { seed, epsilon, delta, good, bad, exclude, maxWidth, repeat, vote, recheck, method, sampleSize } = settings;
   return { seed, epsilon, delta, good, bad, exclude, maxWidth, repeat, vote, recheck, method, sampleSize };
 }

@@ -40,10 +40,10 @@ export class ProbeRun {
     oracle: Oracle,
     private readonly settings: ProbeSettings,
   ) {
-    const { space, distribution, everything, streams, stored } = setup;
+    const { space, distribution, everything, streams, stored, policy } = setup;
     const { budget, repeat } = settings;
     this.calls = new CallQueue(oracle, settings, 'run');
-    const blackBox = new BlackBox(space, this.calls, settings);
+    const blackBox = new BlackBox(space, this.calls, { ...settings, ...policy });
     this.blackBox = blackBox;
     this.tools = { space, blackBox, random: streams.choices };
     this.tester = new Tester(blackBox, { distribution, everything, random: streams.draws }, settings);
@@ -58,7 +58,9 @@ export class ProbeRun {
     } catch (error) {
       if (!(error instanceof Stop)) throw error;
       const candidates = candidatesOf(this.tools, this.search);
-      if (error.reason === 'budget' || error.reason === 'width') await this.measure(candidates, MEASURING_DRAWS);
+      const isTooNoisy = error.reason === 'flaky' && this.tester.takesNewVotes;
+      if (error.reason === 'budget' || error.reason === 'width' || isTooNoisy)
+        await this.measure(candidates, MEASURING_DRAWS);
       return { stopped: this.calls.halt ?? error.reason, explanation: bestOf(candidates, this.tester) };
     } finally {
       await this.calls.close();
@@ -75,7 +77,7 @@ export class ProbeRun {
           publishCause(tools.space, term, others, blackBox.examples()).map((one) => settings.onCause?.(one));
       };
       const given = this.setup.given.map(({ point }) => point);
-      this.search = new CounterexampleSearch(tools, tester, { ...settings, onCause }, given);
+      this.search = new CounterexampleSearch(tools, tester, { ...settings, ...this.setup.policy, onCause }, given);
       return { stopped: 'certified', explanation: await this.search.run() };
     }
     const explanation = await learnFromSample(tools, tester, settings);

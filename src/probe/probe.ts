@@ -14,6 +14,7 @@ import { type Setup, setUp } from './set-up.js';
 import type { Inputs } from './space/input.js';
 import { holds, type Term } from './space/term.js';
 import { mistakesOf } from './tester.js';
+import { untriedOf } from './untried.js';
 
 /** An approximate rule is fitted to this many of the graph's own answers. */
 const IMITATED_DRAWS = 2000;
@@ -37,12 +38,14 @@ function resultOf(setup: Setup, settings: ProbeSettings, run: ProbeRun, ending: 
   const { graph, rule: exactRule, causes: allCauses } = ending.explanation;
   const examples = blackBox.examples();
   // Without repeats a flaky black box has no one answer for an error rate to be about.
-  const errorRate = ending.stopped === 'flaky' ? undefined : tester.bounds.get(graph);
+  const isMoot = ending.stopped === 'flaky' && settings.repeat === 1;
+  const errorRate = isMoot ? undefined : tester.bounds.get(graph);
+  const { seed, method, epsilon, repeat, vote, labelNames, version } = settings;
+  const votes = tester.takesNewVotes && errorRate !== 0 && { votes: { repeat, vote } };
   const delta = errorRate === 0 ? 0 : settings.delta;
-  const certificate = errorRate === undefined ? null : { delta, errorRate, distribution: distribution.name };
+  const certificate = errorRate === undefined ? null : { delta, errorRate, distribution: distribution.name, ...votes };
   const stopped =
     errorRate !== undefined && errorRate <= settings.epsilon && !calls.halt ? 'certified' : ending.stopped;
-  const { seed, method, epsilon, repeat, vote, labelNames } = settings;
   const summary = { stopped, queries: blackBox.tried, runs: blackBox.runs.length, seed, certificate };
   const model = publishModel(
     space,
@@ -51,6 +54,7 @@ function resultOf(setup: Setup, settings: ProbeSettings, run: ProbeRun, ending: 
       labelNames,
       origin: {
         command: 'probe',
+        version,
         method,
         epsilon,
         delta: settings.delta,
@@ -77,6 +81,7 @@ function resultOf(setup: Setup, settings: ProbeSettings, run: ProbeRun, ending: 
     measured: tester.measurements.get(graph) ?? null,
     contradictions: mistakesOf(graph, examples),
     flaky: blackBox.flakyQueries().map(({ point, labels }) => ({ input: space.rowOf(point), labels })),
+    untried: untriedOf(space, blackBox),
     model,
     // Rows take far more memory than points, and few callers want them.
     get answers() {

@@ -3,6 +3,8 @@ import type { Row } from '../table/table.js';
 import type { Condition, ReadableRule } from '../tree/graph.js';
 import type { GraphModel } from '../tree/model.js';
 import type { ProbeAnswer } from './options.js';
+import type { InputValue } from './space/input.js';
+import type { Vote } from './votes.js';
 
 /** A reason for failing, from which no condition can be dropped. */
 export interface Cause {
@@ -11,6 +13,16 @@ export interface Cause {
   text: string;
   /** An input that meets the conditions, was tried, and failed. */
   example: Row;
+}
+
+/** The values of one input that no run had, but for runs that were skipped. */
+export interface Untried {
+  input: string;
+  count: number;
+  /** How many values the input has. */
+  of: number;
+  /** For a range, its stretches. */
+  values: (InputValue | { min: number; max: number })[];
 }
 
 export interface ProbeStatus {
@@ -40,15 +52,22 @@ export interface ProbeResult extends Omit<ProbeStatus, 'test'> {
   width: number;
   /**
    * With probability 1 − `delta`, the graph is wrong on at most `errorRate` of the inputs that can be run, under the
-   * distribution. If all of them were tried, both are 0. Null if nothing is proven.
+   * distribution. If all of them were tried, both are 0. Null if nothing is proven. With `votes`, the graph is wrong
+   * where it differs from a vote of new runs; by `any`, a "fails" is wrong only on an input that never fails.
    */
-  certificate: { delta: number; errorRate: number; distribution: 'uniform' | 'rows' } | null;
+  certificate: {
+    delta: number;
+    errorRate: number;
+    distribution: 'uniform' | 'rows';
+    votes?: { repeat: number; vote: Vote };
+  } | null;
   /** The graph's mistakes on inputs drawn after it was fixed, if any were. */
   measured: { mistakes: number; draws: number } | null;
   /** How many of the inputs tried the graph gets wrong. */
   contradictions: number;
   /** The inputs whose runs did not all agree. */
   flaky: { input: Row; labels: (Label | null)[] }[];
+  untried: Untried[];
   model: GraphModel;
   /** Every run, in the order of arrival, with `known` and `answers` first. */
   readonly answers: ProbeAnswer[];

@@ -3,16 +3,18 @@ import type { Label } from '../base/label.js';
 import { count } from '../base/text.js';
 import { deriveKeySeed, digestOf } from '../pool/keys.js';
 import { toTable } from '../table/objects.js';
-import { courseOf, type ProbeSettings } from './options.js';
+import { decidingSettings, type ProbeSettings } from './options.js';
 import { type Distribution, rowDistribution, uniformDistribution } from './space/distribution.js';
 import { Random } from './space/random.js';
 import { Space } from './space/space.js';
 import type { Point } from './space/term.js';
 import { testLength } from './tester.js';
+import { type Policy, policyOf } from './version.js';
 import type { Outcome } from './votes.js';
 
 /** All that a run starts from, checked. */
 export interface Setup {
+  policy: Policy;
   space: Space;
   distribution: Distribution;
   /** All that can be drawn, shuffled, if the test is to try it all. */
@@ -23,7 +25,7 @@ export interface Setup {
   /** Independent streams: for the tests, for the learner's choices, and for explaining. */
   streams: { draws: Random; choices: Random; explaining: Random };
   /** Differs between any two runs that would try different inputs, but for their known answers. */
-  course: string;
+  fingerprint: string;
 }
 
 /** The list of all inputs is held in memory. */
@@ -32,6 +34,7 @@ const MOST_EXHAUSTIVE = 2 ** 20;
 /** Throws on all bad input, before anything is run. */
 export async function setUp(inputs: unknown, settings: ProbeSettings): Promise<Setup> {
   const space = new Space(inputs, settings.exclude);
+  const policy = policyOf(settings.version);
   if (settings.vote === 'majority' && settings.repeat % 2 === 0)
     throw new InputError(`repeat must be odd, so that a vote has a majority, got ${settings.repeat}`);
   const given = (['bad', 'good'] as const).flatMap((kind) =>
@@ -50,17 +53,17 @@ export async function setUp(inputs: unknown, settings: ProbeSettings): Promise<S
     })),
   );
   const rows = settings.rows === undefined ? undefined : rowDistribution(space, toTable(settings.rows));
-  const distribution = rows ?? uniformDistribution(space);
+  const distribution = rows ?? uniformDistribution(space, policy.countsCombinations);
 
   // Settings and known answers may stem from a run with this very seed, so the draws must differ from that run's.
   const digest = (numbers: Float64Array): Promise<number[]> => digestOf(new Uint32Array(numbers.buffer));
-  const course = await deriveKeySeed([
+  const fingerprint = await deriveKeySeed([
     inputs,
-    courseOf(settings),
+    decidingSettings(settings),
     await Promise.all(rows?.positions.map(digest) ?? []),
   ]);
   const known = stored.flatMap(({ point, isKnown }) => (isKnown ? [point.join()] : []));
-  const seed = await deriveKeySeed([course, known]);
+  const seed = await deriveKeySeed([fingerprint, known]);
   const [draws, choices, explaining] = [0, 1, 2].map((stream) => new Random(seed, stream));
 
   // Where one test would draw more inputs than there are, it is as cheap to try each, and leaves no doubt.
@@ -76,12 +79,13 @@ export async function setUp(inputs: unknown, settings: ProbeSettings): Promise<S
   distribution.draw(explaining);
   const everything = listed && choices.shuffled(listed);
   return {
+    policy,
     space,
     distribution,
     everything,
     given,
     stored,
     streams: { draws, choices, explaining },
-    course: course.join('-'),
+    fingerprint: fingerprint.join('-'),
   };
 }

@@ -4,6 +4,7 @@ import { evaluate, type ParityGraph } from './graph.js';
 import type { Distribution } from './space/distribution.js';
 import type { Random } from './space/random.js';
 import type { Point } from './space/term.js';
+import { Stop } from './stop.js';
 
 export interface Accuracy {
   epsilon: number;
@@ -51,18 +52,29 @@ export class Tester {
     private readonly settings: Accuracy & { concurrency: number },
   ) {}
 
+  /** Trying each input once says nothing sure of a black box that is known to be flaky. */
   get isExhaustive(): boolean {
-    return this.source.everything !== undefined;
+    return this.source.everything !== undefined && !(this.takesNewVotes && this.blackBox.hasSeenFlake);
   }
 
-  /** The next draw, if it can be run. At most `horizon` draws, this one included, are started. */
-  async draw(horizon: number): Promise<Example | undefined> {
+  get takesNewVotes(): boolean {
+    const { testsOnNewVotes, repeat } = this.blackBox.settings;
+    return testsOnNewVotes && repeat > 1;
+  }
+
+  /**
+   * The next draw, if it can be run. At most `horizon` draws, this one included, are started. `judged` are the graphs
+   * of which it is to prove something.
+   */
+  async draw(horizon: number, judged: readonly ParityGraph[] = []): Promise<Example | undefined> {
     const { upcoming, blackBox } = this;
+    const isAnew = this.takesNewVotes && judged.length > 0;
     const window = Math.min(horizon, this.settings.concurrency);
     while (upcoming.length < window) upcoming.push(this.source.distribution.draw(this.source.random));
-    for (const point of upcoming.slice(0, window)) blackBox.prefetch(point);
+    for (const point of upcoming.slice(0, window)) blackBox.prefetch(point, isAnew);
     await blackBox.pause();
-    const label = await blackBox.ask(upcoming[0]);
+    const isFailureExpected = isAnew && judged.some((graph) => evaluate(graph, upcoming[0]) === 1);
+    const label = await (isAnew ? blackBox.askAnew(upcoming[0], isFailureExpected) : blackBox.ask(upcoming[0]));
     const point = upcoming.shift() as Point;
     this.onDraw?.(point);
     if (label === null) return undefined;
@@ -85,10 +97,14 @@ export class Tester {
   async test(graph: ParityGraph): Promise<Point | undefined> {
     const { everything } = this.source;
     this.tests++;
-    const progress = { passed: 0, of: everything?.length ?? testLength(this.settings, this.tests) };
-    this.progress = progress;
     try {
-      return await (everything ? this.tryAll(graph, everything, progress) : this.tryDraws(graph, progress));
+      if (everything && (this.isExhaustive || this.settings.epsilon === 0)) {
+        const mistake = await this.tryAll(graph, everything);
+        if (mistake) return mistake;
+        if (this.isExhaustive) return void this.prove(graph, 0);
+        if (this.settings.epsilon === 0) throw new Stop('flaky');
+      }
+      return await this.tryDraws(graph);
     } finally {
       this.progress = undefined;
     }
@@ -100,7 +116,7 @@ export class Tester {
     const examples: Example[] = [];
     try {
       for (let left = length; left > 0; left--) {
-        const example = await this.draw(left);
+        const example = await this.draw(left, graphs);
         if (example) examples.push(example);
       }
     } finally {
@@ -112,10 +128,12 @@ export class Tester {
     for (const graph of graphs) this.prove(graph, upperRate(mistakesOf(graph, examples), examples.length, logChance));
   }
 
-  private async tryDraws(graph: ParityGraph, progress: { passed: number; of: number }): Promise<Point | undefined> {
+  private async tryDraws(graph: ParityGraph): Promise<Point | undefined> {
+    const progress = { passed: 0, of: testLength(this.settings, this.tests) };
+    this.progress = progress;
     const logChance = Math.log(shareOf(this.settings.delta, this.tests));
     while (progress.passed < progress.of) {
-      const example = await this.draw(progress.of - progress.passed);
+      const example = await this.draw(progress.of - progress.passed, [graph]);
       if (!example) continue;
       const isWrong = evaluate(graph, example.point) !== example.label;
       this.measurements.set(graph, { mistakes: Number(isWrong), draws: progress.passed + 1 });
@@ -128,17 +146,14 @@ export class Tester {
     return undefined;
   }
 
-  private async tryAll(
-    graph: ParityGraph,
-    points: readonly Point[],
-    progress: { passed: number },
-  ): Promise<Point | undefined> {
+  private async tryAll(graph: ParityGraph, points: readonly Point[]): Promise<Point | undefined> {
+    const progress = { passed: 0, of: points.length };
+    this.progress = progress;
     for (const [i, point] of points.entries()) {
       for (const next of points.slice(i, i + this.settings.concurrency)) this.blackBox.prefetch(next);
       if ((await this.blackBox.ask(point)) === 1 - evaluate(graph, point)) return point;
       progress.passed++;
     }
-    this.prove(graph, 0);
     return undefined;
   }
 

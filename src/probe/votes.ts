@@ -9,7 +9,7 @@ export type Vote = (typeof VOTES)[number];
 /** The commonest answer, the earliest of equals; or, by `any`, 1 if there is a 1. */
 export function winnerOf(labels: readonly Outcome[], vote: Vote): Outcome {
   if (vote === 'any' && labels.includes(1)) return 1;
-  return labels.reduce((best, label) => (tally(labels, label) > tally(labels, best) ? label : best));
+  return [...new Set(labels)].reduce((best, label) => (tally(labels, label) > tally(labels, best) ? label : best));
 }
 
 /** Whether the rest of `repeat` runs could not change the winner. */

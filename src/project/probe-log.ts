@@ -4,7 +4,6 @@ import { count } from '../base/text.js';
 import type { ProbeAnswer, ProbeSettings } from '../probe/options.js';
 import { setUp } from '../probe/set-up.js';
 import { Space } from '../probe/space/space.js';
-import { PROBE_VERSION } from '../probe/version.js';
 import { EventLog, type LogKind } from './log.js';
 
 const EVENT = z.discriminatedUnion('type', [
@@ -26,7 +25,7 @@ const EVENT = z.discriminatedUnion('type', [
 
 /** A stored format: docs/projects.md describes it, and test/fixtures holds a project in it. */
 type ProbeEvent = z.output<typeof EVENT>;
-type Start = Extract<ProbeEvent, { type: 'run' }>;
+export type Start = Extract<ProbeEvent, { type: 'run' }>;
 
 const PROBE_LOG: LogKind<ProbeEvent> = { name: 'probe', event: EVENT };
 
@@ -38,6 +37,11 @@ export class ProbeProject {
 
   static async open(folder: string): Promise<ProbeProject> {
     return new ProbeProject(await EventLog.open(folder, PROBE_LOG));
+  }
+
+  static async lastRunIn(folder: string | undefined): Promise<Start | undefined> {
+    if (folder === undefined || !EventLog.exists(folder)) return undefined;
+    return (await EventLog.eventsIn(folder, PROBE_LOG)).findLast((event) => event.type === 'run');
   }
 
   get size(): number {
@@ -53,13 +57,13 @@ export class ProbeProject {
     const runs = this.runs();
     const last = runs.at(-1);
     const seed = isSeedGiven || !last ? given.seed : last.start.seed;
-    const { course } = await setUp(inputs, { ...given, seed });
+    const { fingerprint: course } = await setUp(inputs, { ...given, seed });
     const space = new Space(inputs);
     this.names = space.inputs.map(({ column }) => column.name);
-    const isSame = last?.start.course === course && last.start.engine === PROBE_VERSION;
+    const isSame = last?.start.course === course && last.start.engine === given.version;
     const earlier = runs.slice(0, isSame ? -1 : undefined).flatMap(({ answers }) => answers);
     const known = earlier.filter((answer) => fits(space, answer));
-    if (!isSame) this.log.append([{ type: 'run', engine: PROBE_VERSION, seed, course, names: this.names }]);
+    if (!isSame) this.log.append([{ type: 'run', engine: given.version, seed, course, names: this.names }]);
     const notes = [
       isSame && this.size > 0 && `Going on from ${count(this.size, 'stored answer')}.`,
       !isSame &&

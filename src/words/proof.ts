@@ -68,14 +68,20 @@ export function probeClaimOf({
   delta,
   errorRate,
   distribution,
+  votes,
 }: {
   delta: number;
   errorRate: number;
   distribution: string;
+  votes?: { repeat: number; vote: string };
 }): string {
   const isUniform = distribution === 'uniform';
   if (errorRate === 0)
     return `The tested graph is right on every ${isUniform ? 'combination' : 'row of the table'} that can be run: all were tried.`;
   const inputs = isUniform ? 'uniformly random inputs' : "the table's rows";
-  return `With probability at least ${chance(delta)}, the tested graph is wrong on at most ${bound(100 * errorRate, 'up')}% of the ${inputs} that can be run.`;
+  const claim = `With probability at least ${chance(delta)}, the tested graph is wrong on at most ${bound(100 * errorRate, 'up')}% of the ${inputs} that can be run.`;
+  if (!votes) return claim;
+  return votes.vote === 'any'
+    ? `${claim} Wrong is to clear an input that fails within ${votes.repeat} new runs, or to blame one that never fails. An input that fails far less often than 1 run in ${votes.repeat} may be missed.`
+    : `${claim} Wrong is to differ from the majority of ${votes.repeat} new runs.`;
 }

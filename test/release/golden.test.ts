@@ -12,7 +12,7 @@ const FOLDER = 'test/fixtures/release-1/golden';
 
 /** The options that select the behaviour of release 1. Every case gets them. */
 const LEARNER_1 = { learner: 1 };
-const PROBE_1 = {};
+const PROBE_1 = { version: 1 };
 
 const library = {
   learn: (table, oracle, options) => learn(table, oracle, { ...options, ...LEARNER_1 }),

@@ -75,7 +75,7 @@ function probedSections({ certificate, stopped, queries, seed, epsilon, method }
     rest: html`<h2>What this covers</h2>
       ${list([
         'The graph in the model file. The rule above equals it, unless it says otherwise.',
-        'Inputs that can be run, of a box that always gives one input the same answer.',
+        `Inputs that can be run, of a box ${certificate?.votes ? 'whose runs are independent of each other' : 'that always gives one input the same answer'}.`,
         'Not a failure that is rarer than the error rate, nor values that were not declared.',
       ])}
       <h2>To repeat it</h2><p>Run <code>asktree probe</code> with the same inputs file and box.</p>

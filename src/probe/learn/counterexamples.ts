@@ -4,12 +4,14 @@ import { evaluate, type ParityGraph } from '../graph.js';
 import { holds, keyOfTerm, type Point, type Term } from '../space/term.js';
 import { Stop } from '../stop.js';
 import type { Tester } from '../tester.js';
+import { pointsWithUntried } from '../untried.js';
 import { Challenges } from './challenges.js';
 import { GraphLearner, type Tools } from './learner.js';
 
 export interface SearchSettings {
   epsilon: number;
   maxWidth: number;
+  triesEveryValue: boolean;
   /** Called once for each term that has stood up to its challenges as a cause of failing. */
   onCause: (term: Term, others: readonly Term[]) => void;
 }
@@ -27,6 +29,10 @@ const WITNESS_TRIES = 3;
 const HUNTS = { most: 16, mostLong: 2, longestShort: 6 };
 /** Work that the proof does not need may take this many runs, and beyond them as many as all other work. */
 const OPTIONAL_RUNS = 1000;
+/** The most inputs that are tried only for their values. Those that are left are named. */
+const MOST_SWEPT = 1000;
+/** After this many flukes, votes are taken to be too noisy for the target. One or two may be bad luck. */
+const MOST_FLUKES = 5;
 
 /**
  * The default method. It corrects the graph on each counterexample, and seeks the next where one is cheapest: among the
@@ -46,6 +52,9 @@ export class CounterexampleSearch {
   private optionalRuns = 0;
   private isTooWide = false;
   private mistakes = 0;
+  /** The tests that a graph failed on a vote which further runs did not bear out. */
+  private flukes = 0;
+  private hasSwept = false;
 
   /** `given` are the points that the user knows to matter. They have been asked about. */
   constructor(
@@ -65,6 +74,7 @@ export class CounterexampleSearch {
     for (let drawn = 0; ; ) {
       this.examples.push(...tester.examples.slice(drawn).map(({ point }) => point));
       drawn = tester.examples.length;
+      this.checkNoise();
       await this.agreeWith(this.examples);
       if (await this.huntCause()) continue;
       const { mistake, passed } = await tester.seekMistake(learner.graph, warmUp);
@@ -80,16 +90,42 @@ export class CounterexampleSearch {
       // The reserve is for measuring the last graph, which a test does too.
       const { reserve } = tools.blackBox;
       tools.blackBox.reserve = 0;
-      const refutation = await tester.test(explanation.graph);
+      const refutation = (await tester.test(explanation.graph)) ?? (await this.sweep(explanation.graph));
       if (!refutation) return explanation;
       tools.blackBox.reserve = reserve;
       this.examples.push(refutation);
       await this.learnFrom(refutation, true);
+      if (tools.blackBox.peek(refutation) === evaluate(explanation.graph, refutation)) this.flukes++;
     }
   }
 
   read(graph = this.learner.graph): Reading {
     return new Reading(graph, this.learner.dontCares, (): Example[] => this.tools.blackBox.examples());
+  }
+
+  /** Tries the values that no run has had, once and as far as the budget goes. Returns a mistake among them. */
+  private async sweep(graph: ParityGraph): Promise<Point | undefined> {
+    if (!this.settings.triesEveryValue || this.hasSwept) return undefined;
+    this.hasSwept = true;
+    const { blackBox } = this.tools;
+    const points = pointsWithUntried(this.tools, MOST_SWEPT);
+    try {
+      await blackBox.askAll(points);
+    } catch (error) {
+      if (!(error instanceof Stop && error.reason === 'budget')) throw error;
+    }
+    const mistakes = points.filter((point) => blackBox.peek(point) === 1 - evaluate(graph, point));
+    this.examples.push(...mistakes);
+    return mistakes[0];
+  }
+
+  /** Where more than ε of the votes are wrong, even the true rule would fail its tests. */
+  private checkNoise(): void {
+    const { overturned, seen, settings } = this.tools.blackBox;
+    // By `any` a test is patient with the true rule, so votes that missed a failure only cost runs.
+    const isFickle =
+      settings.vote === 'majority' && overturned >= Math.max(MOST_FLUKES, this.settings.epsilon * seen.length);
+    if (this.tester.takesNewVotes && (isFickle || this.flukes >= MOST_FLUKES)) throw new Stop('flaky');
   }
 
   private async learnFrom(mistake: Point, isSurprise: boolean): Promise<void> {
@@ -102,6 +138,7 @@ export class CounterexampleSearch {
   private async agreeWith(points: readonly Point[], mayGoOn = (): boolean => true): Promise<void> {
     for (let i = 0, agreeing = 0; agreeing < points.length; i = (i + 1) % points.length, agreeing++) {
       if (!this.learner.errsOn(points[i])) continue;
+      this.checkNoise();
       if (!mayGoOn()) return;
       await this.learner.correct(points[i]);
       agreeing = 0;

@@ -23,6 +23,17 @@ export class Random {
     }
   }
 
+  /** The same for any size: as many random bits as it has, drawn again until they are below it. */
+  belowBig(size: bigint): bigint {
+    const bits = size.toString(2).length;
+    for (;;) {
+      let value = 0n;
+      for (let have = 0; have < bits; have += 32) value = (value << 32n) | BigInt(this.below(2 ** 32));
+      value = BigInt.asUintN(bits, value);
+      if (value < size) return value;
+    }
+  }
+
   within(spans: readonly Span[]): number {
     return positionAt(spans, this.below(sizeOf(spans)));
   }
