@@ -6,6 +6,8 @@ export interface Policy {
   aimsAtCosts: boolean;
   /** The share of questions that the guide picks, up to each number of labels. */
   pickShares: readonly { upTo: number; share: number }[];
+  /** At depth 2 on more columns than this, the solver for the whole class stands in for the survivors until rows close. */
+  widestBlockSearch: number;
 }
 
 const LEARNER_1: Policy = {
@@ -15,9 +17,10 @@ const LEARNER_1: Policy = {
     { upTo: 300, share: 0.5 },
     { upTo: 1000, share: 0.1 },
   ],
+  widestBlockSearch: Infinity,
 };
 
-const LEARNER_2: Policy = { ...LEARNER_1, countsRowsLeft: false, aimsAtCosts: true };
+const LEARNER_2: Policy = { ...LEARNER_1, countsRowsLeft: false, aimsAtCosts: true, widestBlockSearch: 32 };
 
 export function policyOf({ learner }: { learner: number }): Policy {
   return learner === 1 ? LEARNER_1 : LEARNER_2;

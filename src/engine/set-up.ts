@@ -110,9 +110,11 @@ function spaceFor(
   const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
   const whole = new WholeClass(rows, features, treeClass, minLeaf);
   if (roots > MOST_ROOTS[depth]) return whole;
-  return depth < 3 || roots === 0
-    ? new Survivors(rows, features, new ShallowSet(features, allBlocks(features, treeClass)), { minLeaf })
-    : new Survivors(rows, features, DeepSet.whole(features, treeClass), { standIn: whole, minLeaf });
+  if (depth === 3 && roots > 0)
+    return new Survivors(rows, features, DeepSet.whole(features, treeClass), { standIn: whole, minLeaf });
+  const isWide = depth === 2 && features.length > policyOf(settings).widestBlockSearch;
+  const trees = new ShallowSet(features, allBlocks(features, treeClass));
+  return new Survivors(rows, features, trees, { minLeaf, ...(isWide && { standIn: whole, waitsForStumps: true }) });
 }
 
 export function certifiedMethod<H>(
