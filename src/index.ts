@@ -1,3 +1,4 @@
+export { type CheckOptions, type CheckResult, check } from './api/check.js';
 export { type FitOptions, type FitResult, fit } from './api/fit.js';
 export { type LearnOptions, learn } from './api/learn.js';
 export { createLearner, type Learner, type LearnResult, type Status } from './api/learner.js';

@@ -1,6 +1,8 @@
 import { InputError } from '../base/errors.js';
 import { quote, quoteList } from '../base/text.js';
 import type { AuditedRule } from '../contract/audit.js';
+import type { LearnerOptions } from '../contract/options.js';
+import { lossOf } from '../contract/saved-rule.js';
 import type { Feature } from '../pool/pool.js';
 import type { DatasetRoles } from '../source/dataset.js';
 import type { ColumnType } from '../table/column.js';
@@ -15,13 +17,35 @@ export interface AuditInput {
   ruleOn(features: readonly Feature[], labelNames: readonly string[]): Rule;
 }
 
-export function auditInputOf(audited: AuditedRule, labelColumn: string | undefined): AuditInput {
+export function auditInputOf(
+  audited: AuditedRule,
+  labelColumn: string | undefined,
+  columnNames?: readonly string[],
+): AuditInput {
   const input = inputFor(audited);
+  // A column may be named in another case.
+  const present = columnNames && new Set(columnNames.map((name) => name.toLowerCase()));
+  const gone = input.roles.extra?.columns
+    .map(({ name }) => name)
+    .filter((name) => present?.has(name.toLowerCase()) === false);
+  if (gone?.length && 'model' in audited)
+    throw new InputError(
+      `There is no column ${quoteList(gone, 30)}, which the rule reads: ${gone.length > 1 ? 'they have' : 'it has'} gone missing. The columns are ${quoteList(columnNames ?? [], 30)}.`,
+    );
   if (input.roles.extra?.columns.some(({ name }) => name === labelColumn))
     throw new InputError(
       `The audited rule may not read ${quote(labelColumn as string)}, as that column holds the answers.`,
     );
   return input;
+}
+
+/** A model is judged by the costs that it was made for, unless others are given. */
+export function withAuditedCosts<T extends LearnerOptions>(options: T): T {
+  const model = options?.learner !== 1 && (options?.audit as { model?: unknown } | undefined)?.model;
+  if (typeof model !== 'object' || model === null) return options;
+  const loss = lossOf(model);
+  const { falsePositiveCost = loss.falsePositiveCost, falseNegativeCost = loss.falseNegativeCost } = options;
+  return { ...options, falsePositiveCost, falseNegativeCost };
 }
 
 function inputFor(audited: AuditedRule): AuditInput {

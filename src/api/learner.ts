@@ -1,6 +1,8 @@
 import { certifiedInBackground } from '#background';
 import { InputError } from '../base/errors.js';
 import { parseOptions } from '../base/options.js';
+import { driftOf } from '../checks/comparison.js';
+import { noLearner } from '../checks/no-learner.js';
 import { type Learning, withChecks } from '../checks/set-up.js';
 import { checkLeafOptions } from '../contract/leaf-options.js';
 import type { MethodStarter, Question } from '../contract/method.js';
@@ -15,7 +17,8 @@ import { MemorySource, type Source, type SourceInput, toSource } from '../source
 import type { ColumnReport } from '../table/features.js';
 import type { Rule } from '../tree/rule.js';
 import { type Tree, treeFromRule } from '../tree/tree.js';
-import { auditInputOf } from './audited-rule.js';
+import { describeDrift } from '../words/drift.js';
+import { auditInputOf, withAuditedCosts } from './audited-rule.js';
 import { type Presented, Presenter } from './presenter.js';
 import { type Scatter, scatterOf } from './scatter.js';
 
@@ -43,7 +46,7 @@ export interface SteeredLearner extends Learner {
 
 /** A run that the caller drives with `ask` and `tell`. */
 export async function createLearner(input: SourceInput, options: LearnerOptions = {}): Promise<Learner> {
-  const settings = parseOptions(LEARNER_OPTIONS, options);
+  const settings = parseOptions(LEARNER_OPTIONS, withAuditedCosts(options));
   return startLearner(toSource(input), settings);
 }
 
@@ -70,7 +73,8 @@ export async function startLearner(
 ): Promise<SteeredLearner> {
   const settings = { ...given, laterLookaheads: [...given.laterLookaheads] };
   const { labelColumn, labelNames, signal, onColumns } = context;
-  const audit = settings.audit && auditInputOf(settings.audit, labelColumn);
+  const own = given.check ?? given.audit;
+  const audit = own && auditInputOf(own, labelColumn, source.columnNames);
   const dataset = await source.dataset(settings, { labelColumn, ...audit?.roles });
   dataset.labelNames = labelNames ?? dataset.labelNames;
   onColumns?.(dataset.report);
@@ -112,10 +116,22 @@ function treeSpec(
     checkScoreColumn(dataset.pool.features.slice(0, job.features), settings);
   if (settings.method === 'default' && ['trees', 'thresholds'].includes(settings.class ?? 'trees')) {
     const { pool, bins } = dataset;
+    const { check } = settings;
     const binned = bins.apply(pool);
     const certified = inBackground ? certifiedInBackground : certifiedOnTrees;
     const learning: Learning<Rule, LearnerSettings> = {
-      start: (own, terms) => certified(binned, { ...job, settings: own, terms }),
+      start: (own, terms) => {
+        if (!check) return certified(binned, { ...job, settings: own, terms });
+        return async () => {
+          presenter.drift = await driftOf(check, pool);
+          return noLearner(
+            job.audited as Rule,
+            pool.size.rows,
+            settings,
+            presenter.drift.map((drift) => describeDrift(drift, check.model)),
+          );
+        };
+      },
       rows: pool.size.rows,
       identify: async () => [
         pool.features.map(({ name, kind, categories }) => [name, kind, categories]),
@@ -124,9 +140,9 @@ function treeSpec(
         // A database's fingerprint is of its cells as stored, whatever stands for a missing value.
         pool.digest ? [] : dataset.missing,
       ],
-      examined: { source: binned, ruleOf: (rule) => rule, audited: job.audited, sharesRows: true },
+      examined: { source: binned, ruleOf: (rule) => rule, audited: check ? undefined : job.audited, sharesRows: true },
     };
-    return specOf(withChecks(learning, settings), (rule) => rule);
+    return specOf(withChecks(learning, check ? { ...settings, checkShare: 1 } : settings), (rule) => rule);
   }
   if (settings.audit || !(source instanceof MemorySource)) {
     const subject = settings.audit ? 'An audit' : 'A table in a database';

@@ -1,4 +1,5 @@
 import { DatabaseError } from '../base/errors.js';
+import { type Comparison, compare, type Drift } from '../checks/comparison.js';
 import { looksOf } from '../checks/set-up.js';
 import {
   type FutureError,
@@ -36,6 +37,8 @@ export interface Presented {
   futureError?: FutureError | null;
   /** Why `futureError` is null. Null if it is not. */
   whyNoFutureError?: string | null;
+  /** @internal Only for `check`. */
+  comparison?: Comparison;
 }
 
 /** All that the table has to say of a rule without a label. */
@@ -50,6 +53,8 @@ interface Described {
 
 /** Makes a model of a run's rule. The table is read once for each rule, however often the result is asked for. */
 export class Presenter {
+  /** Only for `check`. */
+  drift: Drift[] = [];
   private latest: { key: string; described: Described } | undefined;
 
   constructor(
@@ -68,7 +73,12 @@ export class Presenter {
         ...result.certificate,
         ...(totals && called && precisionAndRecall(totals, called)),
       };
-      const details = settings.learner > 1 && { leafRows, examples, ...this.futureOf(result, size) };
+      const comparison = settings.check && { drift: this.drift, ...compare(settings.check, settings, certificate) };
+      const details = settings.learner > 1 && {
+        leafRows,
+        examples,
+        ...(comparison ? { comparison } : this.futureOf(result, size)),
+      };
       // The certificate holds δ, and `audit` is the result's word for the finding.
       const {
         delta: __,
@@ -106,16 +116,18 @@ export class Presenter {
     const key = JSON.stringify(given);
     if (this.latest?.key === key) return this.latest.described;
     try {
-      const rule = await tidy(given, dataset.pool);
+      // A saved rule is measured as it is.
+      const rule = settings.check ? given : await tidy(given, dataset.pool);
       const described: Described = { rule, ...(await measureLeaves(rule, dataset.pool)) };
       if (settings.learner > 1) {
         const model = this.modelOf(rule, {});
         described.examples = await examplesOf(rule, source, dataset, this.exampleColumns);
         described.profile = await profileOf(dataset.pool, model.columns);
-        described.size =
-          source instanceof MemorySource
-            ? sizeOfTree(model, source.table)
-            : sizeOfTypedTree(rule, source.columnNames.length);
+        if (!settings.check)
+          described.size =
+            source instanceof MemorySource
+              ? sizeOfTree(model, source.table)
+              : sizeOfTypedTree(rule, source.columnNames.length);
       }
       this.latest = { key, described };
       return described;

@@ -1,4 +1,5 @@
 import type { Label } from '../base/label.js';
+import type { Goal } from '../contract/goal.js';
 import type { Method, Question, Standing } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
@@ -31,6 +32,7 @@ export class CheckedMethod<H> implements Method<H> {
     private readonly learner: Method<H>,
     private readonly looks: Looks,
     private readonly examiner: Examiner<H> | undefined,
+    private readonly goal: Goal,
     private readonly shouldStop: () => boolean,
   ) {
     this.slots = new Slots(() => (examiner as Examiner<H>).drawOrder());
@@ -74,6 +76,12 @@ export class CheckedMethod<H> implements Method<H> {
   standing(): Standing<H> {
     const { learner, looks } = this;
     const { openRows, forecast } = learner.standing();
+    if (!looks.hasLearner)
+      return {
+        ...this.shown,
+        openRows: openRows - this.answered,
+        isCertified: this.goal.isProvenBy(this.shown.certificate),
+      };
     const withChecks = (labels: number): number =>
       Math.max(labels, looks.slotsFor(learner.answered + labels) - this.done);
     return { ...this.shown, openRows, forecast: forecast && [withChecks(forecast[0]), withChecks(forecast[1])] };
@@ -109,6 +117,8 @@ export class CheckedMethod<H> implements Method<H> {
       if (slot.kind === 'learner' && !learner.isOver)
         await learner.take(slots.labels.get(slot.id as RowId) as Label | null);
       if (this.closingShare === undefined) await this.lookIfDue();
+      // Checks may end only a run that has no learner to tell of them.
+      this.isOver = !this.looks.hasLearner && this.goal.isProvenBy(this.shown.certificate);
     }
   }
 
@@ -149,7 +159,8 @@ export class CheckedMethod<H> implements Method<H> {
       if (learner.isOver && !isInTail(this.done)) await this.planClosing();
       else if (slot >= looks.budget || (isInTail(slot) && this.done < slot)) return;
       else if (isInTail(slot) && slot < looks.firstBudget) await this.planTail();
-      else if (learner.isOver) return;
+      else if (learner.isOver || (!looks.hasLearner && slots.isExhausted)) return;
+      else if (looks.mayEndAt(slot) && this.done < slot) return;
       else if (looks.isCheck(slot)) await slots.addCheck();
       else if (this.learnerSlots < learner.planned) await slots.addForLearner(this.questionAt(this.learnerSlots++));
       else return;

@@ -18,6 +18,8 @@ const FIRST_LOOKS = [
 const STEPS = [1.4, 2, 3, 4, 5, 7, 10];
 /** Later budgets are mostly multiples of this, and those get nine tenths of the share of all. */
 const ROUND_BUDGET = 50;
+/** A check hands out this many rows at once, though an earlier look may already end it. */
+const LEAST_BATCH = 100;
 
 export interface LookSettings extends Pick<RunSettings, 'budget' | 'earlierBudgets'> {
   /** 1 if there is no learner. */
@@ -29,6 +31,7 @@ export interface LookSettings extends Pick<RunSettings, 'budget' | 'earlierBudge
 export class Looks {
   readonly shares: Shares;
   readonly hasChecks: boolean;
+  readonly hasLearner: boolean;
   /** The only budget that shapes the run. A later one was chosen with checks in view, so it just cuts the run off. */
   readonly firstBudget: number;
   readonly budget: number;
@@ -46,6 +49,7 @@ export class Looks {
     this.firstBudget = limit(earlierBudgets[0] ?? budget);
     this.budget = limit(budget);
     this.hasChecks = checkShare !== 0;
+    this.hasLearner = checkShare !== 1;
     const withLearner = this.firstBudget <= LARGEST_SMALL_BUDGET ? SHARES.smallBudget : SHARES.openEnded;
     const alone = within === undefined && this.firstBudget < Infinity ? SHARES.checksToBudget : SHARES.checksToWidth;
     this.shares = checkShare === 0 ? SHARES.unchecked : checkShare === 1 ? alone : withLearner;
@@ -61,6 +65,12 @@ export class Looks {
 
   isCheck(slot: number): boolean {
     return this.checksAmong(slot + 1) > this.checksAmong(slot);
+  }
+
+  /** Whether a run without a learner may end after this many slots, and so should not plan past them. */
+  mayEndAt(slots: number): boolean {
+    const hasTarget = this.settings.within !== undefined || this.budget === Infinity;
+    return !this.hasLearner && hasTarget && slots >= LEAST_BATCH && this.regularShare(slots) !== undefined;
   }
 
   /** The fewest slots of which this many are the learner's. */

@@ -1,5 +1,6 @@
 import { optionsAmong, unusualOf } from '../base/options.js';
 import { knownLabels } from '../contract/answer.js';
+import { goalOf } from '../contract/goal.js';
 import type { MethodStarter, Terms } from '../contract/method.js';
 import { LEARNER_OPTIONS, type RunSettings } from '../contract/options.js';
 import { deriveKeySeed } from '../pool/keys.js';
@@ -35,6 +36,7 @@ export function withChecks<H, Settings extends RunSettings & LookSettings>(
       features,
       ignore,
       audit,
+      check,
       ...keyed
     } = optionsAmong(LEARNER_OPTIONS, settings as Record<string, unknown>, ({ scope }) => scope !== 'course');
     const known = new Map([...knownLabels(settings), ...knownLabels({ known: settings.earlierKnown ?? [] })]);
@@ -50,7 +52,7 @@ export function withChecks<H, Settings extends RunSettings & LookSettings>(
     const learner = await start({ ...settings, earlierBudgets, budget: undefined }, terms)(shouldStop);
     const examiner =
       examined && new Examiner({ ...examined, seed: await deriveKeySeed([salt, 'checks']) }, learner, settings);
-    return new CheckedMethod(learner, looks, examiner, shouldStop).start().catch((error) => {
+    return new CheckedMethod(learner, looks, examiner, goalOf(settings), shouldStop).start().catch((error) => {
       learner.close?.();
       throw error;
     });

@@ -24,6 +24,8 @@ export class Slots {
   readonly labels = new Map<RowId, Label | null>();
   /** The rows that checks have drawn, with their values. */
   readonly rows = new Map<RowId, PoolRow>();
+  /** Whether every row that can be drawn has been asked about. */
+  isExhausted = false;
   private readonly asked = new Set<RowId>();
   private readonly drawn: RowId[] = [];
   private stream: Stream | undefined;
@@ -88,6 +90,7 @@ export class Slots {
       this.rows.set(row.id, row);
       if (!this.has(row.id)) return this.ask(row);
     }
+    this.isExhausted = true;
   }
 
   private ask({ id, row }: Question): void {

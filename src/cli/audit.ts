@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { auditInputOf } from '../api/audited-rule.js';
+import { auditInputOf, withAuditedCosts } from '../api/audited-rule.js';
 import { InputError } from '../base/errors.js';
 import type { AuditedRule } from '../contract/audit.js';
 import { readText } from '../node/files.js';
@@ -7,6 +7,8 @@ import { parseJsonOrNothing } from '../oracle/oracle.js';
 import type { Tree } from '../tree/tree.js';
 import { addLearnFlags, type LearnFlags, runLearn } from './learn.js';
 import { checkWritable } from './output.js';
+import { stateOf } from './project-flags.js';
+import { runOptions } from './run-flags.js';
 
 interface AuditFlags extends LearnFlags {
   rule?: string;
@@ -26,7 +28,12 @@ export function define(command: Command): void {
     checkWritable(flags.out, [flags.rule]);
     const audit = await ruleFrom(flags);
     auditInputOf(audit, flags.labelColumn);
-    await runLearn(location, { ...flags, audit });
+    // A stored run of learner 1 goes on with the costs that it had.
+    const learner = flags.learner ?? (await stateOf(flags.project))?.run?.engine;
+    const { falsePositiveCost, falseNegativeCost } = withAuditedCosts({ ...runOptions(flags), audit, learner });
+    // A model's origin can be large, and says nothing about its predictions.
+    if ('model' in audit && 'format' in audit.model) audit.model = { ...audit.model, origin: {} };
+    await runLearn(location, { ...flags, falsePositiveCost, falseNegativeCost, audit });
   });
 }
 
@@ -35,7 +42,6 @@ async function ruleFrom({ rule, ruleColumn, rulePositive }: AuditFlags): Promise
   if (rule === undefined) throw new InputError('Name the rule to audit: --rule FILE or --rule-column COLUMN.');
   const json = parseJsonOrNothing(await readText(rule));
   if (typeof json !== 'object' || json === null) throw new InputError(`${JSON.stringify(rule)} is not a JSON object.`);
-  // A model's origin can be large, and says nothing about its predictions. `--json` output holds a tree too.
-  if ('format' in json) return { model: { ...json, origin: {} } as unknown as Tree };
-  return { model: ('tree' in json ? json.tree : json) as Tree };
+  // `--json` output holds a tree too.
+  return { model: ('tree' in json && !('format' in json) ? json.tree : json) as Tree };
 }

@@ -1,75 +1,133 @@
 import type { LearnResult } from '../api/learner.js';
 import { amount, chance, percent } from '../base/figures.js';
-import { count } from '../base/text.js';
+import { count, printable } from '../base/text.js';
+import type { Comparison } from '../checks/comparison.js';
+import type { Finding } from '../contract/audit.js';
 import type { Certificate } from '../contract/certificate.js';
-import { goalOf } from '../contract/goal.js';
+import { type GoalOptions, goalOf } from '../contract/goal.js';
 import type { Round } from '../contract/method.js';
 import type { LearnerOptions } from '../contract/options.js';
+import type { SavedRule } from '../contract/saved-rule.js';
 import type { ColumnReport } from '../table/features.js';
 import { formatTree } from '../tree/format.js';
-import { adviceFor } from '../words/advice.js';
 import { runsCaveat } from '../words/caveats.js';
 import { describeClass } from '../words/describe-class.js';
-import { claimsOf, coverageOf, findingsOf, STOP_REASONS, verdictOf } from '../words/proof.js';
+import { describeComparison, describeDrift } from '../words/drift.js';
+import { nextStepsOf } from '../words/next-steps.js';
+import { coverageOf, findingsOf, nearnessOf, STOP_REASONS, verdictOf } from '../words/proof.js';
+import { type Measured, qualityOf } from '../words/quality.js';
 
-/** An error rate above this is worth a warning, however near the best it is. */
-const POOR_ERROR_RATE = 0.15;
+const EXAMPLES = 2;
+const WIDEST_LINE = 120;
 
-/** A run's result for a person: the tree, what is proven, and why the run stopped. */
-export function describeRun(result: LearnResult, options: LearnerOptions, columns: readonly ColumnReport[]): string {
-  const { stopped, labels, skips, rows, seed, certificate, trace, audit } = result;
+/** A run's result for a person: the rule, how good it is, how near the best, and what to do next. */
+export function describeRun(result: LearnResult, options: GoalOptions, columns: readonly ColumnReport[]): string {
+  const { stopped, labels, skips, rows, seed, certificate, trace, audit, checks } = result;
   const known = options.known?.length ? `, beside ${count(options.known.length, 'known label')}` : '';
   const skipped = skips > 0 ? `, ${amount(skips)} of them skipped${trace ? ' and counted as 0' : ''}` : '';
-  const reason = audit && audit.verdict !== 'undecided' ? 'the audit has its verdict' : STOP_REASONS[stopped];
+  const measuring = checks && !options.check ? ` ${amount(checks)} were checks, which only measure the rule.` : '';
+  const reason =
+    audit && audit.verdict !== 'undecided'
+      ? 'the audit has its verdict'
+      : options.check && stopped === 'finished'
+        ? 'every row was asked about'
+        : STOP_REASONS[stopped];
   return [
-    ...(audit?.verdict === 'certified' ? [] : [formatTree(result.model), '']),
+    ...(audit?.verdict === 'certified' ? [] : [...describeRule(result), '']),
     ...(certificate ? describeProof(result, certificate, options, columns) : [whyNoCertificate(result, options)]),
     ...(trace ? ['', ...trace.map(describeRound)] : []),
     '',
     `Stopped because ${reason}. Seed ${seed}.`,
-    `Asked about ${amount(labels)} of ${count(rows, 'row')} (${percent(labels, rows)})${skipped}${known}.`,
-    ...(result.forecast ? [adviceFor(result, options)] : []),
+    `Asked about ${amount(labels)} of ${count(rows, 'row')} (${percent(labels, rows)})${skipped}${known}.${measuring}`,
+    ...nextStepsOf(result, options),
   ].join('\n');
+}
+
+/** The tree, with the rows of each leaf. */
+function describeRule({ model, leafRows, examples, rows }: LearnResult): string[] {
+  let leaf = 0;
+  return formatTree(model)
+    .split('\n')
+    .flatMap((line) => {
+      const [, branches] = /^([│├└─ ]*(?:(?:yes|no): +)?)predict /.exec(line) ?? [];
+      if (branches === undefined || !leafRows || line.endsWith('?')) return line;
+      const indent = branches.replace('├', '│').replace(/[^│]/g, ' ');
+      const shown = (examples?.[leaf] ?? []).slice(0, EXAMPLES).map(({ id, cells }) => {
+        const text = printable(
+          Object.entries(cells)
+            .map(([name, cell]) => `${name} ${cell || '(blank)'}`)
+            .join(', '),
+        );
+        const row = `${indent}  row ${printable(String(id))}: ${text}`;
+        return row.length > WIDEST_LINE ? `${row.slice(0, WIDEST_LINE - 1)}…` : row;
+      });
+      const size = leafRows[leaf++];
+      return [`${line} · ${count(size, 'row')} (${percent(size, rows)})`, ...shown];
+    });
 }
 
 export function listClaims(opening: string, claims: readonly string[]): string[] {
   return [opening, ...claims.map((claim) => `  - ${claim}`)];
 }
 
-export function describeStanding(isCertified: boolean, certificate: Certificate, options: LearnerOptions): string[] {
-  const verdict = isCertified ? 'Certified.' : `The target of ${goalOf(options).target} is not proven.`;
-  return listClaims(
-    `${verdict} With probability at least ${chance(certificate.delta)}, this tree`,
-    claimsOf(certificate),
-  );
-}
-
-function describeProof(
-  { stopped, skips, audit, model }: LearnResult,
-  certificate: Certificate,
-  options: LearnerOptions,
-  columns: readonly ColumnReport[],
-): string[] {
-  const claims = audit
-    ? [
-        ...listClaims(
-          `${verdictOf(audit)} With probability at least ${chance(certificate.delta)}, your rule`,
-          findingsOf(audit),
-        ),
-        ...(audit.verdict === 'certified' ? [] : listClaims('and the tree above', claimsOf(certificate))),
-      ]
-    : describeStanding(stopped === 'certified', certificate, options);
-  const isPoor = (audit ?? { certificate }).certificate.errorRate[0] > POOR_ERROR_RATE && audit?.verdict !== 'beaten';
+/** How good a tree is, and then how near the best. */
+export function describeStanding(measured: Measured, options: GoalOptions): string[] {
+  const { certificate } = measured;
+  const noun = options.check ? 'rule' : 'tree';
+  const { summary, claims } = qualityOf(measured, options, `This ${noun}`);
+  const nearness = options.check ? [] : nearnessOf(certificate);
   return [
-    ...claims,
-    ...describeClass(options, columns),
-    coverageOf(skips > 0, certificate),
-    ...runsCaveat((model.origin.project ?? { run: 1, runs: 1 }) as { run: number; runs: number }),
-    ...(isPoor ? ['The rule is often wrong. A greater --depth or other columns may give a better one.'] : []),
+    ...summary,
+    ...listClaims(`With probability at least ${chance(certificate.delta)}, this ${noun}`, [...claims, ...nearness]),
+    goalOf(options).verdictOn(certificate),
   ];
 }
 
-function whyNoCertificate({ trace }: LearnResult, { constants }: LearnerOptions): string {
+function describeProof(
+  result: LearnResult,
+  certificate: Certificate,
+  options: GoalOptions,
+  columns: readonly ColumnReport[],
+): string[] {
+  const { skips, audit, model, comparison, futureError, whyNoFutureError } = result;
+  const hasFutureBound = Number(futureError?.errorRate ?? 1) < 1 && audit?.verdict !== 'certified';
+  return [
+    ...(audit
+      ? describeAudit({ ...result, certificate }, audit, options)
+      : describeStanding({ ...result, certificate }, options)),
+    ...(comparison ? describeCheck(comparison, options) : describeClass(options, columns)),
+    coverageOf(skips > 0, certificate, hasFutureBound) +
+      (whyNoFutureError ? ` There is no bound for those, as ${whyNoFutureError}.` : ''),
+    ...runsCaveat((model.origin.project ?? { run: 1, runs: 1 }) as { run: number; runs: number }),
+  ];
+}
+
+function describeAudit(tree: Measured, audit: Finding, options: GoalOptions): string[] {
+  const own = qualityOf({ ...audit, baseline: tree.baseline }, options, 'Your rule');
+  const opening = `${verdictOf(audit)} With probability at least ${chance(audit.certificate.delta)}, your rule`;
+  const treeClaims = [...qualityOf({ ...tree, baseline: undefined }, options).claims, ...nearnessOf(tree.certificate)];
+  return [
+    ...own.summary,
+    ...listClaims(opening, findingsOf(audit, [...own.claims, ...nearnessOf(audit.certificate)])),
+    ...(audit.verdict === 'certified' ? [] : listClaims('and the tree above', treeClaims)),
+  ];
+}
+
+function describeCheck(comparison: Comparison, options: GoalOptions): string[] {
+  const { model, profile } = options.check as SavedRule;
+  const noDrift = profile
+    ? 'None of its columns has drifted notably.'
+    : 'The model does not say how its columns were spread, so drift cannot be seen.';
+  return [
+    describeComparison(comparison),
+    ...(comparison.drift.length > 0 ? comparison.drift.map((drift) => describeDrift(drift, model)) : [noDrift]),
+    ...describeClass(options, []).slice(1),
+    'δ is for one rule: if you check k rules and keep the best, allow kδ. Asking again about only the rows that the rule got wrong voids these statements.',
+  ];
+}
+
+function whyNoCertificate({ trace, labels, skips }: LearnResult, { constants }: LearnerOptions): string {
+  if (labels > 0 && skips === labels) return 'No certificate: every answer was a skip.';
   if (!trace) return 'No certificate: the table could not be confirmed as unchanged.';
   return `No certificate: ${typeof constants === 'object' ? 'these constants have no proof' : 'this method proves nothing before its end'}.`;
 }

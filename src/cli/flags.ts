@@ -59,6 +59,7 @@ export function addNames(text: string, earlier: string[] = []): string[] {
 export interface OutputFlags {
   out?: string;
   json?: boolean;
+  examples?: boolean;
 }
 
 export function addOutputFlags(command: Command): Command {

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { asCheck } from '../api/check.js';
 import { LEARN_OPTIONS, type LearnOptions, learn } from '../api/learn.js';
 import type { LearnResult } from '../api/learner.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { count } from '../base/text.js';
-import type { LearnerOptions } from '../contract/options.js';
+import type { GoalOptions } from '../contract/goal.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
 import { askOracle } from '../project/ask-oracle.js';
@@ -37,28 +38,40 @@ import { Watcher } from './watch.js';
 export interface LearnFlags extends ProjectFlags, OracleFlags, OutputFlags {}
 
 export function define(command: Command): void {
-  addLearnFlags(command).action(runLearn);
+  addLearnFlags(command).action((location, flags) => runLearn(location, flags));
 }
 
 export function addLearnFlags(command: Command): Command {
   addFlags(addOracleFlags(command.argument('<table>', SOURCE_ARGUMENT)), DRIVE_OPTIONS);
   addProjectFlags(command, 'TABLE.asktree');
-  return addOutputFlags(addRunFlags(command));
+  return addOutputFlags(addRunFlags(command)).option('--no-examples', 'keep example rows out of the model');
 }
 
-export async function runLearn(location: string, given: LearnFlags): Promise<void> {
-  const usualFolder = given.ask ? `${stemOf({ location }, given)}.asktree` : undefined;
-  const flags = await withKeptReading(given.project ?? usualFolder, given);
-  const options: LearnOptions = { ...runOptions(flags), ...optionsAmong(DRIVE_OPTIONS, flags as object) };
+function optionsOf(flags: LearnFlags): LearnOptions {
+  return { ...runOptions(flags), ...optionsAmong(DRIVE_OPTIONS, flags as object) };
+}
+
+/** `complete` adds the flags that depend on the table. */
+export async function runLearn(
+  location: string,
+  typed: LearnFlags,
+  complete = async (_: Source, flags: LearnFlags): Promise<LearnFlags> => flags,
+): Promise<void> {
+  const usualFolder = typed.ask ? `${stemOf({ location }, typed)}.asktree` : undefined;
+  const given = await withKeptReading(typed.project ?? usualFolder, typed);
   // Slips show before a large table is read.
-  parseOptions(LEARN_OPTIONS, options);
-  const answerer = flags.ask ? undefined : oracleFrom(flags);
-  if (flags.ask) checkTerminal(location);
-  checkWritable(flags.out, [location, flags.known]);
+  parseOptions(LEARN_OPTIONS, optionsOf(given));
+  const answerer = given.ask ? undefined : oracleFrom(given);
+  if (given.ask) checkTerminal(location);
+  checkWritable(given.out, [location, given.known]);
   try {
-    await withSource(location, flags, (source) => {
+    await withSource(location, given, async (source) => {
+      const flags = await complete(source, given);
+      const options = optionsOf(flags);
       if (!answerer) return askPerson(source, flags);
-      const { oracle, name } = answerer;
+      const { name } = answerer;
+      const oracle =
+        typeof answerer.oracle === 'function' ? answerer.oracle : { ...answerer.oracle, positive: flags.positive };
       const isFree = typeof oracle !== 'function' && flags.project === undefined;
       return isFree
         ? rehearse(source, oracle, options, flags)
@@ -124,16 +137,22 @@ function askPerson(source: Source, flags: LearnFlags): Promise<void> {
 
 export function presentResult(
   result: LearnResult,
-  options: LearnerOptions,
+  options: GoalOptions,
   columns: readonly ColumnReport[],
   flags: OutputFlags,
 ): void {
-  const { model, ...fields } = result;
+  const { model, ...own } = result;
+  // In an audit it is the user's rule that was to be measured.
+  const audited = result.audit && { estimate: result.audit.estimate, treeEstimate: result.estimate };
+  const fields = options.check ? asCheck(result) : { ...own, ...audited };
   const { run, runs } = model.origin.project as { run: number; runs: number };
   say(
     flags.json ? JSON.stringify({ ...fields, ...(runs > 1 && { run, runs }) }) : describeRun(result, options, columns),
   );
   if (result.failure) note(`asktree: ${result.failure}`);
   if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
-  saveModel(flags.out, model);
+  saveModel(
+    flags.out,
+    flags.examples === false ? { ...model, origin: { ...model.origin, examples: undefined } } : model,
+  );
 }

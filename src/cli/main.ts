@@ -14,6 +14,7 @@ const COMMANDS: Record<string, [string, string]> = {
   answer: ['<file>', 'take in a batch from asktree next, once its labels are filled in'],
   status: ['[project]', 'show where a project stands, and export its answers or its model'],
   audit: ['<table>', 'certify a rule that you already use, or show a tree that provably beats it'],
+  check: ['<model> <table>', 'measure a saved rule on any table, and say whether it has got worse'],
   probe: ['<inputs>', 'recover the rule by which a black box fails, trying any input'],
   fit: ['<table>', 'find the tree with the fewest mistakes on a labelled table'],
   predict: ['<model> <table>', "print a table as CSV, with the model's prediction as its last column"],

@@ -3,6 +3,7 @@ import { bound, times } from '../base/figures.js';
 import { count } from '../base/text.js';
 import type { Certificate } from '../contract/certificate.js';
 import { describeForecast } from '../words/advice.js';
+import { roughly } from '../words/quality.js';
 import { note } from './output.js';
 
 const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };
@@ -32,9 +33,10 @@ export class Progress {
   }
 }
 
-export function describeProgress({ labels, openRows, certificate, forecast }: Status): string {
+export function describeProgress({ labels, openRows, certificate, forecast, estimate }: Status): string {
+  const error = typeof estimate?.errorRate === 'number' ? ` · about ${roughly(estimate.errorRate)} wrong` : '';
   const guess = forecast ? ` · perhaps ${describeForecast(forecast)} to go` : '';
-  return `${count(labels, 'label')} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}${guess}`;
+  return `${count(labels, 'label')}${error} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}${guess}`;
 }
 
 function proven(certificate: Certificate | null): string {

@@ -121,15 +121,17 @@ export async function withKeptProject<T>(
 
 /** The flags, with the version of reading of the project in `folder` unless they name one. */
 export async function withKeptReading<T extends SourceFlags>(folder: string | undefined, flags: T): Promise<T> {
-  return folder === undefined ? flags : withVersionOf(await stateOf(folder), flags);
+  return withVersionOf(await stateOf(folder), flags);
 }
 
 function withVersionOf<T extends SourceFlags>(state: ProjectState | undefined, flags: T): T {
   return state?.run ? { readingVersion: tableOptionsOf(state.run).readingVersion, ...flags } : flags;
 }
 
-async function stateOf(folder: string): Promise<ProjectState | undefined> {
-  return EventLog.exists(folder) ? new ProjectState(await EventLog.eventsIn(folder, LEARN_LOG)) : undefined;
+export async function stateOf(folder: string | undefined): Promise<ProjectState | undefined> {
+  return folder !== undefined && EventLog.exists(folder)
+    ? new ProjectState(await EventLog.eventsIn(folder, LEARN_LOG))
+    : undefined;
 }
 
 export function whereAnswersAre(folder: string | undefined, answers: number): string {

@@ -9,12 +9,15 @@ import { addSourceFlags, type SourceFlags } from './source.js';
 export interface RunFlags extends Omit<LearnerOptions, 'known'>, KnownFlags, SourceFlags {}
 
 export function addRunFlags(command: Command): Command {
-  command
+  return addSourceFlags(addFlags(addKnownFlags(command), LEARNER_OPTIONS));
+}
+
+export function addKnownFlags(command: Command): Command {
+  return command
     .optionsGroup('Labels that you have:')
     .option('--known <file>', 'a table with the columns id and label')
     .option('--known-column <column>', 'a column of the table, blank where unknown')
     .option('--positive <value>', 'the value of a label column that means 1');
-  return addSourceFlags(addFlags(command, LEARNER_OPTIONS));
 }
 
 /** Without the known labels, which need the table. */

@@ -87,8 +87,7 @@ function describeStatus(
   state: ProjectState,
   snapshot: Snapshot | undefined,
 ): string {
-  const { table, rows, answers, skips, corrections, labellers, agreement, labels, seed, budget, settings, certified } =
-    summary;
+  const { table, rows, answers, skips, corrections, labellers, agreement, labels, seed, budget, settings } = summary;
   const people = Object.entries(labellers).map(([name, given]) => `${printable(name)} ${amount(given)}`);
   const head = [
     `Table: ${printable(table ?? 'not a file')}, ${count(rows, 'row')}.`,
@@ -108,7 +107,7 @@ function describeStatus(
     '',
     ...(certificate
       ? [
-          ...describeStanding(certified, certificate, settings),
+          ...describeStanding({ ...snapshot.status, certificate }, settings),
           ...describeClass(settings, snapshot.columns),
           coverageOf(skips > 0, certificate),
         ]

@@ -36,15 +36,11 @@ async function runVerify(
   const run = runs[Number((model.origin.project as { run?: unknown } | undefined)?.run) - 1];
   const reading: SourceFlags = { ...place?.flags, ...flags, ...(run && tableOptionsOf(run)) };
   try {
-    const { labels, stopped, certificate } = await withSource(location, reading, (source) =>
+    const { labels, certificate, ...result } = await withSource(location, reading, (source) =>
       verify(model, source, events),
     );
     say(`Verified: this table and the project's ${count(labels, 'answer')} give exactly this model.`);
-    say(
-      certificate
-        ? describeStanding(stopped === 'certified', certificate, model.origin).join('\n')
-        : 'It has no certificate.',
-    );
+    say(certificate ? describeStanding({ ...result, certificate }, model.origin).join('\n') : 'It has no certificate.');
   } catch (error) {
     if (!(error instanceof Mismatch)) throw error;
     note(`asktree: Not verified. ${error.message}`);

@@ -26,7 +26,7 @@ export class Watcher {
       signal: abortOnInterrupt(),
       onColumns: (report) => {
         this.columns = report;
-        note(describeColumns(report, this.source.rowCount));
+        if (!('check' in options)) note(describeColumns(report, this.source.rowCount));
       },
       onNote: note,
       onProgress: (status) => {

@@ -1,28 +1,64 @@
 import { bound, times } from '../base/figures.js';
 import { defaultOf } from '../base/options.js';
 import type { Bounds, Certificate } from './certificate.js';
-import { hasCosts, RUN_OPTIONS, type RunOptions, type TreeOptions } from './options.js';
+import { hasCosts, type LearnerOptions, type LearnerSettings, RUN_OPTIONS } from './options.js';
 
 /** What a run is asked to prove. Nothing else decides whether it has. */
 export interface Goal {
   /** To follow "the target of". */
   readonly target: string;
-  /** On totals, for a table of this weight. */
-  isMetBy(bounds: Pick<Bounds, 'factor' | 'excess'>, totalWeight: number): boolean;
   isProvenBy(certificate: Certificate | null): boolean;
+  /** A sentence that says what was proven, or that the target was not. */
+  verdictOn(certificate: Certificate): string;
 }
 
-export function goalOf(options: RunOptions & Pick<TreeOptions, 'leafPenalty'>): Goal {
-  const { epsilon = defaultOf(RUN_OPTIONS.epsilon) as number, tolerance = 0 } = options;
+export type GoalOptions = LearnerOptions & Partial<Pick<LearnerSettings, 'check' | 'within'>>;
+
+const USUAL_WIDTH = 0.05;
+
+export function goalOf(options: GoalOptions): Goal {
+  return options.check ? knownError(options) : nearBest(options);
+}
+
+/** A tree near the best of its class. The engine holds totals, so it can ask about those. */
+export function nearBest(
+  options: LearnerOptions,
+): Goal & { isMetBy(bounds: Pick<Bounds, 'factor' | 'excess'>, totalWeight: number): boolean } {
+  const { epsilon = defaultOf(RUN_OPTIONS.epsilon) as number, tolerance = 0, leafPenalty } = options;
+  const ratio = `${times(1 + epsilon)} the best tree's ${leafPenalty ? 'score' : 'mistakes'}`;
   const margin = hasCosts(options)
     ? `a cost of ${tolerance} per row`
     : `${bound(100 * tolerance, 'up')} percentage points`;
-  const isMetBy: Goal['isMetBy'] = ({ factor, excess }, totalWeight) =>
+  const target = tolerance > 0 ? `${ratio}, or within ${margin} of it` : ratio;
+  const isMetBy = ({ factor, excess }: Pick<Bounds, 'factor' | 'excess'>, totalWeight: number): boolean =>
     factor <= 1 + epsilon || excess <= tolerance * totalWeight;
+  const isProvenBy: Goal['isProvenBy'] = (proven) =>
+    proven !== null && isMetBy({ factor: proven.factor ?? Infinity, excess: proven.excessRate }, 1);
   return {
-    target: `${times(1 + epsilon)} the best tree's ${options.leafPenalty ? 'score' : 'mistakes'}${tolerance > 0 ? `, or within ${margin} of it` : ''}`,
+    target,
     isMetBy,
-    isProvenBy: (proven) =>
-      proven !== null && isMetBy({ factor: proven.factor ?? Infinity, excess: proven.excessRate }, 1),
+    isProvenBy,
+    verdictOn: (proven) => {
+      if (!isProvenBy(proven)) return `The target of ${target} is not proven.`;
+      return `Certified: within ${(proven.factor ?? Infinity) <= 1 + epsilon ? ratio : `${margin} of the best tree`}.`;
+    },
+  };
+}
+
+/** A narrow enough interval for a saved rule's error. A budget alone sets no target. */
+function knownError({ budget, within = budget === undefined ? USUAL_WIDTH : undefined }: GoalOptions): Goal {
+  const target =
+    within === undefined
+      ? 'measuring the rule'
+      : `knowing the error rate to ±${bound(100 * within, 'up')} percentage points`;
+  const isProvenBy: Goal['isProvenBy'] = (proven) =>
+    proven !== null && within !== undefined && proven.errorRate[1] - proven.errorRate[0] <= 2 * within;
+  return {
+    target,
+    isProvenBy,
+    verdictOn: (proven) =>
+      within === undefined
+        ? 'The rule is not compared with any other.'
+        : `The target of ${target} is ${isProvenBy(proven) ? '' : 'not '}reached.`,
   };
 }

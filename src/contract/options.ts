@@ -18,6 +18,7 @@ import {
 } from '../base/options.js';
 import { ANSWER } from './answer.js';
 import { AUDITED_RULE } from './audit.js';
+import { SAVED_RULE } from './saved-rule.js';
 
 export const CLASS_NAMES = ['trees', 'thresholds', 'intervals', 'line-trees'] as const;
 export type ClassName = (typeof CLASS_NAMES)[number];
@@ -35,6 +36,7 @@ const METHODS = 'Other methods and classes:';
 const cost = numberWhere((x) => x >= 1e-9 && x <= 1e9, 'a number from 1e-9 to 1e9').default(1);
 const rate = numberWhere((x) => x >= 0 && x < 1, 'a rate of at least 0 and below 1');
 const lookahead = wholeNumber(0, 100_000);
+const within = numberWhere((x) => x > 0 && x < 0.5, 'a rate above 0 and below 0.5').optional();
 const constant = z.number().min(0);
 
 export const CONSTANTS = z.union(
@@ -184,11 +186,30 @@ export const LEARNER_OPTIONS = {
   }),
   /** A rule of your own. The run then ends once that is certified, or beaten by a tree. */
   audit: AUDITED_RULE.optional(),
+  /** For `check`: the rule that is measured, with no learner. */
+  check: SAVED_RULE.optional(),
+  within,
+};
+
+/** What `check` takes of a run's options. */
+export const CHECK_OPTIONS = {
+  /** Stop once the error rate is known to within ± this. Default 0.05, unless there is a budget. */
+  within: option(within, {
+    group: STOPPING,
+    value: 'w',
+    help: 'stop once the error rate is known to ± this (default: 0.05, without a budget)',
+  }),
+  budget: RUN_OPTIONS.budget,
+  earlierBudgets: RUN_OPTIONS.earlierBudgets,
+  delta: RUN_OPTIONS.delta,
+  seed: RUN_OPTIONS.seed,
+  known: RUN_OPTIONS.known,
+  ...LOSS_OPTIONS,
 };
 
 export interface TreeOptions extends Given<typeof TREE_OPTIONS> {}
 export interface RunOptions extends Given<typeof RUN_OPTIONS> {}
-export interface LearnerOptions extends Given<typeof LEARNER_OPTIONS> {}
+export interface LearnerOptions extends Omit<Given<typeof LEARNER_OPTIONS>, 'check' | 'within'> {}
 
 export type TreeSettings = Parsed<typeof TREE_OPTIONS>;
 export type RunSettings = Parsed<typeof RUN_OPTIONS>;

@@ -4,6 +4,7 @@ import type { AnyModel } from '../tree/model.js';
 import { ANSWER } from './answer.js';
 import { LEARNER_OPTIONS } from './options.js';
 import { PROVENANCE } from './provenance.js';
+import { PROFILE } from './saved-rule.js';
 
 const INTERVAL = z.tuple([z.number(), z.number()]);
 const BOUNDS = { factor: z.number().nullable(), excessRate: z.number(), errorRate: INTERVAL };
@@ -19,14 +20,6 @@ const CERTIFICATE = z.object({
 
 const RATE = z.number().nullable();
 const ESTIMATE = z.object({ errorRate: RATE, precision: RATE, recall: RATE, costRate: RATE.optional() });
-const PROFILE = z.array(
-  z.object({
-    name: z.string(),
-    missing: z.number(),
-    shares: z.array(z.tuple([z.union([z.number(), z.string()]), z.number()])),
-  }),
-);
-
 const LEARNED = z.object({
   ...LEARNER_OPTIONS,
   command: z.literal('learn'),

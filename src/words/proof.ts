@@ -11,31 +11,40 @@ export const STOP_REASONS: Record<RunResult['stopped'], string> = {
   finished: 'the method came to its end',
 };
 
-/** A certificate's statements, each to follow "the tree". The one that a target is about comes first. */
-export function claimsOf(certificate: Certificate): string[] {
-  const { factor, excessRate, leafPenalty, errorRate, costRate, precision, recall } = certificate;
+/** How near the best a tree is, each statement to follow "the tree". A bound that its own rates imply is left out. */
+export function nearnessOf({ factor, excessRate, leafPenalty, errorRate, costRate }: Certificate): string[] {
+  if (excessRate === 0)
+    return [`${leafPenalty ? 'has no higher a score' : 'makes no more mistakes'} than any tree of the class`];
   const measure = leafPenalty ? 'a score' : costRate ? 'a cost per row' : 'an error rate';
   const excess = costRate ? bound(excessRate, 'up') : `${bound(100 * excessRate, 'up')} percentage points`;
   const claims = [
-    excessRate === 0 &&
-      `${leafPenalty ? 'has no higher a score' : 'makes no more mistakes'} than any tree of the class`,
-    excessRate > 0 &&
-      factor !== null &&
-      (leafPenalty
-        ? `has at most ${times(factor)} the score of the best tree`
-        : `makes at most ${times(factor)} the mistakes of the best tree`),
-    excessRate > 0 && `has ${measure} at most ${excess} above the best tree's`,
+    factor !== null &&
+      `${leafPenalty ? 'has' : 'makes'} at most ${times(factor)} the ${leafPenalty ? 'score' : 'mistakes'} of the best tree`,
+    (leafPenalty || excessRate < (costRate ?? errorRate)[1]) &&
+      `has ${measure} at most ${excess} above the best tree's`,
+  ];
+  return claims.filter((claim) => typeof claim === 'string');
+}
+
+/** All of a certificate's statements, without estimates. */
+export function claimsOf(certificate: Certificate): string[] {
+  const { errorRate, costRate, precision, recall } = certificate;
+  const claims = [
     `has an error rate ${between(errorRate, 100, '%')}`,
     costRate && `has a cost per row ${between(costRate)}`,
     recall &&
       `has ${precision ? `a precision ${between(precision, 100, '%')}, and ` : ''}a recall ${between(recall, 100, '%')}`,
   ];
-  return claims.filter((claim) => typeof claim === 'string');
+  return [...claims.filter((claim) => typeof claim === 'string'), ...nearnessOf(certificate)];
 }
 
-export function coverageOf(hasSkips: boolean, { skipsCountAsZero }: Pick<Certificate, 'skipsCountAsZero'>): string {
+export function coverageOf(
+  hasSkips: boolean,
+  { skipsCountAsZero }: Pick<Certificate, 'skipsCountAsZero'>,
+  hasFutureBound = false,
+): string {
   const rows = hasSkips && !skipsCountAsZero ? 'the rows of this table that can be labelled' : 'this table';
-  return `This covers ${rows} and these answers, not future rows.`;
+  return `${hasFutureBound ? 'But for the bound on future rows, this' : 'This'} covers ${rows} and these answers${hasFutureBound ? '' : ', not future rows'}.`;
 }
 
 export function verdictOf({ verdict, certificate }: Finding): string {
@@ -47,14 +56,14 @@ export function verdictOf({ verdict, certificate }: Finding): string {
 }
 
 /** What an audit has proven, each statement to follow "your rule". */
-export function findingsOf({ certificate, leadRate }: Finding): string[] {
-  if (leadRate === undefined) return claimsOf(certificate);
+export function findingsOf({ certificate, leadRate }: Finding, claims = claimsOf(certificate)): string[] {
+  if (leadRate === undefined) return claims;
   const lead = certificate.costRate
     ? `${bound(leadRate, 'down')} per row`
     : `${bound(100 * leadRate, 'down')} percentage points`;
   return [
     `is behind the tree that was found by ${certificate.leafPenalty ? 'a score of ' : ''}at least ${lead}`,
-    ...claimsOf(certificate),
+    ...claims,
   ];
 }
 

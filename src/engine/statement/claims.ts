@@ -1,5 +1,5 @@
 import { sum } from '../../base/doubles.js';
-import { type Goal, goalOf } from '../../contract/goal.js';
+import { nearBest } from '../../contract/goal.js';
 import type { RunSettings } from '../../contract/options.js';
 import type { RowSource } from '../../pool/bins.js';
 import { allRows, rowsInRegion } from '../../pool/match.js';
@@ -27,7 +27,7 @@ export class Claims<H> {
   private kept = new Set<Claim<H>>();
   private decisiveWork = DECISIVE_WORK;
   private readonly tolerated: number;
-  private readonly goal: Goal;
+  private readonly goal: ReturnType<typeof nearBest>;
   private readonly isWhole: boolean;
 
   constructor(
@@ -39,7 +39,7 @@ export class Claims<H> {
   ) {
     const { tolerance, falsePositiveCost, falseNegativeCost } = settings;
     this.tolerated = tolerance * source.size.weight;
-    this.goal = goalOf(settings);
+    this.goal = nearBest(settings);
     this.isWhole =
       source.hasWholeWeights &&
       [falsePositiveCost, falseNegativeCost, rows.perLeaf].every(Number.isInteger) &&

@@ -5,7 +5,9 @@ import { hasCosts } from '../../contract/options.js';
 import { type ColumnType, isOrdered } from '../../table/column.js';
 
 /** Refuses options that the chosen method would otherwise ignore, or that its proof does not cover. */
-export function checkMethodOptions(settings: RunSettings & { checkShare?: number }): void {
+export function checkMethodOptions(
+  settings: RunSettings & Partial<Pick<LearnerSettings, 'checkShare' | 'check' | 'within'>>,
+): void {
   const { checkShare, learner, method, constants, halving, epsilon, delta, tolerance, weightColumn } = settings;
   const isPublished = method !== 'default';
   const problem = [
@@ -17,6 +19,7 @@ export function checkMethodOptions(settings: RunSettings & { checkShare?: number
     isPublished && hasCosts(settings) && `${method} takes no costs. The default method does.`,
     isPublished && checkShare && `checkShare must be left out for ${method}, which takes no checks`,
     learner === 1 && checkShare && 'checkShare must be left out for learner 1, which takes no checks',
+    settings.within && !settings.check && 'within must be left out, as it is for check',
     weightColumn && method === 'algorithm1' && 'algorithm1 takes no weights. algorithm2 on thresholds does.',
   ].find(Boolean);
   if (problem) throw new InputError(problem);

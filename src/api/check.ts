@@ -1,0 +1,105 @@
+import { InputError } from '../base/errors.js';
+import { type Given, optionsAmong, parseOptions } from '../base/options.js';
+import type { Comparison } from '../checks/comparison.js';
+import type { Certificate } from '../contract/certificate.js';
+import type { Measurement } from '../contract/estimate.js';
+import { CHECK_OPTIONS, LEARNER_OPTIONS, type LearnerSettings } from '../contract/options.js';
+import type { RunResult, RunStatus } from '../contract/results.js';
+import { type SavedRule, savedRuleOf } from '../contract/saved-rule.js';
+import type { Oracle } from '../oracle/oracle.js';
+import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../oracle/run-to-end.js';
+import { type ColumnOracle, resolveOracle } from '../source/column-oracle.js';
+import { type Source, type SourceInput, toSource } from '../source/source.js';
+import type { Model } from '../tree/model.js';
+import { type LearnResult, startLearner } from './learner.js';
+
+/** Costs and weights are the model's, unless they are given. */
+export interface CheckOptions extends Given<typeof CHECK_OPTIONS>, DriveOptions<RunStatus> {}
+
+/** `stopped` is `certified` once `within` is reached, and `finished` if every row was asked about before that. */
+export interface CheckResult
+  extends Pick<RunResult, 'stopped' | 'failure' | 'labels' | 'skips' | 'rows' | 'seed' | 'answers'>,
+    Pick<LearnResult, 'leafRows' | 'examples'>,
+    Partial<Measurement>,
+    Comparison {
+  /** The rule is compared with no other. Null if the answers were all skips, or a database changed. */
+  certificate: (Omit<Certificate, 'factor' | 'excessRate'> & { factor: null; excessRate: null }) | null;
+}
+
+const OPTIONS = { ...CHECK_OPTIONS, ...DRIVE_OPTIONS };
+
+/** Measures a saved rule on any table, from random rows. As with `learn`, only bad input throws. */
+export async function check(
+  model: Model,
+  input: SourceInput,
+  oracle: Oracle | ColumnOracle,
+  options: CheckOptions = {},
+): Promise<CheckResult> {
+  const driving = parseOptions(OPTIONS, options);
+  const saved = savedRuleOf(model);
+  const source = toSource(input);
+  const settings = parseOptions(LEARNER_OPTIONS, runOptionsFor(saved, source, optionsAmong(CHECK_OPTIONS, options)));
+  const { ask, labelColumn } = await resolveOracle(source, await oracleFor(saved, source, oracle));
+  const run = await startLearner(source, settings, {
+    labelColumn,
+    labelNames: saved.model.labelNames,
+    signal: driving.signal,
+  });
+  return asCheck(await runToEnd(run, ask, driving));
+}
+
+/** A check is a run with no learner, so projects and the page serve it as they do any other. */
+export function runOptionsFor(
+  saved: SavedRule,
+  source: Source,
+  given: Given<typeof CHECK_OPTIONS>,
+): Partial<LearnerSettings> {
+  const { weightColumn, ...costs } = saved.loss;
+  const weights = weightColumn !== undefined && source.columnNames.includes(weightColumn) && { weightColumn };
+  const stated = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...costs, ...weights, ...Object.fromEntries(stated), features: [], check: saved };
+}
+
+/** In a column of labels, the value that the model calls 1 means 1. */
+export async function oracleFor(
+  { model }: SavedRule,
+  source: Source,
+  oracle: Oracle | ColumnOracle,
+): Promise<Oracle | ColumnOracle> {
+  const [, positive] = model.labelNames;
+  if (typeof oracle !== 'object' || oracle?.positive !== undefined || positive === '1') return oracle;
+  try {
+    await resolveOracle(source, { ...oracle, positive });
+    return { ...oracle, positive };
+  } catch (error) {
+    if (error instanceof InputError) return oracle;
+    throw error;
+  }
+}
+
+export function asCheck(result: LearnResult): CheckResult {
+  const {
+    stopped,
+    failure,
+    labels,
+    skips,
+    rows,
+    seed,
+    certificate,
+    estimate,
+    baseline,
+    checks,
+    asOf,
+    leafRows,
+    examples,
+    answers,
+  } = result;
+  return {
+    stopped,
+    ...(failure !== undefined && { failure }),
+    ...{ labels, skips, rows, seed, estimate, baseline, checks, asOf, leafRows, examples },
+    certificate: certificate && { ...certificate, factor: null, excessRate: null },
+    ...(result.comparison as Comparison),
+    answers,
+  };
+}

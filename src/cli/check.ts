@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import { oracleFor, runOptionsFor } from '../api/check.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
+import { CHECK_OPTIONS } from '../contract/options.js';
+import { savedRuleOf } from '../contract/saved-rule.js';
+import { readText } from '../node/files.js';
+import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
+import type { ColumnOracle } from '../source/column-oracle.js';
+import type { Source } from '../source/source.js';
+import { addFlags } from './flags.js';
+import { addPageFlags, type PageFlags, servePage } from './label.js';
+import { type LearnFlags, runLearn } from './learn.js';
+import { addOracleFlags } from './oracle-flags.js';
+import { note } from './output.js';
+import { addProjectFlags, stemOf, whereAnswersAre, withKeptReading, withProject } from './project-flags.js';
+import { addKnownFlags } from './run-flags.js';
+import { addSourceFlags, SOURCE_ARGUMENT, withSource } from './source.js';
+
+type CheckFlags = LearnFlags & PageFlags & { web?: boolean };
+
+export function define(command: Command): void {
+  command.argument('<model>', 'a model saved with --out').argument('<table>', SOURCE_ARGUMENT);
+  addOracleFlags(command).option('--web', 'people, on the labelling page');
+  addFlags(addKnownFlags(addProjectFlags(command, 'TABLE.asktree')), { ...CHECK_OPTIONS, ...DRIVE_OPTIONS });
+  addPageFlags(addSourceFlags(command))
+    .optionsGroup('Output:')
+    .option('--json', 'print the result as one JSON object')
+    .action(runCheck);
+}
+
+async function runCheck(path: string, location: string, given: CheckFlags): Promise<void> {
+  const options = optionsAmong(CHECK_OPTIONS, { ...given, known: undefined });
+  parseOptions(CHECK_OPTIONS, options);
+  const saved = savedRuleOf(await readText(path));
+  const complete = async <Flags extends LearnFlags>(source: Source, flags: Flags): Promise<Flags> => {
+    const { labelColumn, positive, labelNames = saved.model.labelNames } = given;
+    const column =
+      labelColumn === undefined
+        ? undefined
+        : ((await oracleFor(saved, source, { labelColumn, positive })) as ColumnOracle);
+    return { ...flags, ...column, labelNames, ...runOptionsFor(saved, source, options), known: given.known };
+  };
+  if (!given.web) return runLearn(location, given, complete);
+  const folder = given.project ?? `${stemOf({ location }, given)}.asktree`;
+  const kept = await withKeptReading(folder, given);
+  await withSource(location, kept, async (source) => {
+    const flags = await complete(source, kept);
+    await withProject(folder, source, flags, {}, async (project) => {
+      await servePage(project, flags);
+      note(whereAnswersAre(project.folder, project.state.entries.size));
+    });
+  });
+}

@@ -1,0 +1,31 @@
+import { amount, percent } from '../base/figures.js';
+import { quote } from '../base/text.js';
+import type { Comparison, Drift } from '../checks/comparison.js';
+import { formatDate } from '../table/dates.js';
+import type { Model } from '../tree/model.js';
+import { between } from './proof.js';
+
+export function describeDrift(
+  { column, rows, value, before, now }: Drift,
+  { columns }: Pick<Model, 'columns'>,
+): string {
+  if (rows === 'missing' && now === 1)
+    return `Column ${quote(column)} has gone missing: it is blank in every row of a sample.`;
+  const isDate = columns.find(({ name }) => name === column)?.kind === 'date';
+  const which = {
+    missing: 'without a value',
+    'at most': `up to ${rows === 'at most' && (isDate ? formatDate(Number(value)) : amount(Number(value)))}`,
+    equal: `with ${quote(String(value))}`,
+    other: 'with rare or new categories',
+  }[rows];
+  return `Column ${quote(column)} has drifted: the rows ${which} were about ${percent(Number(before), 1)}, and are now ${percent(now, 1)}.`;
+}
+
+export function describeComparison({ saved, worse }: Comparison): string {
+  if (!saved) return 'The model holds no measure of this kind to compare with.';
+  const was = saved.costRate
+    ? `a cost per row ${between(saved.costRate)}`
+    : `an error rate ${between(saved.errorRate, 100, '%')}`;
+  if (!worse) return `It is not proven worse than when it was saved, with ${was}.`;
+  return `It is provably worse than when it was saved, with ${was}${saved.delta > 0 ? `, unless that was false (a chance of at most ${saved.delta})` : ''}.`;
+}

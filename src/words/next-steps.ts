@@ -1,0 +1,44 @@
+import { percent } from '../base/figures.js';
+import { type GoalOptions, goalOf } from '../contract/goal.js';
+import type { RunResult } from '../contract/results.js';
+import { adviceFor } from './advice.js';
+import { POOR_ERROR_RATE, qualityOf } from './quality.js';
+
+/** Above this share of skips, rates for each row of the table flatter a rule. */
+const MANY_SKIPS = 0.2;
+
+/** What the user can do about a result, most pressing first. */
+export function nextStepsOf(result: Omit<RunResult, 'answers' | 'course'>, options: GoalOptions): string[] {
+  const { certificate, stopped, skips, labels, forecast, audit, asOf } = result;
+  if (!certificate) return [];
+  const { grade } = qualityOf({ ...result, certificate }, options);
+  const fault = grade === 'useless' ? 'seems hardly better than always giving the same answer' : 'is often wrong';
+  const isBestPoor =
+    !certificate.costRate &&
+    !certificate.leafPenalty &&
+    certificate.errorRate[0] - certificate.excessRate > POOR_ERROR_RATE;
+  const isNearBest = goalOf(options).isProvenBy(certificate);
+  const remedy = `${(options.depth ?? 2) < 4 && (options.class ?? 'trees') === 'trees' ? 'A greater --depth or other' : 'Other'} columns may give a better one`;
+  const costs =
+    grade === 'useless' && result.estimate?.recall === 0
+      ? ', and if missing a 1 is the worse mistake, set --false-negative-cost'
+      : '';
+  const isPoor = grade === 'poor' || grade === 'useless';
+  const steps = [
+    isPoor && options.check && `The rule ${fault}. Learn a new one with asktree learn.`,
+    isPoor &&
+      !options.check &&
+      `The rule ${fault}. ${isNearBest || isBestPoor ? 'Even the best tree of this class is poor, so more labels will not mend that. ' : ''}${remedy}${costs}.`,
+    skips > MANY_SKIPS * labels &&
+      `${percent(skips, labels)} of the answers were skips, which count as no mistake. Among the rows that can be labelled, the error rate is higher.`,
+    stopped === 'budget' &&
+      'To go on, run the same command on its project with a larger --budget. No answer is paid for twice.',
+    asOf !== undefined &&
+      asOf < labels &&
+      !isNearBest &&
+      !audit &&
+      `The rule and its figures are as of ${asOf.toLocaleString('en-US')} labels. The later answers count once the run goes on.`,
+    forecast && adviceFor(result, options),
+  ];
+  return steps.filter((step) => typeof step === 'string');
+}
