@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseOptions, wholeNumber } from '../base/options.js';
+import { printable } from '../base/text.js';
 import { LEARNER_OPTIONS } from '../contract/options.js';
 import { DISPATCHER_OPTIONS, Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
@@ -71,26 +72,26 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
   const site = new Site(flags.host ?? '127.0.0.1', flags.publicUrl);
   const signal = abortOnInterrupt();
   const dispatcher = new Dispatcher(project, { ...sharing, signal });
+  const { replayer } = dispatcher;
   try {
-    while (!dispatcher.columns && !dispatcher.status().failure && !signal.aborted) await dispatcher.nextChange(signal);
-    if (dispatcher.columns) note(describeColumns(dispatcher.columns, project.source.rowCount));
-    else await dispatcher.idle();
-    const suggestedName = site.isShared || site.publicUrl ? null : (flags.by ?? ownName());
-    const { links, close } = await serve(dispatcher, project, {
-      site,
-      port,
-      newToken: flags.newToken,
-      suggestedName,
-      labelOf,
-    });
-    note(`Label at ${links.join('\n      or ')}`);
+    while (!replayer.columns && !replayer.failure && !signal.aborted) await replayer.nextChange(signal);
+    if (replayer.columns) note(describeColumns(replayer.columns, project.source.rowCount));
+    else await replayer.tell();
+    const isPrivate = !site.isShared && !site.publicUrl;
+    const suggestedName = isPrivate ? (flags.by ?? ownName()) : null;
+    const { links, close } = await serve(dispatcher, { site, port, newToken: flags.newToken, suggestedName, labelOf });
+    // Only this link carries a name. Any other asks for one.
+    const ownLink = links[0] + (flags.by === undefined ? '' : `&${new URLSearchParams({ by: flags.by })}`);
+    note(`Label at ${isPrivate ? ownLink : links.join('\n      or ')}`);
+    if (flags.by !== undefined)
+      note(isPrivate ? `Under another name: ${links[0]}` : `As ${printable(flags.by)}: ${ownLink}`);
     if (site.isShared)
       note('Whoever has the link sees the rows. This is plain HTTP, so share it only on a network that you trust.');
     note('Ctrl-C stops the server and prints the result.');
-    if (flags.open && process.stderr.isTTY) await (await import('open')).default(links[0]).catch(() => {});
+    if (flags.open && process.stderr.isTTY) await (await import('open')).default(ownLink).catch(() => {});
     if (!signal.aborted) await once(signal, 'abort');
     close();
-    presentResult(await dispatcher.result(), project.settings, dispatcher.columns ?? [], flags);
+    presentResult(await replayer.result(), project.settings, replayer.columns ?? [], flags);
   } finally {
     await dispatcher.close();
   }

@@ -1,19 +1,18 @@
-import type { Learner, LearnResult, Status } from '../api/learner.js';
-import { InputError, messageOf } from '../base/errors.js';
+import { InputError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
 import { numberWhere, parseOptions, wholeNumber } from '../base/options.js';
 import { show } from '../base/text.js';
-import type { Milestone } from '../contract/course.js';
 import type { Question } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
-import type { ColumnReport } from '../table/features.js';
-import { type Agreement, agreementOf, tallyOf } from './agreement.js';
-import type { ProjectEvent } from './events.js';
+import { type HistoryQuery, historyOf } from './history.js';
 import { type Lease, Leases } from './leases.js';
+import { checkNotUndone, correction, furtherAnswer, lastReceiptOf, undoing } from './opinions.js';
 import type { Project } from './project.js';
 import { Replayer } from './replayer.js';
-import { cellsOf, checkOf, findRows } from './rows.js';
-import type { Entry } from './state.js';
+import { checkOf, findRows } from './rows.js';
+import { type Entry, givenBy } from './state.js';
+import { Tickets } from './tickets.js';
+import type { History, Receipt, RowName, Turn } from './turn.js';
 
 export interface DispatcherOptions {
   /** How long a row stays with a labeller who is not heard from. Default 120. */
@@ -24,43 +23,8 @@ export interface DispatcherOptions {
   lookahead?: number;
   /** Whether the learner works in a thread of its own. Default true. */
   inBackground?: boolean;
-  /** Makes `result` hurry. */
+  /** Makes the result hurry. */
   signal?: AbortSignal;
-}
-
-/** A row as a labeller sees it: without the hidden columns. */
-export interface VisibleRow {
-  id: RowId;
-  /** Each cell as the table wrote it. */
-  row: Record<string, string>;
-}
-
-export interface Card extends VisibleRow {
-  /** Whether the labeller had put it off, and nothing else is left. */
-  isBack: boolean;
-}
-
-export interface HistoryEntry extends VisibleRow {
-  label: Label | null;
-  by: string;
-  at: string;
-  isChanged: boolean;
-  second?: { label: Label | null; by: string };
-}
-
-export interface DispatcherStatus {
-  /** Undefined until known, and while a changed answer replays. */
-  learner: Status | undefined;
-  course: readonly Milestone[];
-  /** Whether no more answers are needed. */
-  done: boolean;
-  failure?: string;
-  answers: number;
-  corrections: number;
-  run: number;
-  runs: number;
-  labellers: { name: string; answers: number; isActive: boolean }[];
-  agreement?: Agreement;
 }
 
 export const DISPATCHER_OPTIONS = {
@@ -71,32 +35,41 @@ export const DISPATCHER_OPTIONS = {
 
 /** One row in hand, and some to answer while the learner thinks or a colleague hesitates. */
 const ROWS_PER_LABELLER = 4;
+/** Putting rows off widens the lookahead up to this. A run may cost as many labels more. */
+const WIDEST_FOR_PUTTING_OFF = 40;
 /** Most slips are noticed within this time, and the newest answer is kept from the learner for as long. */
 const UNDO_MILLISECONDS = 3000;
+/** After this long, a row is also given to someone who would be idle. If both answer, one is a second opinion. */
+const SHARE_SECONDS = 5;
+/** A row that was put off stays away this long, unless its labeller asks for it. */
+const REST_SECONDS = 15;
+/** Leases lapse and rests end without any event, so those who wait look again this often. */
+const LOOK_MILLISECONDS = 500;
 
 /** Hands a project's questions to people, who may hesitate, leave, disagree and change their minds. */
 export class Dispatcher {
-  private readonly replayer: Replayer;
+  readonly replayer: Replayer;
   private readonly leases: Leases;
+  private readonly tickets: Tickets;
   private readonly twiceShare: number;
   private lookahead: number;
-  /** For each labeller, the rows that they have put off, longest ago first. */
-  private readonly putOff = new Map<string, Set<RowId>>();
+  /** For each labeller, the rows that they have put off and when, longest ago first. */
+  private readonly putOff = new Map<string, Map<RowId, number>>();
   /** The rows that wait for a second opinion. */
   private readonly forTwo = new Map<RowId, Question>();
+  private readonly clock = setInterval(() => this.replayer.announce(), LOOK_MILLISECONDS).unref();
   private undoTimer: ReturnType<typeof setTimeout> | undefined;
-  /** Adding these up takes a pass over all answers, so it is done once for each length of the log. */
-  private totals: { events: number; tally: Map<string, number>; agreement?: Agreement } | undefined;
 
   constructor(
-    private readonly project: Project,
+    readonly project: Project,
     { inBackground = true, signal, ...options }: DispatcherOptions = {},
   ) {
     const { leaseSeconds, twice, lookahead = project.run.lookahead } = parseOptions(DISPATCHER_OPTIONS, options);
     this.twiceShare = twice;
     this.lookahead = lookahead;
     this.replayer = new Replayer(project, { lookahead, inBackground, signal });
-    this.leases = new Leases(leaseSeconds, () => this.replayer.announce());
+    this.leases = new Leases(leaseSeconds);
+    this.tickets = new Tickets(project);
     const due = [...project.state.entries.values()].filter((entry) => entry.isForTwo && entry.seconds.length === 0);
     findRows(
       project.source,
@@ -108,75 +81,89 @@ export class Dispatcher {
     );
   }
 
-  get columns(): readonly ColumnReport[] | undefined {
-    return this.replayer.columns;
+  /** Those who were heard from lately. */
+  get active(): string[] {
+    return this.leases.active;
   }
 
-  nextChange(signal?: AbortSignal): Promise<void> {
-    return this.replayer.nextChange(signal);
-  }
-
-  /** Resolves when the learner has caught up, and rejects if it cannot start or has broken. */
-  idle(): Promise<void> {
-    return this.replayer.tell();
-  }
-
-  /** The row that `who` holds, or else a new one. Undefined if the run is done, or until `onChange` brings more. */
-  take(who: string): Card | undefined {
+  /** The row that `who` holds, or else a new one. With `wantsPutOff`, that may be one that they just put off. */
+  take(who: string, wantsPutOff = false): Turn {
     const held = this.leases.of(who);
-    const lease = this.isDone ? undefined : held && this.isWanted(held) ? held : this.choose(who);
+    const isDone = this.replayer.status()?.settled === true;
+    const lease = isDone ? undefined : held && this.isWanted(held) ? held : this.choose(who, wantsPutOff);
     this.leases.set(who, lease);
-    this.makeRoom();
-    return lease && { ...this.visible(lease), isBack: lease.isBack };
+    const { length } = this.active;
+    if (length > 1) this.widen(ROWS_PER_LABELLER * length);
+    const needed = lease || isDone || this.replayer.isBusy ? [] : this.replayer.questions();
+    const holders = this.leases.holders();
+    return {
+      card: lease ? { ...this.tickets.show(lease), isBack: lease.isBack ?? false, heldBy: lease.heldBy } : null,
+      done: isDone,
+      waitingFor: [...new Set(needed.flatMap(({ id }) => holders.get(id)?.who ?? []))],
+      putOff: needed.filter(({ id }) => this.putOff.get(who)?.has(id)).length,
+      lastReceipt: lastReceiptOf(this.project, who),
+    };
   }
 
   /** The answer is on disk when this resolves. If someone else was first, it is kept as a second opinion. */
-  async answer(who: string, id: RowId, label: Label | null): Promise<void> {
-    const question = await this.questionFor(who, id);
-    const entry = this.project.state.entries.get(id);
-    const twice = !entry && Math.random() < this.twiceShare;
+  async answer(by: string, name: RowName, label: Label | null): Promise<Receipt> {
+    const { project, replayer } = this;
+    const question = await this.find(by, name);
+    const { id } = question;
+    const said = { id, label, by, shownAt: question.shownAt };
+    const entry = project.state.entries.get(id);
+    const { length } = project.log.events;
+    checkNotUndone(project, said);
     if (entry) {
-      this.replayer.record(furtherOpinion(entry, who, label));
+      replayer.record(furtherAnswer(project, entry, said));
     } else {
-      const check = checkOf(this.project.source, question);
-      this.replayer.record([{ type: 'answer', id, label, by: who, check, ...(twice && { twice }) }], id);
+      const twice = Math.random() < this.twiceShare;
+      const check = checkOf(project.source, question);
+      replayer.record([{ type: 'answer', id, label, by, check, ...(twice && { twice }) }], id);
+      if (twice) this.forTwo.set(id, question);
       clearTimeout(this.undoTimer);
-      this.undoTimer = setTimeout(() => this.replayer.tell().catch(() => {}), UNDO_MILLISECONDS).unref();
+      this.undoTimer = setTimeout(() => replayer.tell().catch(() => {}), UNDO_MILLISECONDS).unref();
     }
-    if (twice) this.forTwo.set(id, question);
     for (const rows of this.putOff.values()) rows.delete(id);
-    if (this.leases.of(who)?.id === id) this.leases.set(who, undefined);
+    this.letGo(by, id);
+    const answered = project.state.entries.get(id) as Entry;
+    return { receipt: (givenBy(answered, by) ?? answered.final).seq, isRepeat: project.log.events.length === length };
   }
 
   /** The row goes to others. Answers count in the order of drawing, so it comes back once nothing else is left. */
-  later(who: string, id: RowId): void {
+  async later(who: string, name: RowName): Promise<void> {
+    const { id } = name.ticket === undefined ? name : await this.find(who, name);
     if (this.leases.of(who)?.id !== id && !this.replayer.question(id)) return;
-    const rows = this.putOff.get(who) ?? new Set();
+    const rows = this.putOff.get(who) ?? new Map();
     rows.delete(id);
-    this.putOff.set(who, rows.add(id));
-    this.leases.set(who, undefined);
+    this.putOff.set(who, rows.set(id, performance.now()));
+    this.letGo(who, id);
+    if (this.replayer.questions().every((question) => rows.has(question.id)))
+      this.widen(Math.min(WIDEST_FOR_PUTTING_OFF, this.lookahead + ROWS_PER_LABELLER));
     this.replayer.announce();
   }
 
-  /** Takes back the last answer that `who` gave in this run, and hands them that row again. */
-  async undo(who: string): Promise<Card | undefined> {
-    const last = this.lastAnswerOf(who);
-    if (!last) return undefined;
-    const question = await this.questionFor(who, last.id);
-    if (this.lastAnswerOf(who) !== last) return this.take(who);
-    const isSecond = last.first.by !== who;
-    // The lease comes first, or a labeller who is waiting would get the row.
-    this.leases.set(who, { ...question, isBack: false, isSecond });
-    if (isSecond) this.forTwo.set(last.id, question);
-    this.replayer.record([{ type: 'undo', id: last.id, by: who }]);
-    return { ...this.visible(question), isBack: false };
+  /** Takes back an answer, by default their last in this run, and leases them its row. False if there is none. */
+  async undo(who: string, receipt = lastReceiptOf(this.project, who)): Promise<boolean> {
+    if (receipt === null) return false;
+    const [question] = await findRows(this.project.source, [undoing(this.project, who, receipt).id]);
+    // The log may have grown while the row was fetched.
+    const { id, events } = undoing(this.project, who, receipt);
+    this.replayer.record(events);
+    const isSecond = this.project.state.entries.has(id);
+    this.leases.set(who, { ...question, isSecond });
+    if (isSecond) this.forTwo.set(id, question);
+    return true;
   }
 
-  /** Replaces any row's answer. */
-  async change(who: string, id: RowId, label: Label | null): Promise<void> {
-    const stored = this.project.state.labelOf(id);
-    if (stored === undefined) throw new InputError(`Row ${show(id)} has no answer to change.`);
-    if (stored !== label) this.replayer.record([{ type: 'correction', id, label, by: who }]);
+  /** Replaces any row's answer, and gives the row's new ticket. */
+  async change(by: string, name: RowName, label: Label | null): Promise<string> {
+    const question = await this.find(by, name);
+    const { id, shownAt } = question;
+    const entry = this.project.state.entries.get(id);
+    if (!entry) throw new InputError(`Row ${show(id)} has no answer to change.`);
+    this.replayer.record(correction(this.project, entry, { id, label, by, shownAt }));
+    return this.tickets.show(question).ticket;
   }
 
   release(who: string): void {
@@ -184,144 +171,55 @@ export class Dispatcher {
     this.replayer.announce();
   }
 
-  /** The answered rows, newest first. */
-  async history({
-    who,
-    offset = 0,
-    limit = 50,
-  }: {
-    who?: string;
-    offset?: number;
-    limit?: number;
-  } = {}): Promise<{ total: number; entries: HistoryEntry[] }> {
-    const { state, source } = this.project;
-    const all = [...state.entries.values()].filter((entry) => who === undefined || opinionOf(entry, who)).reverse();
-    const page = all.slice(offset, offset + limit);
-    const rows = page.length > 0 ? await source.rows(page.map(({ id }) => id)) : [];
-    const entries = page.map(({ id, first, final, seconds: [second] }, i) => ({
-      ...this.visible({ id, row: rows[i] }),
-      label: final.label,
-      by: final.by,
-      at: final.at,
-      isChanged: final !== first,
-      ...(second && { second: { label: second.label, by: second.by } }),
-    }));
-    return { total: all.length, entries };
-  }
-
-  status(): DispatcherStatus {
-    const { replayer } = this;
-    const { state, run, log } = this.project;
-    if (this.totals?.events !== log.events.length) {
-      const entries = [...state.entries.values()];
-      this.totals = { events: log.events.length, tally: tallyOf(entries), agreement: agreementOf(entries) };
-    }
-    const { tally, agreement } = this.totals;
-    const { active } = this.leases;
-    return {
-      learner: replayer.status(),
-      course: replayer.course,
-      done: this.isDone,
-      failure: replayer.failure ? messageOf(replayer.failure.error) : replayer.status()?.failure,
-      answers: state.entries.size,
-      corrections: state.corrections,
-      run: run.number,
-      runs: state.runs.length,
-      labellers: [...new Set([...tally.keys(), ...active])].map((name) => ({
-        name,
-        answers: tally.get(name) ?? 0,
-        isActive: active.includes(name),
-      })),
-      ...(agreement && { agreement }),
-    };
-  }
-
-  /** Undefined while there is no learner that has caught up. */
-  async scatter(count: number): Promise<Awaited<ReturnType<Learner['scatter']>> | undefined> {
-    return this.replayer.current?.scatter(count);
-  }
-
-  /** The tree and the model as of now. Labelling may go on afterwards, at the price of a replay. */
-  result(): Promise<LearnResult> {
-    return this.replayer.result();
+  history(query: HistoryQuery): Promise<History> {
+    return historyOf(this.project, this.tickets, query);
   }
 
   async close(): Promise<void> {
     clearTimeout(this.undoTimer);
-    for (const who of this.leases.active) this.leases.leave(who);
+    clearInterval(this.clock);
     await this.replayer.close();
   }
 
-  get isDone(): boolean {
-    return this.replayer.status()?.settled === true;
-  }
-
-  private choose(who: string): Lease | undefined {
-    const leased = this.leases.rows();
-    const putOff = this.putOff.get(who) ?? new Set();
-    const isFree = ({ id }: Question): boolean => !leased.has(id) && !putOff.has(id);
+  private choose(who: string, wantsPutOff: boolean): Lease | undefined {
+    const holders = this.leases.holders();
+    const putOff = this.putOff.get(who) ?? new Map<RowId, number>();
+    const isFree = ({ id }: Question): boolean => !holders.has(id) && !putOff.has(id);
     for (const question of this.forTwo.values()) {
       const entry = this.project.state.entries.get(question.id);
       if (!entry || entry.seconds.length > 0) this.forTwo.delete(question.id);
-      else if (entry.first.by !== who && isFree(question)) return { ...question, isBack: false, isSecond: true };
+      else if (entry.first.by !== who && isFree(question)) return { ...question, isSecond: true };
     }
     const questions = this.replayer.questions();
     const fresh = questions.find(isFree);
-    if (fresh) return { ...fresh, isBack: false, isSecond: false };
     // A learner at work may be about to ask for more rows.
-    if (this.replayer.isBusy) return undefined;
-    const back = [...putOff].flatMap((id) => questions.filter((question) => question.id === id && !leased.has(id)));
-    return back.length > 0 ? { ...back[0], isBack: true, isSecond: false } : undefined;
+    if (fresh || this.replayer.isBusy) return fresh;
+    const rested = [...putOff].filter(([, at]) => wantsPutOff || performance.now() - at > 1000 * REST_SECONDS);
+    const question = [
+      ...questions.filter(({ id }) => !putOff.has(id)),
+      ...rested.flatMap(([id]) => questions.filter((other) => other.id === id)),
+    ].find(({ id }) => (holders.get(id)?.seconds ?? Infinity) > SHARE_SECONDS);
+    return question && { ...question, isBack: putOff.has(question.id), heldBy: holders.get(question.id)?.who };
   }
 
   /** A row that a replay no longer asks about stays with its holder, who may have read half of it. */
-  private isWanted({ id, isSecond }: Lease): boolean {
+  private isWanted({ id, isSecond = false }: Lease): boolean {
     const entry = this.project.state.entries.get(id);
     return !entry || (isSecond && entry.seconds.length === 0);
   }
 
-  private makeRoom(): void {
-    const { length } = this.leases.active;
-    if (length < 2 || ROWS_PER_LABELLER * length <= this.lookahead) return;
-    this.lookahead = ROWS_PER_LABELLER * length;
-    this.replayer.lookAhead(this.lookahead);
+  private letGo(who: string, id: RowId): void {
+    if (this.leases.of(who)?.id === id) this.leases.set(who, undefined);
   }
 
-  private async questionFor(who: string, id: RowId): Promise<Question> {
+  private widen(lookahead: number): void {
+    if (lookahead <= this.lookahead) return;
+    this.lookahead = lookahead;
+    this.replayer.lookAhead(lookahead);
+  }
+
+  private find(who: string, name: RowName): ReturnType<Tickets['find']> {
     const held = this.leases.of(who);
-    const question =
-      held?.id === id ? held : (this.replayer.question(id) ?? (await findRows(this.project.source, [id]))[0]);
-    if (!question) throw new InputError(`The table has no row ${show(id)}.`);
-    return question;
+    return this.tickets.find(name, held?.id === name.id ? held : this.replayer.question(name.id));
   }
-
-  private lastAnswerOf(who: string): Entry | undefined {
-    const { entries, lastStart } = this.project.state;
-    let last: { entry?: Entry; seq: number } = { seq: lastStart };
-    for (const entry of entries.values()) {
-      const seq = opinionOf(entry, who)?.seq ?? 0;
-      // Undoing a first answer must not take a colleague's correction with it.
-      if (seq > last.seq && (entry.first.by !== who || entry.final.by === who)) last = { entry, seq };
-    }
-    return last.entry;
-  }
-
-  private visible(question: Question): VisibleRow {
-    const { source, visibleColumns: names } = this.project;
-    const texts = cellsOf(source, question, names);
-    return { id: question.id, row: Object.fromEntries(names.map((name, i) => [name, texts[i]])) };
-  }
-}
-
-function opinionOf({ first, seconds }: Entry, who: string): Entry['first'] | undefined {
-  return first.by === who ? first : seconds.find(({ by }) => by === who);
-}
-
-/** What it means when `by` answers a row that has an answer. Nothing, if a request was merely repeated. */
-function furtherOpinion(entry: Entry, by: string, label: Label | null): ProjectEvent[] {
-  const { id, first, final } = entry;
-  if (first.by !== by) return opinionOf(entry, by)?.label === label ? [] : [{ type: 'second', id, label, by }];
-  return label === final.label || (label === first.label && final.by !== by)
-    ? []
-    : [{ type: 'correction', id, label, by }];
 }

@@ -3,20 +3,21 @@ import type { RowId } from '../pool/pool.js';
 
 export interface Lease extends Question {
   /** Whether its holder had put it off. */
-  isBack: boolean;
-  isSecond: boolean;
+  isBack?: boolean;
+  isSecond?: boolean;
+  /** Who had it first. */
+  heldBy?: string;
 }
 
 /** Who is at work, and on which row. Someone who is not heard from for a while is taken to have left. */
 export class Leases {
-  private readonly people = new Map<string, { lease?: Lease; timer: ReturnType<typeof setTimeout> }>();
+  private readonly people = new Map<string, { lease?: Lease; since: number; heardAt: number }>();
 
-  constructor(
-    private readonly seconds: number,
-    private readonly onLapse: () => void,
-  ) {}
+  constructor(private readonly seconds: number) {}
 
   get active(): string[] {
+    const now = performance.now();
+    for (const [who, { heardAt }] of this.people) if (now - heardAt > 1000 * this.seconds) this.people.delete(who);
     return [...this.people.keys()];
   }
 
@@ -24,22 +25,25 @@ export class Leases {
     return this.people.get(who)?.lease;
   }
 
-  rows(): Set<RowId | undefined> {
-    return new Set(Array.from(this.people.values(), ({ lease }) => lease?.id));
+  /** For each row that is held: who had it first, and for how many seconds its latest holder has had it. */
+  holders(): Map<RowId, { who: string; seconds: number }> {
+    const held = this.active.flatMap((who) => {
+      const { lease, since } = this.people.get(who) as { lease?: Lease; since: number };
+      return lease ? [{ id: lease.id, who, seconds: (performance.now() - since) / 1000 }] : [];
+    });
+    const holders = new Map<RowId, { who: string; seconds: number }>();
+    for (const { id, who, seconds } of held.sort((a, b) => b.seconds - a.seconds))
+      holders.set(id, { who: holders.get(id)?.who ?? who, seconds });
+    return holders;
   }
 
-  /** Replaces what `who` held, and starts their time anew. */
+  /** Replaces what `who` held, and notes that they are here. */
   set(who: string, lease: Lease | undefined): void {
-    this.leave(who);
-    const lapse = (): void => {
-      this.leave(who);
-      this.onLapse();
-    };
-    this.people.set(who, { lease, timer: setTimeout(lapse, 1000 * this.seconds).unref() });
+    const [before, now] = [this.people.get(who), performance.now()];
+    this.people.set(who, { lease, since: before && before.lease === lease ? before.since : now, heardAt: now });
   }
 
   leave(who: string): void {
-    clearTimeout(this.people.get(who)?.timer);
     this.people.delete(who);
   }
 }

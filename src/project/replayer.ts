@@ -11,6 +11,7 @@ import { type LabelOf, QuestionQueue } from './question-queue.js';
 import { findRows } from './rows.js';
 import { loadSnapshot, saveSnapshot } from './snapshot.js';
 import { lookaheadOf } from './state.js';
+import type { Setback } from './turn.js';
 
 export interface ReplayerOptions {
   /** Default: the one that the run began with. */
@@ -50,6 +51,7 @@ export class Replayer {
   private queue: QuestionQueue | undefined;
   private offered: QuestionQueue | undefined;
   private standing: { status: Status; course: Milestone[] } | undefined;
+  private lastSetback: Setback | undefined;
   private saved = '';
   private heldBack: RowId | undefined;
   private lookahead: number;
@@ -103,6 +105,23 @@ export class Replayer {
     return this.standing?.course ?? [];
   }
 
+  /** Whether the standing rests on every answer that the learner can take. */
+  get isUpToDate(): boolean {
+    return !this.isBusy && (this.queue?.answered.length ?? 0) === 0;
+  }
+
+  /** The answers that this run has not asked for, as after a changed one sent it another way. */
+  get unused(): number {
+    const { state, run } = this.project;
+    return Math.max(0, state.entries.size - run.inherited.length - (this.status()?.labels ?? Infinity));
+  }
+
+  get setback(): Setback | undefined {
+    const [status, before] = [this.status(), this.lastSetback];
+    if (!status || !before || status.settled) return undefined;
+    return status.labels < before.labels && this.unused > before.unused ? before : undefined;
+  }
+
   /** The learner, once it has caught up and until it has given a result. */
   get current(): Learner | undefined {
     return this.phase === 'live' ? this.learner : undefined;
@@ -127,11 +146,15 @@ export class Replayer {
 
   /** Logs events, and passes them on. The learner is not told of `heldBack` yet, so undoing that needs no replay. */
   record(events: readonly ProjectEvent[], heldBack?: RowId): void {
+    const before = events.some(({ type }) => type !== 'answer') && this.status();
+    const mark = before && { labels: before.labels, unused: this.unused, wasSettled: before.settled };
+    const earlier = this.setback;
     this.project.record(events);
-    this.heldBack = heldBack;
+    if (events.length > 0) this.heldBack = heldBack;
     for (const event of events) {
       const isRevision = event.type === 'correction' || (event.type === 'undo' && this.labelOf(event.id) === undefined);
       if (isRevision && (this.queue?.told.has(event.id) || !this.question(event.id))) {
+        if (mark) this.lastSetback = { ...(earlier ?? mark), id: event.id, by: event.by };
         this.standing = undefined;
         this.enter('stale');
         this.solves.abort();
@@ -215,6 +238,7 @@ export class Replayer {
     this.offered = new QuestionQueue(this.labelOf, snapshot.planned, waiting);
     if (snapshot.basis === state.basis) this.standing = { status: snapshot.status, course: snapshot.course };
     this.columns = snapshot.columns;
+    this.lastSetback = snapshot.setback;
     this.announce();
     // The stored questions go out before the replay takes the thread.
     await new Promise((resolve) => setImmediate(resolve));
@@ -307,6 +331,13 @@ export class Replayer {
     if (version.join() === this.saved) return;
     this.saved = version.join();
     const waiting = Array.from(offered.waiting.values(), ({ id, position }): [RowId, number] => [id, position]);
-    saveSnapshot(log, { basis: state.basis, ...standing, columns, planned: offered.count, waiting });
+    saveSnapshot(log, {
+      basis: state.basis,
+      ...standing,
+      columns,
+      planned: offered.count,
+      waiting,
+      setback: this.setback,
+    });
   }
 }

@@ -5,6 +5,7 @@ import type { ColumnReport } from '../table/features.js';
 import type { ProjectEvent } from './events.js';
 import type { EventLog } from './log.js';
 import type { ProjectState } from './state.js';
+import type { Setback } from './turn.js';
 
 /** Snapshots can be worked out again, so a new shape needs only a new name. */
 const NOTE = 'snapshot-1-engine-1';
@@ -19,6 +20,7 @@ export interface Snapshot {
   /** How many questions the learner has asked, and the places among them of those that wait for an answer. */
   planned: number;
   waiting: [RowId, number][];
+  setback?: Setback;
 }
 
 export function loadSnapshot(log: EventLog<ProjectEvent>, state: ProjectState): Snapshot | undefined {

@@ -202,3 +202,17 @@ export function wordsOf({ question, labelNames }: Wording): { question: string; 
   const [no, yes] = labelNames.map((name, label) => (name === String(label) ? ['No', 'Yes'][label] : name));
   return { question: question ?? `${yes} or ${no === 'No' ? 'no' : no}?`, labelNames: [no, yes] };
 }
+
+export function nameOfLabel(label: Label | null, wording: Wording): string {
+  return label === null ? 'Skipped' : wordsOf(wording).labelNames[label];
+}
+
+/** The answer or second opinion that `by` gave to a row. */
+export function givenBy({ first, seconds }: Entry, by: string): Opinion | undefined {
+  return first.by === by ? first : seconds.find((second) => second.by === by);
+}
+
+/** The same, or their correction if that stands. */
+export function lastWordOf(entry: Entry, by: string): Opinion | undefined {
+  return entry.final.by === by ? entry.final : givenBy(entry, by);
+}

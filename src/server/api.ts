@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
@@ -6,9 +7,9 @@ import { parseOptions, wholeNumber } from '../base/options.js';
 import { ANSWER } from '../contract/answer.js';
 import type { RowId } from '../pool/pool.js';
 import type { Dispatcher } from '../project/dispatcher.js';
-import type { Project } from '../project/project.js';
+import { TICKET } from '../project/tickets.js';
 import { DOWNLOADS } from './downloads.js';
-import { LONGEST_NAME, type Turn } from './protocol.js';
+import { LONGEST_NAME } from './protocol.js';
 import { Views } from './views.js';
 
 export interface ApiOptions {
@@ -18,37 +19,40 @@ export interface ApiOptions {
 }
 
 /** Shorter than the patience of proxies. */
-const WAIT_MILLISECONDS = 20_000;
+const LONGEST_WAIT_SECONDS = 20;
+/** A status waits this long for the learner to take the newest answers. */
+const STATUS_MILLISECONDS = 2000;
 
 const NAME = z.custom<string>(
   (name) => typeof name === 'string' && name.trim() !== '' && name.length <= LONGEST_NAME && !/\p{Cc}/u.test(name),
   `a name of 1 to ${LONGEST_NAME} characters`,
 );
+const WAIT = z.custom<boolean | number>(
+  (wait) => typeof wait === 'boolean' || (typeof wait === 'number' && wait >= 0 && wait <= LONGEST_WAIT_SECONDS),
+  `true, false, or up to ${LONGEST_WAIT_SECONDS} seconds`,
+);
+const SHOWN = z.custom<string>((ticket) => typeof ticket === 'string' && TICKET.test(ticket), "a row's ticket");
 const WHO = { by: NAME };
-const NEXT = { ...WHO, wait: z.boolean('true or false').optional() };
-const ROW = { ...WHO, id: ANSWER.shape.id };
-const LABELLED = { ...WHO, ...ANSWER.shape };
+const NEXT = { ...WHO, wait: WAIT.optional(), putOff: z.boolean('true or false').optional() };
+const ROW = { ...WHO, id: ANSWER.shape.id, ticket: SHOWN.optional() };
+const LABELLED = { ...ROW, ...ANSWER.shape };
+const UNDO = { ...WHO, receipt: wholeNumber(1).optional() };
 const PLAY = { ...WHO, count: wholeNumber(1, 1000) };
 const HISTORY = { by: NAME.optional(), offset: wholeNumber(0), limit: wholeNumber(1, 200) };
 
 /** The routes of docs/http-api.md. */
-export function apiOf(dispatcher: Dispatcher, project: Project, { suggestedName, labelOf }: ApiOptions): Hono {
-  const views = new Views(dispatcher, project);
-  const turnOf = (by: string): Turn => {
-    const card = dispatcher.take(by) ?? null;
-    return { card, done: !card && dispatcher.isDone };
-  };
-  const awaitTurn = async (by: string, { req }: Context): Promise<Turn> => {
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), WAIT_MILLISECONDS).unref();
-    const signal = AbortSignal.any([req.raw.signal, patience.signal]);
-    let turn = turnOf(by);
-    while (!turn.card && !turn.done) {
-      await dispatcher.nextChange(signal);
-      if (signal.aborted) break;
-      turn = turnOf(by);
+export function apiOf(dispatcher: Dispatcher, { suggestedName, labelOf }: ApiOptions): Hono {
+  const { replayer } = dispatcher;
+  const views = new Views(dispatcher);
+  const awaitTurn = async ({ by, wait, putOff }: z.output<z.ZodObject<typeof NEXT>>, { req }: Context) => {
+    const end = performance.now() + 1000 * (wait === true ? LONGEST_WAIT_SECONDS : Number(wait ?? 0));
+    let turn = dispatcher.take(by, putOff);
+    while (!turn.card && !turn.done && performance.now() < end) {
+      await replayer.nextChange();
+      // Someone who has gone must not be given a row, and be waited for.
+      if (req.raw.signal.aborted) break;
+      turn = dispatcher.take(by, putOff);
     }
-    clearTimeout(timer);
     return turn;
   };
   const api = new Hono();
@@ -60,41 +64,45 @@ export function apiOf(dispatcher: Dispatcher, project: Project, { suggestedName,
     api.post(path, async (context) => context.json(await act(parseOptions(shape, await bodyOf(context)), context)));
 
   api.get('/task', (context) => context.json({ ...views.task(), suggestedName, canPlay: labelOf !== undefined }));
-  api.get('/status', (context) => context.json(views.progress()));
+  api.get('/status', async (context) => {
+    if (context.req.query('wait') !== 'false' && replayer.status())
+      await Promise.race([replayer.tell().catch(() => {}), setTimeout(STATUS_MILLISECONDS, null, { ref: false })]);
+    return context.json(views.progress());
+  });
   api.get('/scatter', async (context) =>
     context.json(await views.scatter(context.req.query('x'), context.req.query('y'))),
   );
   api.get('/history', async (context) => {
-    const { by, offset = 0, limit = 50 } = context.req.query();
+    const { by, search, offset = 0, limit = 50 } = context.req.query();
     const query = parseOptions(HISTORY, { by, offset: Number(offset), limit: Number(limit) });
-    return context.json(await dispatcher.history({ ...query, who: query.by }));
+    return context.json(await dispatcher.history({ ...query, search }));
   });
   api.get('/downloads/:name', async (context) => {
     const download = DOWNLOADS.find(({ name }) => name === context.req.param('name'));
     if (!download) return context.notFound();
-    const content = (await download.make(dispatcher, project)) as string | Uint8Array<ArrayBuffer>;
+    const content = (await download.make(dispatcher)) as string | Uint8Array<ArrayBuffer>;
     const headers = {
       'Content-Type': 'application/octet-stream',
       'Content-Disposition': `attachment; filename="${download.name}"`,
     };
     return context.body(content, 200, headers);
   });
-  post('/next', NEXT, ({ by, wait }, context) => (wait ? awaitTurn(by, context) : turnOf(by)));
-  post('/answer', LABELLED, async ({ by, id, label }) => {
-    await dispatcher.answer(by, id, label);
-    return turnOf(by);
+  post('/next', NEXT, awaitTurn);
+  post('/answer', LABELLED, async ({ by, label, ...name }) => ({
+    ...(await dispatcher.answer(by, name, label)),
+    ...dispatcher.take(by),
+  }));
+  post('/later', ROW, async ({ by, ...name }) => {
+    await dispatcher.later(by, name);
+    return dispatcher.take(by);
   });
-  post('/later', ROW, ({ by, id }) => {
-    dispatcher.later(by, id);
-    return turnOf(by);
-  });
-  post('/undo', WHO, async ({ by }) => {
-    const card = await dispatcher.undo(by);
-    return card ? { card, done: false, undone: true } : { ...turnOf(by), undone: false };
-  });
-  post('/change', LABELLED, async ({ by, id, label }) => {
-    await dispatcher.change(by, id, label);
-    return {};
+  post('/undo', UNDO, async ({ by, receipt }) => ({
+    undone: await dispatcher.undo(by, receipt),
+    ...dispatcher.take(by),
+  }));
+  post('/change', LABELLED, async ({ by, label, ...name }) => {
+    const ticket = await dispatcher.change(by, name, label);
+    return name.ticket === undefined ? {} : { ticket };
   });
   post('/release', WHO, ({ by }) => {
     dispatcher.release(by);
@@ -102,10 +110,11 @@ export function apiOf(dispatcher: Dispatcher, project: Project, { suggestedName,
   });
   if (labelOf) {
     post('/play', PLAY, async ({ by, count }, context) => {
-      let turn = await awaitTurn(by, context);
+      const next = () => awaitTurn({ by, wait: true, putOff: true }, context);
+      let turn = await next();
       for (let played = 0; played < count && turn.card; played++) {
-        await dispatcher.answer(by, turn.card.id, labelOf(turn.card.id));
-        turn = await awaitTurn(by, context);
+        await dispatcher.answer(by, turn.card, labelOf(turn.card.id));
+        turn = await next();
       }
       return turn;
     });

@@ -2,18 +2,17 @@ import { type ExportOptions, exportModel } from '../export/export-model.js';
 import { reportOf } from '../export/report/report.js';
 import { answersCsv } from '../project/answers-csv.js';
 import type { Dispatcher } from '../project/dispatcher.js';
-import type { Project } from '../project/project.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
 import { type Model, modelText } from '../tree/model.js';
 
 interface Download {
   name: string;
   title: string;
-  make(dispatcher: Dispatcher, project: Project): Promise<string | Uint8Array>;
+  make(dispatcher: Dispatcher): Promise<string | Uint8Array>;
 }
 
 function ofModel(name: string, title: string, write: (model: Model) => string | Uint8Array): Download {
-  return { name, title, make: async (dispatcher) => write((await dispatcher.result()).model) };
+  return { name, title, make: async ({ replayer }) => write((await replayer.result()).model) };
 }
 
 function exported(name: string, title: string, options: ExportOptions): Download {
@@ -32,7 +31,7 @@ const ENGINES = {
 export const DOWNLOADS: Download[] = [
   ofModel('model.json', 'Model', modelText),
   ofModel('report.html', 'Report', reportOf),
-  { name: 'answers.csv', title: 'Answers', make: async (_, { state }) => BYTE_ORDER_MARK + answersCsv(state) },
+  { name: 'answers.csv', title: 'Answers', make: async ({ project }) => BYTE_ORDER_MARK + answersCsv(project.state) },
   exported('rule.txt', 'Rules', { format: 'rules' }),
   ...Object.entries(ENGINES).map(([dialect, title]) =>
     exported(`rule.${dialect}.sql`, title, { format: 'sql', dialect: dialect as keyof typeof ENGINES }),

@@ -1,12 +1,11 @@
-import type { Label } from '../base/label.js';
 import type { Certificate } from '../contract/certificate.js';
 import type { Milestone } from '../contract/course.js';
-import type { RowId } from '../pool/pool.js';
 import type { ColumnType } from '../table/column.js';
-import type { Row } from '../table/table.js';
 import type { Tree } from '../tree/tree.js';
 
 // The replies of the HTTP API, as docs/http-api.md describes them.
+
+export type { Card, History, HistoryEntry, Receipt, Turn } from '../project/turn.js';
 
 export const LONGEST_NAME = 60;
 
@@ -25,34 +24,6 @@ export interface Task {
   downloads: { name: string; title: string }[];
   /** Whether there are stored answers to play, as in the demo. */
   canPlay: boolean;
-}
-
-export interface Card {
-  id: RowId;
-  row: Row;
-  /** Whether it was put off, and has come back. */
-  isBack: boolean;
-}
-
-export interface Turn {
-  /** Null while no row is free, and when none is needed. */
-  card: Card | null;
-  done: boolean;
-}
-
-export interface HistoryEntry {
-  id: RowId;
-  row: Row;
-  label: Label | null;
-  by: string;
-  at: string;
-  isChanged: boolean;
-  second?: { label: Label | null; by: string };
-}
-
-export interface History {
-  total: number;
-  entries: HistoryEntry[];
 }
 
 /** A certificate in plain words. */
@@ -83,11 +54,17 @@ export interface Progress {
   startedAt: string;
   answers: number;
   corrections: number;
+  /** After a changed answer took the run back: what happened, and what it takes to come as far again. */
+  setback: string | null;
+  /** Why else the run uses fewer labels than there are answers. */
+  unused: string[];
+  /** False while the standing has yet to take in the newest answers. */
+  isUpToDate: boolean;
   /** Null while the learner goes through the stored answers. */
   standing: Standing | null;
   course: Milestone[];
   labellers: { name: string; answers: number; isActive: boolean }[];
-  agreement: { pairs: number; agreed: number; kappa: number | null } | null;
+  agreement: { pairs: number; agreed: number; kappa: number | null; words: string } | null;
   failure: string | null;
 }
 

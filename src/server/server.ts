@@ -10,7 +10,7 @@ import { HTTPException } from 'hono/http-exception';
 import { InputError } from '../base/errors.js';
 import { fileProblem } from '../node/files.js';
 import type { Dispatcher } from '../project/dispatcher.js';
-import type { Project } from '../project/project.js';
+import { Conflict } from '../project/tickets.js';
 import { type ApiOptions, apiOf } from './api.js';
 import { ownSiteOnly, smallBodiesOnly, strictHeaders, tokenOnly } from './guard.js';
 import type { Site } from './site.js';
@@ -29,10 +29,10 @@ const NOTE = 'server-1';
 
 export async function serve(
   dispatcher: Dispatcher,
-  project: Project,
   options: ServerOptions,
 ): Promise<{ links: string[]; close(): void }> {
   const { site } = options;
+  const { project } = dispatcher;
   const last = project.log.note(NOTE) as { token: string; port: number } | undefined;
   const token = last && !options.newToken ? last.token : randomBytes(24).toString('base64url');
   const app = new Hono()
@@ -40,12 +40,9 @@ export async function serve(
     .get('/assets/*', serveStatic({ root: PAGE }))
     .use(tokenOnly(token), smallBodiesOnly)
     .get('/', serveStatic({ root: PAGE }))
-    .route('/api', apiOf(dispatcher, project, options))
+    .route('/api', apiOf(dispatcher, options))
     .notFound((context) => context.json({ error: 'There is no such route.' }, 404))
-    .onError((error, context) => {
-      const status = error instanceof HTTPException ? error.status : error instanceof InputError ? 400 : 500;
-      return context.json({ error: error.message }, status);
-    });
+    .onError((error, context) => context.json({ error: error.message }, statusOf(error)));
   const server = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as Server;
   const listen = (port: number): Promise<unknown> => once(server.listen(port, site.host), 'listening');
   try {
@@ -64,4 +61,9 @@ export async function serve(
     throw error;
   }
   return { links: site.links(port, token), close };
+}
+
+function statusOf(error: Error): HTTPException['status'] {
+  if (error instanceof HTTPException) return error.status;
+  return error instanceof Conflict ? 409 : error instanceof InputError ? 400 : 500;
 }

@@ -1,13 +1,18 @@
 import { basename } from 'node:path';
 import type { Status } from '../api/learner.js';
 import type { Scatter as Sample } from '../api/scatter.js';
+import { messageOf } from '../base/errors.js';
 import { chance } from '../base/figures.js';
 import { goalOf } from '../contract/goal.js';
 import type { LearnerOptions } from '../contract/options.js';
+import { agreementOf, tallyOf } from '../project/agreement.js';
 import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
+import type { Replayer } from '../project/replayer.js';
 import { budgetOf, wordsOf } from '../project/state.js';
+import { describeSetback, describeUnused } from '../project/unused.js';
 import { testsOf } from '../tree/graph.js';
+import { describeAgreement } from '../words/agreement.js';
 import { CORRECTION_CAVEAT, runsCaveat } from '../words/caveats.js';
 import { describeClass } from '../words/describe-class.js';
 import { claimsOf, coverageOf, verdictOf } from '../words/proof.js';
@@ -15,6 +20,8 @@ import { DOWNLOADS } from './downloads.js';
 import type { Axis, Progress, Scatter, Standing, Task } from './protocol.js';
 
 const SCATTER_ROWS = 2500;
+/** Such a column goes upwards, as on a map. */
+const LATITUDE = /(?:^|[^a-z])lat(?:itude)?$/i;
 /** A bound above this says less than a coin does. */
 const LARGEST_TELLING_EXCESS = 0.5;
 
@@ -24,10 +31,13 @@ export class Views {
   /** The last one serves while the learner replays. */
   private sample: Sample | undefined;
 
-  constructor(
-    private readonly dispatcher: Dispatcher,
-    private readonly project: Project,
-  ) {}
+  private readonly project: Project;
+  private readonly replayer: Replayer;
+
+  constructor(private readonly dispatcher: Dispatcher) {
+    this.project = dispatcher.project;
+    this.replayer = dispatcher.replayer;
+  }
 
   task(): Omit<Task, 'suggestedName' | 'canPlay'> {
     const { source, wording, visibleColumns, run } = this.project;
@@ -44,38 +54,42 @@ export class Views {
   }
 
   progress(): Progress {
-    const {
-      learner,
-      course,
-      answers,
-      corrections,
-      labellers,
-      agreement = null,
-      failure = null,
-    } = this.dispatcher.status();
-    const standing = learner ? this.standingOf(learner) : null;
+    const { project, replayer } = this;
+    const { setback } = replayer;
+    const { active } = this.dispatcher;
+    const { entries, corrections } = project.state;
+    const [status, tally, agreement] = [replayer.status(), tallyOf(entries.values()), agreementOf(entries.values())];
     return {
       startedAt: this.startedAt,
-      answers,
+      answers: entries.size,
       corrections,
-      standing,
-      course: [...course],
-      labellers,
-      agreement,
-      failure,
+      setback: status && setback ? describeSetback(project.state, status.labels, setback) : null,
+      unused: status && !setback ? describeUnused(project.state, status.labels) : [],
+      isUpToDate: replayer.isUpToDate,
+      standing: status ? this.standingOf(status) : null,
+      course: [...replayer.course],
+      labellers: [...new Set([...tally.keys(), ...active])].map((name) => ({
+        name,
+        answers: tally.get(name) ?? 0,
+        isActive: active.includes(name),
+      })),
+      agreement: agreement ? { ...agreement, words: describeAgreement(agreement) } : null,
+      failure: replayer.failure ? messageOf(replayer.failure.error) : (status?.failure ?? null),
     };
   }
 
   /** By default the axes are the columns that the tree asks about first. */
   async scatter(x: string | undefined, y: string | undefined): Promise<Scatter> {
-    this.sample = (await this.dispatcher.scatter(SCATTER_ROWS)) ?? this.sample;
+    this.sample = (await this.replayer.current?.scatter(SCATTER_ROWS)) ?? this.sample;
     const { columns: types = [], values = [], open = [] } = this.sample ?? {};
     const { visibleColumns } = this.project;
     const columns = types.map(({ name }) => name).filter((name) => visibleColumns.includes(name));
-    const tree = this.dispatcher.status().learner?.tree;
+    const tree = this.replayer.status()?.tree;
     const asked = tree ? testsOf({ form: 'tree', tree, exact: true }).map(({ column }) => column) : [];
     const usual = [...new Set([...asked, ...columns])].filter((name) => columns.includes(name)).slice(0, 2);
-    const [across, upwards] = columns.filter((name) => usual.includes(name));
+    const [across, upwards] = columns
+      .filter((name) => usual.includes(name))
+      .sort((a, b) => Number(LATITUDE.test(a)) - Number(LATITUDE.test(b)));
     const axisOf = (wanted: string | undefined): Axis | null => {
       const position =
         wanted !== undefined && columns.includes(wanted) ? types.findIndex(({ name }) => name === wanted) : -1;
@@ -98,7 +112,7 @@ export class Views {
     const isCertified = goalOf(settings).isProvenBy(certificate);
     const end = isCertified ? 'certified' : labels >= (budgetOf(run) ?? Infinity) ? 'budget' : 'finished';
     const scope = [
-      ...describeClass(settings, this.dispatcher.columns ?? []),
+      ...describeClass(settings, this.replayer.columns ?? []),
       coverageOf(true, certificate ?? {}),
       ...runsCaveat({ run: run.number, runs: state.runs.length }),
       ...(audit ? [verdictOf(audit)] : []),
