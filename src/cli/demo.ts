@@ -8,6 +8,7 @@ import { readTable } from '../node/read-table.js';
 import { Project } from '../project/project.js';
 import { MemorySource } from '../source/source.js';
 import { readLabels } from '../table/labels.js';
+import { toTable } from '../table/objects.js';
 import { predict } from '../tree/predict.js';
 import { describeRun } from './describe-run.js';
 import { numberFlag } from './flags.js';
@@ -16,6 +17,10 @@ import { say } from './output.js';
 import { Watcher } from './watch.js';
 
 const TABLE = fileURLToPath(new URL('../../demo/zip-codes.csv', import.meta.url));
+const PLACES = fileURLToPath(new URL('../../demo/places.csv', import.meta.url));
+const QUESTION = `Is this town in the South of the US?
+The South is AL, AR, DC, DE, FL, GA, KY, LA, MD, MS, NC, OK, SC, TN, TX, VA and WV. You go by the state, and asktree \
+looks for a rule on the coordinates.`;
 const labelColumn = 'south';
 
 export function define(command: Command): void {
@@ -47,12 +52,17 @@ async function runDemo({ seed }: { seed: number }): Promise<void> {
 
 /** The project lives in memory, so the demo leaves nothing behind. */
 async function runOnPage(flags: PageFlags & { seed: number }): Promise<void> {
-  const table = await readTable(TABLE);
+  // A person goes by the town and state, and the rule has to do with the coordinates.
+  const [places, points] = await Promise.all([readTable(PLACES), readTable(TABLE)]);
+  const columns = [places, points].flatMap((part) =>
+    part.columnNames.map((name) => [name, Array.from({ length: part.rowCount }, (_, id) => part.text(id, name))]),
+  );
+  const table = toTable(Object.fromEntries(columns));
   const { labelOf } = readLabels(table, labelColumn);
   const project = await Project.open(undefined, new MemorySource(table, TABLE), {
-    options: { seed: flags.seed },
+    options: { seed: flags.seed, features: ['latitude', 'longitude'] },
     labelColumn,
-    wording: { question: 'Is this zip code in the Census South?', labelNames: ['Elsewhere', 'South'] },
+    wording: { question: QUESTION, labelNames: ['Elsewhere', 'South'] },
   });
-  await servePage(project, flags, (id) => labelOf(id as number)).finally(() => project.close());
+  await servePage(project, { by: 'You', ...flags }, (id) => labelOf(id as number)).finally(() => project.close());
 }
