@@ -4,17 +4,16 @@ import { get } from './api.js';
 import { NameForm } from './name-form.js';
 import { Problem } from './parts/problem.js';
 import { useFetched } from './use-fetched.js';
-import { useStored } from './use-stored.js';
+import { useName } from './use-name.js';
+import { partsOf } from './words.js';
 import { Workspace } from './workspace.js';
 
 export function App() {
   const [startedAt, setStartedAt] = useState<string>();
-  const { value: task, problem } = useFetched(() => get<Task>('task'), [startedAt]);
-  const [name, setName] = useStored<string | null>('name', null);
+  const { value: task, problem } = useFetched(() => get<Task>('task'), [startedAt], { retry: 1000 });
+  const [name, setName] = useName();
   useEffect(() => {
-    if (!task) return;
-    document.title = `${task.question} · asktree`;
-    if (name === null && task.suggestedName) setName(task.suggestedName);
+    if (task) document.title = `${partsOf(task.question)[0]} · asktree`;
   }, [task]);
 
   if (task && name !== null)
@@ -22,10 +21,10 @@ export function App() {
   return (
     <main class="welcome">
       <Problem text={problem} />
-      {task?.suggestedName === null && (
+      {task && (
         <div class="card">
           <p class="eyebrow">You are invited to label {task.table}</p>
-          <h1 dir="auto">{task.question}</h1>
+          <h1 dir="auto">{partsOf(task.question)[0]}</h1>
           <NameForm name="" action="Start labelling" onName={setName} />
         </div>
       )}

@@ -12,10 +12,16 @@ interface Pace {
   rest?: number;
   /** Load again after this long, even if nothing is known to have changed. */
   poll?: number;
+  /** The same, but only after a failure. */
+  retry?: number;
 }
 
 /** Loads whenever `causes` change, one load at a time. */
-export function useFetched<T>(load: () => Promise<T>, causes: unknown[], { rest = 0, poll }: Pace = {}): Fetched<T> {
+export function useFetched<T>(
+  load: () => Promise<T>,
+  causes: unknown[],
+  { rest = 0, poll, retry }: Pace = {},
+): Fetched<T> {
   const [fetched, setFetched] = useState<Fetched<T>>({});
   const [round, setRound] = useState(0);
   const queue = useRef(Promise.resolve());
@@ -24,11 +30,14 @@ export function useFetched<T>(load: () => Promise<T>, causes: unknown[], { rest 
     let timer: number | undefined;
     queue.current = queue.current.then(async () => {
       if (!isWanted) return;
-      await load().then(
-        (value) => setFetched({ value }),
-        (error) => setFetched(({ value }) => ({ value, problem: messageOf(error) })),
-      );
-      if (poll && isWanted) timer = setTimeout(() => setRound(round + 1), poll);
+      let again = poll;
+      try {
+        setFetched({ value: await load() });
+      } catch (error) {
+        setFetched(({ value }) => ({ value, problem: messageOf(error) }));
+        again ??= retry;
+      }
+      if (again && isWanted) timer = setTimeout(() => setRound(round + 1), again);
       await sleep(rest);
     });
     return () => {

@@ -1,12 +1,14 @@
 import { useState } from 'preact/hooks';
 
-/** State that this browser remembers. */
-export function useStored<T>(name: string, initial: T): [T, (value: T) => void] {
+/** State that this browser remembers. `given` replaces what it remembered. */
+export function useStored<T>(name: string, initial: T, given?: T): [T, (value: T) => void] {
   const key = `asktree.${name}`;
-  const [value, setValue] = useState<T>(() => JSON.parse(localStorage.getItem(key) ?? 'null') ?? initial);
-  const store = (next: T): void => {
-    setValue(next);
-    localStorage.setItem(key, JSON.stringify(next));
+  const stored = (value: T): T => {
+    localStorage.setItem(key, JSON.stringify(value));
+    return value;
   };
-  return [value, store];
+  const [value, setValue] = useState<T>(() =>
+    given ? stored(given) : (JSON.parse(localStorage.getItem(key) ?? 'null') ?? initial),
+  );
+  return [value, (next) => setValue(stored(next))];
 }

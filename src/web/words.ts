@@ -10,6 +10,12 @@ export function tone(label: Label | null): string {
   return label === null ? 'skip' : label ? 'yes' : 'no';
 }
 
+/** A question's first line, and the guidance that may follow it. */
+export function partsOf(question: string): [string, string] {
+  const [first, ...rest] = question.trim().split('\n');
+  return [first, rest.join('\n').trim()];
+}
+
 export function cellText(value: unknown): string {
   return typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
 }

@@ -28,8 +28,13 @@ interface Props {
 
 export function Workspace({ task, name, onRename, onServerStart }: Props) {
   const labeller = useLabeller(name);
-  const { value: progress, problem } = useFetched(() => get<Progress>('status'), [labeller.steps], STATUS_PACE);
   const [sheet, setSheet] = useState<Sheet>();
+  // To wait is to tell the learner the newest answer, which makes undoing it slow.
+  const { value: progress, problem } = useFetched(
+    () => get<Progress>('status', { wait: String(sheet === 'Downloads') }),
+    [labeller.steps, sheet],
+    STATUS_PACE,
+  );
   const [showsPanel, setShowsPanel] = useStored('panel', true);
   const [hasKeys, setHasKeys] = useStored('keys', true);
   const final = progress?.standing?.stopped ? progress.standing : undefined;
@@ -68,10 +73,15 @@ export function Workspace({ task, name, onRename, onServerStart }: Props) {
       <div class={showsPanel ? 'workspace with-panel' : 'workspace'}>
         <main>
           <Problem text={labeller.problem ?? problem ?? progress?.failure} />
-          {final && labeller.isFinished ? (
+          {final && labeller.turn.done ? (
             <Finish task={task} standing={final} />
           ) : (
             <Question task={task} labeller={labeller} />
+          )}
+          {progress?.setback && (
+            <p class="notice setback" role="status">
+              {progress.setback}
+            </p>
           )}
           <Recent task={task} name={name} steps={labeller.steps} onHistory={() => setSheet('History')} />
         </main>

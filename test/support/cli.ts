@@ -55,5 +55,13 @@ export async function serving({ start }, args, wrapper) {
     server.child.kill(signal);
     return server.done;
   };
-  return { link, origin, headers, send, stop, call: async (path, body) => (await send(path, body)).json() };
+  return {
+    link,
+    pid: server.child.pid,
+    origin,
+    headers,
+    send,
+    stop,
+    call: async (path, body) => (await send(path, body)).json(),
+  };
 }

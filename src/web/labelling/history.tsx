@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.js';
 import type { Label } from '../../base/label.js';
 import type { History, HistoryEntry, Task } from '../../server/protocol.js';
-import { get, post } from '../api.js';
+import { get, post, Unreachable } from '../api.js';
 import { Problem } from '../parts/problem.js';
 import { useFetched } from '../use-fetched.js';
 import { labelName, tone, whole } from '../words.js';
@@ -19,12 +19,12 @@ interface Props {
 
 /** It loads only when asked to, as colleagues' answers would move the rows under the pointer. */
 export function HistoryList({ task, name, onChange }: Props) {
-  const [view, setView] = useState({ isOwn: true, offset: 0 });
-  const { isOwn, offset } = view;
-  const load = () => get<History>('history', { by: isOwn ? name : undefined, offset, limit: PAGE });
-  const { value: { total, entries } = { total: 0 }, problem } = useFetched(load, [view]);
+  const [view, setView] = useState({ isOwn: true, search: '', offset: 0 });
+  const { isOwn, search, offset } = view;
+  const load = () => get<History>('history', { by: isOwn ? name : undefined, search, offset, limit: PAGE });
+  const { value: { total, entries } = { total: 0 }, problem } = useFetched(load, [view], { rest: 150 });
   const turner = (text: string, to: number, isPossible: boolean) => (
-    <button type="button" aria-disabled={!isPossible} onClick={() => isPossible && setView({ isOwn, offset: to })}>
+    <button type="button" aria-disabled={!isPossible} onClick={() => isPossible && setView({ ...view, offset: to })}>
       {text}
     </button>
   );
@@ -32,13 +32,20 @@ export function HistoryList({ task, name, onChange }: Props) {
     <div class="history">
       <p class="notice">{task.correctionCaveat}</p>
       <div class="history-tools">
+        <input
+          type="search"
+          aria-label="Search the answers"
+          placeholder="Search cells, row, answer or name"
+          maxLength={200}
+          onInput={({ currentTarget }) => setView({ isOwn, search: currentTarget.value, offset: 0 })}
+        />
         <fieldset class="segments" aria-label="Whose answers">
           {[true, false].map((own) => (
             <button
               key={own}
               type="button"
               aria-pressed={own === isOwn}
-              onClick={() => setView({ isOwn: own, offset: 0 })}
+              onClick={() => setView({ isOwn: own, search, offset: 0 })}
             >
               {own ? 'Mine' : 'Everyone’s'}
             </button>
@@ -51,10 +58,16 @@ export function HistoryList({ task, name, onChange }: Props) {
         {turner('Older', offset + PAGE, offset + PAGE < total)}
       </div>
       <Problem text={problem} />
-      {entries?.length === 0 && <p class="empty">No answers yet.</p>}
+      {entries?.length === 0 && <p class="empty">{search.trim() ? 'No answer matches.' : 'No answers yet.'}</p>}
       <ol>
         {entries?.map((entry) => (
-          <Entry key={`${entry.id} ${entry.label}`} entry={entry} task={task} name={name} onChange={onChange} />
+          <Entry
+            key={`${isOwn} ${entry.id} ${entry.ticket}`}
+            entry={entry}
+            task={task}
+            name={name}
+            onChange={onChange}
+          />
         ))}
       </ol>
     </div>
@@ -64,31 +77,36 @@ export function HistoryList({ task, name, onChange }: Props) {
 function Entry({ entry: loaded, task, name, onChange }: Props & { entry: HistoryEntry }) {
   const [entry, setEntry] = useState(loaded);
   const [problem, setProblem] = useState<string>();
-  const { id, row, by, at, isChanged, second } = entry;
+  const { id, ticket, row, by, at, isChanged, second, own } = entry;
   const change = async (label: Label | null): Promise<void> => {
     try {
-      await post('change', { by: name, id, label });
-      setEntry({ ...entry, label, by: name, at: new Date().toISOString(), isChanged: true });
+      const reply = await post<{ ticket: string }>('change', { by: name, id, ticket, label });
+      setEntry({ ...entry, ...reply, label, by: name, at: new Date().toISOString(), isChanged: true });
       setProblem(undefined);
       onChange();
     } catch (error) {
-      setProblem(`The change was not saved. ${messageOf(error)}`);
+      const fate = error instanceof Unreachable ? 'may not have been saved, so try again' : 'was not saved';
+      setProblem(`The change ${fate}. ${messageOf(error)}`);
     }
   };
+  const said = (who: string, label: Label | null) => (
+    <span class={label === entry.label ? '' : 'disputed'}>
+      {' · '}
+      <bdi>{who}</bdi> said <bdi>{labelName(label, task)}</bdi>
+    </span>
+  );
+  const isColleagues = own && by !== name;
   return (
     <li>
       <details>
         <summary>
           <Summary id={id} row={row} columns={task.columns} />
           <span class="hint">
-            <bdi>{by}</bdi> · {TIME.format(new Date(at))}
+            <bdi>{by}</bdi>
+            {isColleagues && '’s answer counts'} · {TIME.format(new Date(at))}
             {isChanged && ' · changed'}
-            {second && (
-              <span class={second.label === entry.label ? '' : 'disputed'}>
-                {' · '}
-                <bdi>{second.by}</bdi> said <bdi>{labelName(second.label, task)}</bdi>
-              </span>
-            )}
+            {isColleagues && said('you', own.label)}
+            {second && !(isColleagues && second.by === name) && said(second.by, second.label)}
           </span>
         </summary>
         <Fields row={row} columns={task.columns} />

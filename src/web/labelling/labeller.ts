@@ -1,32 +1,44 @@
 import { messageOf } from '../../base/errors.js';
 import type { Label } from '../../base/label.js';
-import type { Card, Turn } from '../../server/protocol.js';
-import { post, Unreachable } from '../api.js';
+import type { Card, Receipt, Turn } from '../../server/protocol.js';
+import { Conflict, post, Unreachable } from '../api.js';
 import { sleep } from '../use-fetched.js';
 
 const RETRY_MILLISECONDS = 500;
+/** Nobody reads a row in this time, so a key within it is the second half of a double tap. */
+const GLANCE_MILLISECONDS = 300;
+/** Keys that come closer than this after a refused one are one held key, even if the browser does not say so. */
+const HELD_MILLISECONDS = 150;
 const PLAY = { leastCount: 1, growth: 0.03, milliseconds: 80 };
 const ROWS_FOR_PACE = { least: 8, most: 40 };
+const NO_TURN: Turn = { card: null, done: false, waitingFor: [], putOff: 0, lastReceipt: null };
+const NAMES = { answer: 'answer', later: '“Later”', undo: '“Undo”', play: '“Play”' };
 
 export type Step = { kind: 'answer'; label: Label | null } | { kind: 'later' | 'undo' | 'nothing to undo' };
+type Action = keyof typeof NAMES;
 
 /**
- * One person's turn at labelling. A row changes only in reply to what they did, and keys do nothing until then,
- * so that an answer is always for the row that they saw.
+ * One person's turn at labelling. A row changes only in reply to what they did. Each action names what it is about,
+ * so it can be sent again until a reply comes: it is applied once, or else `problem` or `refusal` says why not.
  */
 export class Labeller {
-  card: Card | null = null;
+  turn = NO_TURN;
   lastStep: Step | undefined;
   /** Counts what this person did, so that other views know when to load again. */
   steps = 0;
+  /** What went wrong with an action that was sent. */
   problem: string | undefined;
-  /** Whether a step awaits its reply. */
-  isBusy = false;
+  /** Why the last key or click was not sent. */
+  refusal: string | undefined;
+  /** The action that awaits its reply. */
+  pending: Action | undefined;
   isPlaying = false;
-  isFinished = false;
-  shownAt = 0;
+  private shownAt = 0;
+  private quietUntil = 0;
   /** The request for a row that is under way. A step sets it aside. */
   private seeking: symbol | undefined;
+  /** This tab's answers. Undo goes through them first, whatever another tab has done since. */
+  private readonly receipts: number[] = [];
   private seconds: number[] = [];
   private played = 0;
 
@@ -41,62 +53,60 @@ export class Labeller {
     return sorted.length < ROWS_FOR_PACE.least ? undefined : sorted[sorted.length >> 1];
   }
 
-  /** Asks for a row until there is one, or none is needed. */
-  async seek(): Promise<void> {
+  /** Asks for a row until there is one, or none is needed. With `putOff`, one that was just put off will do. */
+  async seek(putOff = false): Promise<void> {
     const attempt = Symbol();
     this.seeking = attempt;
     while (this.seeking === attempt) {
-      const turn = await post<Turn>('next', { by: this.by, wait: true }).catch(() => sleep(RETRY_MILLISECONDS));
-      if (this.seeking !== attempt || !turn) continue;
-      this.show(turn);
+      const turn = await post<Turn>('next', { by: this.by, wait: 1, putOff }).catch(() => sleep(RETRY_MILLISECONDS));
+      if (this.seeking === attempt && turn) this.show(turn);
     }
   }
 
   answer(label: Label | null): void {
-    if (!this.card || this.isBusy) return;
-    this.seconds = [...this.seconds, (performance.now() - this.shownAt) / 1000].slice(-ROWS_FOR_PACE.most);
-    const body = { by: this.by, id: this.card.id, label };
-    this.step(async () => [await this.insist('answer', body), { kind: 'answer', label }]);
+    this.stepOnRow('answer', async ({ id, ticket }) => {
+      this.seconds = [...this.seconds, (performance.now() - this.shownAt) / 1000].slice(-ROWS_FOR_PACE.most);
+      const { reply, wasResent } = await this.insist<Turn & Receipt>('answer', { id, ticket, label });
+      if (reply.isRepeat && !wasResent)
+        this.refusal = `Row ${id} had this answer already, from another tab or another person under your name.`;
+      else this.receipts.push(reply.receipt);
+      return [reply, { kind: 'answer', label }];
+    });
   }
 
   later(): void {
-    const { by, card } = this;
-    if (card) this.step(async () => [await post<Turn>('later', { by, id: card.id }), { kind: 'later' }]);
+    this.stepOnRow('later', async ({ id, ticket }) => [
+      (await this.insist<Turn>('later', { id, ticket })).reply,
+      { kind: 'later' },
+    ]);
   }
 
   undo(): void {
-    this.step(async () => {
-      const turn = await post<Turn & { undone: boolean }>('undo', { by: this.by });
-      return [turn, { kind: turn.undone ? 'undo' : 'nothing to undo' }];
+    if (!this.admits('undo')) return;
+    this.step('undo', async () => {
+      const receipt = this.receipts.at(-1) ?? this.turn.lastReceipt;
+      if (receipt === null) return [this.turn, { kind: 'nothing to undo' }];
+      const { reply } = await this.insist<Turn>('undo', { receipt }).catch((error) => {
+        if (error instanceof Conflict) this.receipts.pop();
+        throw error;
+      });
+      this.receipts.pop();
+      return [reply, { kind: 'undo' }];
     });
   }
 
   /** Lets stored answers in, slowly at first, until the run ends or this is called again. */
   togglePlaying(): void {
-    this.isPlaying = !this.isPlaying && !this.isBusy;
+    this.isPlaying = !this.isPlaying && !this.pending;
     if (this.isPlaying) this.play();
     else this.onChange();
   }
 
-  private play(): void {
-    this.step(async () => {
-      let turn: Turn;
-      do {
-        const count = Math.max(PLAY.leastCount, Math.round(this.played * PLAY.growth));
-        [turn] = await Promise.all([post<Turn>('play', { by: this.by, count }), sleep(PLAY.milliseconds)]);
-        this.played += count;
-        this.card = turn.card ?? this.card;
-        this.noteStep();
-      } while (this.isPlaying && !turn.done);
-      return [turn, undefined];
-    });
-  }
-
   /** Others may finish the run, and a changed answer may open it again. */
   setFinished(isFinished: boolean): void {
-    if (this.isBusy || isFinished === this.isFinished) return;
+    if (this.pending || isFinished === this.turn.done) return;
     if (isFinished) this.confirmFinished();
-    else this.show({ card: null, done: false });
+    else this.show({ ...this.turn, done: false });
   }
 
   noteStep(): void {
@@ -104,55 +114,92 @@ export class Labeller {
     this.onChange();
   }
 
-  /** Gives the row back, so that nobody waits for its lease to lapse. */
+  /** Gives the row back, so that nobody waits for it. */
   leave(): void {
     this.seeking = undefined;
     post('release', { by: this.by }).catch(() => {});
+  }
+
+  private play(): void {
+    this.step('play', async () => {
+      let turn: Turn;
+      do {
+        const count = Math.max(PLAY.leastCount, Math.round(this.played * PLAY.growth));
+        [turn] = await Promise.all([post<Turn>('play', { by: this.by, count }, null), sleep(PLAY.milliseconds)]);
+        this.played += count;
+        if (turn.card) this.turn = turn;
+        this.noteStep();
+      } while (this.isPlaying && !turn.done);
+      this.receipts.length = 0;
+      return [turn, undefined];
+    });
   }
 
   /** The status may be older than this person's last undo. */
   private async confirmFinished(): Promise<void> {
     const { steps } = this;
     const turn = await post<Turn>('next', { by: this.by }).catch(() => undefined);
-    if (turn?.done && steps === this.steps && !this.isBusy) this.show(turn);
+    if (turn?.done && steps === this.steps && !this.pending) this.show(turn);
   }
 
-  private async step(request: () => Promise<[Turn, Step | undefined]>): Promise<void> {
-    if (this.isBusy) return;
-    this.isBusy = true;
+  private admits(action: Action): boolean {
+    const now = performance.now();
+    // A slip is often noticed at once, and taking it back needs no look at the new row.
+    const isEarly = now < this.quietUntil && (action !== 'undo' || this.lastStep?.kind === 'undo');
+    const reason =
+      (this.pending && 'your last step is still on its way') ||
+      (action !== 'undo' && !this.turn.card && 'there was no row to apply it to') ||
+      (isEarly && 'the row had only just appeared');
+    this.refusal = reason ? `That ${NAMES[action]} was not taken: ${reason}.` : undefined;
+    if (reason) this.quietUntil = Math.max(this.quietUntil, now + HELD_MILLISECONDS);
+    this.onChange();
+    return !reason;
+  }
+
+  private stepOnRow(action: Action, request: (card: Card) => Promise<[Turn, Step]>): void {
+    if (this.admits(action)) this.step(action, () => request(this.turn.card as Card));
+  }
+
+  private async step(action: Action, request: () => Promise<[Turn, Step | undefined]>): Promise<void> {
+    this.pending = action;
     this.seeking = undefined;
     this.onChange();
-    let turn: Turn = { card: this.card, done: this.isFinished };
+    let { turn } = this;
     try {
       [turn, this.lastStep] = await request();
       this.problem = undefined;
     } catch (error) {
-      this.problem = messageOf(error);
+      this.problem = `Your ${NAMES[action]} was not saved. ${messageOf(error)}`;
+      this.lastStep = undefined;
+      // After any other failure the row stays, to try again.
+      if (error instanceof Conflict) turn = NO_TURN;
     }
-    this.isBusy = this.isPlaying = false;
+    this.pending = undefined;
+    this.isPlaying = false;
     this.steps++;
     this.show(turn);
   }
 
-  /** Repeats a request until the server is back. Sending an answer twice does no harm. */
-  private async insist(path: string, body: object): Promise<Turn> {
-    for (;;) {
+  /** Repeats a request until the server answers. */
+  private async insist<T>(action: Action, body: object): Promise<{ reply: T; wasResent: boolean }> {
+    for (let wasResent = false; ; wasResent = true) {
       try {
-        return await post<Turn>(path, body);
+        return { reply: await post<T>(action, { by: this.by, ...body }), wasResent };
       } catch (error) {
-        if (!(error instanceof Unreachable)) throw new Error(`Your answer was not saved. ${messageOf(error)}`);
-        this.problem = `${error.message} Keep this page open, and your answer is sent when it is back.`;
+        if (!(error instanceof Unreachable)) throw error;
+        this.problem = `${error.message} Keep this page open, and your ${NAMES[action]} is sent when it is back.`;
         this.onChange();
         await sleep(RETRY_MILLISECONDS);
       }
     }
   }
 
-  private show({ card, done }: Turn): void {
-    this.card = card;
-    this.isFinished = done && !card;
+  private show(turn: Turn): void {
+    this.turn = turn;
     this.shownAt = performance.now();
-    if (card || done) this.seeking = undefined;
+    // The first row follows no key.
+    if (this.steps > 0) this.quietUntil = this.shownAt + GLANCE_MILLISECONDS;
+    if (turn.card || turn.done) this.seeking = undefined;
     else if (!this.seeking) this.seek();
     this.onChange();
   }

@@ -1,20 +1,29 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Task } from '../../server/protocol.js';
+import { count } from '../../base/text.js';
+import type { Task, Turn } from '../../server/protocol.js';
+import { focusRow } from '../focus.js';
 import { Icon } from '../parts/icon.js';
-import { labelName, tone } from '../words.js';
+import { labelName, partsOf, tone } from '../words.js';
 import { Fields } from './fields.js';
 import type { Labeller, Step } from './labeller.js';
+import { useOverflow } from './use-overflow.js';
 
-/** A second click within this time is a double click, and would answer a row that nobody has seen. */
-const GLANCE_MILLISECONDS = 200;
+const NAMES = new Intl.ListFormat('en');
 
 export function Question({ task, labeller }: { task: Task; labeller: Labeller }) {
-  const { card, lastStep, steps, isPlaying } = labeller;
-  const box = useRef<HTMLDivElement>(null);
+  const { turn, lastStep, steps, isPlaying, refusal } = labeller;
+  const { card } = turn;
+  const [question, guidance] = partsOf(task.question);
+  const box = useRef<HTMLElement>(null);
+  const hasMore = useOverflow(box);
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) focusRow();
+  }, []);
   useLayoutEffect(() => {
     if (!box.current || isPlaying) return;
     // The box never shrinks, so that the buttons stay under the pointer.
     box.current.style.setProperty('--tallest', `${box.current.offsetHeight}px`);
+    box.current.scrollTo({ top: 0 });
     if (box.current.getBoundingClientRect().top < 0) scrollTo({ top: 0 });
   }, [card?.id]);
   useLayoutEffect(() => {
@@ -27,7 +36,11 @@ export function Question({ task, labeller }: { task: Task; labeller: Labeller })
       class={kind}
       aria-keyshortcuts={key}
       aria-disabled={isPlaying || (!card && kind !== 'undo')}
-      onClick={({ detail }) => (detail < 2 || performance.now() - labeller.shownAt > GLANCE_MILLISECONDS) && act()}
+      onClick={({ detail: clicks }) => {
+        // If a click left the focus here, Space would answer the next row instead of scrolling it.
+        if (clicks > 0) focusRow();
+        act();
+      }}
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
     >
       <bdi>{text}</bdi>
@@ -35,11 +48,9 @@ export function Question({ task, labeller }: { task: Task; labeller: Labeller })
     </button>
   );
   return (
-    <section class="card question" aria-labelledby="question">
+    <div class="card question">
       <div class="question-head">
-        <h1 id="question" dir="auto">
-          {task.question}
-        </h1>
+        <h1 dir="auto">{question}</h1>
         {task.canPlay && (
           <button type="button" class="primary" onClick={() => labeller.togglePlaying()}>
             <Icon name={isPlaying ? 'pause' : 'play'} />
@@ -47,23 +58,42 @@ export function Question({ task, labeller }: { task: Task; labeller: Labeller })
           </button>
         )}
       </div>
-      <div ref={box} class="row" aria-live={isPlaying ? 'off' : 'polite'} aria-atomic="true">
-        <div class="row-head">
-          {card && (
-            <span class="eyebrow" data-row={card.id}>
-              Row <bdi>{card.id}</bdi>
-            </span>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard. */}
+      <section ref={box} class="row" tabIndex={0} aria-label="The row">
+        <div aria-live={isPlaying ? 'off' : 'polite'} aria-atomic="true">
+          <div class="row-head">
+            {card && (
+              <span class="eyebrow" data-row={card.id}>
+                Row <bdi>{card.id}</bdi>
+              </span>
+            )}
+            {lastStep && !isPlaying && <LastStep key={steps} step={lastStep} task={task} />}
+          </div>
+          {card?.isBack && (
+            <p class="notice">You put this row off, and now it is needed. Skip it if nobody could tell.</p>
           )}
-          {lastStep && !isPlaying && <LastStep key={steps} step={lastStep} task={task} />}
+          {card?.heldBy && (
+            <p class="notice">
+              <bdi>{card.heldBy}</bdi> has this row too, and the run was waiting for it. The first answer counts.
+            </p>
+          )}
+          {card ? (
+            <Fields row={card.row} columns={task.columns} />
+          ) : (
+            <Waiting turn={turn} onPutOff={() => labeller.seek(true)} />
+          )}
         </div>
-        {card?.isBack && (
-          <p class="notice">You put this row off, and now it is needed. Skip it if nobody could tell.</p>
+        {guidance && (
+          <p class="guidance" dir="auto">
+            {guidance}
+          </p>
         )}
-        {card ? (
-          <Fields row={card.row} columns={task.columns} />
-        ) : (
-          <p class="waiting">Waiting for the next row. asktree is thinking, or needs a row that a colleague holds.</p>
-        )}
+      </section>
+      <div class="row-foot">
+        <span class="refusal" role="status">
+          {refusal}
+        </span>
+        {hasMore && !refusal && <span aria-hidden="true">The row goes on below ↓</span>}
       </div>
       <div class="answers">
         {button('yes', task.labelNames[1], 'Y', () => labeller.answer(1))}
@@ -72,7 +102,34 @@ export function Question({ task, labeller }: { task: Task; labeller: Labeller })
         {button('later', 'Later', 'L', () => labeller.later())}
         {button('undo', 'Undo', 'U', () => labeller.undo())}
       </div>
-    </section>
+    </div>
+  );
+}
+
+function Waiting({ turn: { waitingFor, putOff }, onPutOff }: { turn: Turn; onPutOff(): void }) {
+  return (
+    <div class="waiting">
+      {waitingFor.length > 0 && (
+        <p>
+          Waiting for <bdi>{NAMES.format(waitingFor)}</bdi>. If no answer comes within a few seconds, you get the row.
+        </p>
+      )}
+      {putOff > 0 && (
+        <>
+          <p>The run cannot go on without the {count(putOff, 'row')} that you put off.</p>
+          <button
+            type="button"
+            onClick={() => {
+              focusRow();
+              onPutOff();
+            }}
+          >
+            Show {putOff > 1 ? 'one' : 'it'} now
+          </button>
+        </>
+      )}
+      {waitingFor.length + putOff === 0 && <p>Working out which row to ask about next.</p>}
+    </div>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { History, Task } from '../../server/protocol.js';
 import { get } from '../api.js';
 import { useFetched } from '../use-fetched.js';
-import { labelName, tone, whole } from '../words.js';
+import { labelName, tone } from '../words.js';
 import { Summary } from './fields.js';
 
 const SHOWN = 5;
@@ -19,13 +19,13 @@ export function Recent({ task, name, steps, onHistory }: Props) {
   return (
     <section class="recent" aria-labelledby="recent">
       <div class="section-head">
-        <h2 id="recent">Your answers · {whole(value.total)}</h2>
+        <h2 id="recent">Your latest answers</h2>
         <button type="button" class="link" onClick={onHistory}>
           Review or change
         </button>
       </div>
       <ol>
-        {value.entries.map(({ id, row, label }) => (
+        {value.entries.map(({ id, row, label: counted, own: { label } = { label: counted } }) => (
           <li key={id}>
             <bdi class={`chip ${tone(label)}`}>{labelName(label, task)}</bdi>
             <Summary id={id} row={row} columns={task.columns} />

@@ -7,11 +7,11 @@ export function useLabeller(name: string): Labeller {
   useEffect(() => {
     const listening = new AbortController();
     addEventListener('pagehide', () => labeller.leave(), listening);
-    addEventListener('pageshow', ({ persisted }) => persisted && labeller.seek(), listening);
-    // An answer that waits for the server is kept nowhere else.
+    addEventListener('pageshow', ({ persisted }) => persisted && !labeller.turn.card && labeller.seek(), listening);
+    // An action that waits for the server is kept nowhere else.
     addEventListener(
       'beforeunload',
-      (event) => labeller.isBusy && labeller.problem && event.preventDefault(),
+      (event) => labeller.pending && labeller.problem && event.preventDefault(),
       listening,
     );
     labeller.seek();

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { focusRow } from '../focus.js';
 import { Icon } from './icon.js';
 
 interface Props {
@@ -11,7 +12,13 @@ interface Props {
 
 export function Dialog({ title, isWide, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement;
+    // A button that was clicked does not get the focus back, or the next Space would open this again.
+    const wasTabbedTo = opener.matches('button:focus-visible');
+    dialog.current?.showModal();
+    return () => queueMicrotask(() => (wasTabbedTo && opener.isConnected ? opener.focus() : focusRow()));
+  }, []);
   return (
     <dialog ref={dialog} class={isWide ? 'wide' : ''} aria-labelledby="dialog-title" closedby="any" onClose={onClose}>
       <div class="dialog-head">

@@ -3,6 +3,7 @@ import { count } from '../../base/text.js';
 import type { Scatter, Standing, Task } from '../../server/protocol.js';
 import type { Tree } from '../../tree/tree.js';
 import { get } from '../api.js';
+import { focusRow } from '../focus.js';
 import { useFetched } from '../use-fetched.js';
 import { whole } from '../words.js';
 import { Chart, PLOT } from './chart.js';
@@ -14,6 +15,7 @@ const BOX: Sides<[number, number]> = { x: [PLOT.left, PLOT.right], y: [PLOT.bott
 
 export function OpenRows({ task, standing: { tree, openRows, labels } }: { task: Task; standing: Standing }) {
   const [chosen, setChosen] = useState<Partial<Sides<string>>>({});
+  const [usesPointer, setUsesPointer] = useState(false);
   // Each label closes its own row. The picture changes only when more rows than that close.
   const causes = [chosen, openRows + labels];
   const { value: scatter } = useFetched(() => get<Scatter>('scatter', chosen), causes, { rest: 1000 });
@@ -35,7 +37,11 @@ export function OpenRows({ task, standing: { tree, openRows, labels } }: { task:
                     <select
                       aria-label={side === 'x' ? 'Column across' : 'Column upwards'}
                       value={chosen[side] ?? scatter[side].name}
+                      onPointerDown={() => setUsesPointer(true)}
+                      onKeyDown={() => setUsesPointer(false)}
                       onChange={({ currentTarget }) => {
+                        // Here the keys pick columns. Whoever uses them for that moves on with Tab.
+                        if (usesPointer) focusRow();
                         setChosen({ x: scatter.x?.name, y: scatter.y?.name, ...chosen, [side]: currentTarget.value });
                       }}
                     >

@@ -2,7 +2,8 @@ import { count } from '../../base/text.js';
 import type { Progress } from '../../server/protocol.js';
 import { whole } from '../words.js';
 
-export function Team({ progress: { labellers, agreement } }: { progress: Progress }) {
+export function Team({ progress: { labellers, agreement, answers } }: { progress: Progress }) {
+  const seconds = labellers.reduce((total, person) => total + person.answers, 0) - answers;
   if (labellers.length < 2 && !agreement) return null;
   return (
     <section class="card team" aria-labelledby="team">
@@ -15,12 +16,8 @@ export function Team({ progress: { labellers, agreement } }: { progress: Progres
           </li>
         ))}
       </ul>
-      {agreement && agreement.pairs > 0 && (
-        <p>
-          The answers agree on <b>{whole(agreement.agreed)}</b> of <b>{count(agreement.pairs, 'row')}</b> asked twice
-          {agreement.kappa !== null && <span class="hint"> (κ = {agreement.kappa.toFixed(2)})</span>}.
-        </p>
-      )}
+      {seconds > 0 && <p class="hint">These include {count(seconds, 'second opinion')}.</p>}
+      {agreement && <p>{agreement.words}</p>}
     </section>
   );
 }

@@ -1,0 +1,46 @@
+import { expect, it } from 'vitest';
+import { answerMany, answersOf, inEachBrowser, served } from '../support/page.js';
+
+inEachBrowser((visit) => {
+  it('names an absent colleague, and hands over their row long before the lease lapses', async () => {
+    const { server } = await served(['--budget', '1', '--lease', '600']);
+    const { page, shown, press, signIn, sees } = await visit(server.link.replace(/&by=.*/, ''));
+    await page.getByLabel('Your name').waitFor();
+    const { card } = await server.call('next', { by: 'Gone', wait: true });
+    await signIn('Bo');
+    await sees('Waiting for Gone');
+    expect(await shown()).toBe(card.id);
+    await sees('Gone has this row too');
+    await press('y');
+    await server.call('answer', { by: 'Gone', id: card.id, ticket: card.ticket, label: 0 });
+    expect((await server.call('history')).entries).toMatchObject([{ by: 'Bo', label: 1, second: { by: 'Gone' } }]);
+  });
+
+  it('brings other rows after Later, and the same one only when asked', async () => {
+    const { server } = await served(['--budget', '30']);
+    const { page, shown, press, sees } = await visit(server.link);
+    const putOff = [await shown()];
+    while (putOff.length < 3) putOff.push(await press('l'));
+    expect(new Set(putOff).size).toBe(3);
+
+    const last = (await served(['--budget', '1'])).server;
+    await page.goto(last.link);
+    const only = await shown();
+    await page.keyboard.press('l');
+    await sees('cannot go on without the 1 row that you put off');
+    await page.getByRole('button', { name: 'Show it now' }).click();
+    expect(await shown()).toBe(only);
+    await press('s');
+    expect(await answersOf(last)).toEqual([[only, null]]);
+  });
+
+  it('puts agreement in words, and accounts for second opinions', async () => {
+    const { server } = await served(['--twice', '1']);
+    await answerMany(server, 'Bo', 24);
+    await answerMany(server, 'Cy', 24, (row) => Number(row.y) % 2);
+    const { page, sees } = await visit(server.link);
+    await sees(/agree on \d+ of 24 rows asked twice. That is not much more than luck/);
+    expect(await page.locator('.team').textContent()).toMatch(/Bo 24.*Cy 24.*24 second opinions/);
+    expect(await page.locator('aside').textContent()).not.toContain('κ');
+  });
+});
