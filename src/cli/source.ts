@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../base/errors.js';
 import { flagOf } from '../base/flags.js';
-import { kindOf } from '../database/address.js';
+import { kindOf } from '../database/kind.js';
 import { STANDARD_INPUT } from '../node/files.js';
 import { MemorySource, type Source } from '../source/source.js';
 import { FILE_ARGUMENT } from './flags.js';

@@ -1,4 +1,4 @@
-import { open, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { quote } from '../base/text.js';
@@ -6,7 +6,9 @@ import { fileProblem } from '../node/files.js';
 import type { Connection } from './connection.js';
 import { DuckDbConnection } from './engines/duckdb.js';
 import { PostgresConnection } from './engines/postgres.js';
+import { withoutBareUser } from './engines/postgres-options.js';
 import { TrinoConnection } from './engines/trino.js';
+import { kindOf } from './kind.js';
 
 export interface Address {
   connection: Connection;
@@ -18,26 +20,13 @@ export interface Address {
 
 const SECRET_PARAMETER = /pass|pwd|token|secret/i;
 
-/** What a TABLE argument is, if an engine can read it. */
-export async function kindOf(location: string): Promise<'url' | 'duckdb' | 'folder' | 'parquet' | undefined> {
-  if (/^\s*[a-z][\w+.:-]+:\/\//i.test(location)) return 'url';
-  const stats = await stat(location).catch(() => undefined);
-  if (stats?.isDirectory()) return 'folder';
-  // To read from a pipe would take its first bytes away.
-  const file = stats?.isFile() ? await open(location).catch(() => undefined) : undefined;
-  if (!file) return undefined;
-  const start = (await file.read(Buffer.alloc(16), 0, 16).finally(() => file.close())).buffer.toString('latin1');
-  // The zero bytes are part of the version. They tell a database from a text that happens to say DUCK there.
-  if (start.startsWith('DUCK', 8) && start.endsWith('\0\0')) return 'duckdb';
-  return start.startsWith('PAR1') ? 'parquet' : undefined;
-}
-
-export async function addressOf(location: string): Promise<Address> {
+export async function addressOf(location: string, isFirstReading: boolean): Promise<Address> {
   const kind = await kindOf(location);
-  if (kind === 'url') return serverAddress(location);
+  if (kind === 'url') return serverAddress(withoutBareUser(location));
   if (kind) {
     const path = resolve(location);
-    return { connection: new DuckDbConnection(path, kind !== 'duckdb'), location: path, redact: (text) => text };
+    const connection = new DuckDbConnection(path, kind !== 'duckdb', isFirstReading);
+    return { connection, location: path, redact: (text) => text };
   }
   if (/password\s*=|:.*@/i.test(location))
     throw new InputError('A server is named by a URL, such as postgres://user@host/database.');

@@ -30,6 +30,10 @@ export interface Engine {
   bitmap(integer: string): { word: string; bit: string; or: string };
   /** For an engine in which a long chain of ORs is slow. */
   anyOf?(tests: readonly string[]): string;
+  /** For an engine that limits the values in a SELECT. `asJson` puts many in one, as a JSON list of texts. */
+  width?: { most: number; asJson(values: readonly string[]): string };
+  /** For an engine whose hashes may change between versions: some rows, and their digest and bits in the usual ones. */
+  hashCheck?: { from: string; columns: StoredColumn[]; usual: string };
 }
 
 /** A table's name in parts, or a query. */
@@ -39,7 +43,7 @@ export interface Located {
   /** What follows FROM. */
   from: string;
   columns: StoredColumn[];
-  /** Whether the connection sees the same rows for as long as it lasts, or else knows when they may have changed. */
+  /** Whether the rows cannot change while the connection lasts, or else `wasTouched` misses no change. */
   isSteady: boolean;
   /** Columns in which the engine allows no value twice. */
   unique: string[];
@@ -47,6 +51,7 @@ export interface Located {
 
 /** A read-only line to an engine. It takes one call at a time. */
 export interface Connection {
+  /** It is final once the connection is open. */
   readonly engine: Engine;
   /** Connects, or connects again. */
   open(): Promise<void>;
@@ -55,8 +60,10 @@ export interface Connection {
   run(sql: string, signal: AbortSignal): Promise<Cell[][]>;
   /** Whether opening again and repeating the query may help. */
   isTransient(error: unknown): boolean;
-  /** Whether the files behind the table were written to since the last call. */
-  wasTouched?(): Promise<boolean>;
+  /** Lets the calls of `work` see the database at one moment. */
+  inSnapshot?<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T>;
+  /** Whether the table may have been written to since the last call. `run` is for a query that scans it. */
+  wasTouched?(run: (sql: string) => Promise<Cell[][]>): Promise<boolean>;
   close(): Promise<void>;
 }
 

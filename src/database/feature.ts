@@ -4,6 +4,7 @@ import { spellingsOf } from '../sql/columns.js';
 import type { Dialect } from '../sql/dialects.js';
 import { categoryLiterals, sqlColumn } from '../sql/sql-column.js';
 import type { Cell } from './connection.js';
+import { clamp, type Range } from './ranges.js';
 
 /** A column as the learner sees it. It is read by the very SQL that an exported rule has, so the two agree. */
 export class SqlFeature {
@@ -15,6 +16,8 @@ export class SqlFeature {
     readonly type: Feature,
     missing: readonly string[],
     private readonly dialect: Dialect,
+    /** A value beyond it counts as its nearer end. */
+    private readonly range: Range,
   ) {
     const { value, isMissing } = sqlColumn(type, missing, dialect);
     this.value = type.hasMissing ? `CASE WHEN ${isMissing} THEN NULL ELSE ${value} END` : value;
@@ -23,11 +26,11 @@ export class SqlFeature {
     );
   }
 
-  /** As in a file, an infinity becomes the largest double, and a category that is not listed becomes −1. */
+  /** As in a file, a category that is not listed becomes −1. */
   parse(cell: Cell): number {
     if (cell === null) return NaN;
     if (this.type.kind === 'category') return this.positions.get(String(cell)) ?? -1;
-    return Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, Number(cell))) + 0;
+    return clamp(Number(cell), this.range) + 0;
   }
 
   /** SQL that is true just where the condition holds. */
@@ -39,10 +42,11 @@ export class SqlFeature {
 
   private tails({ atMost, above }: Tails): string {
     const { value, dialect } = this;
-    if (atMost >= Math.min(above, Number.MAX_VALUE)) return `${value} IS NOT NULL`;
+    const [least, greatest] = this.range;
+    if (atMost >= Math.min(above, greatest) || above < least) return `${value} IS NOT NULL`;
     const parts = [
-      atMost > -Infinity && `${value} <= ${dialect.double(atMost)}`,
-      above < Number.MAX_VALUE && `${value} > ${dialect.double(above)}`,
+      atMost >= least && `${value} <= ${dialect.double(atMost)}`,
+      above < greatest && `${value} > ${dialect.double(above)}`,
     ];
     return `(${parts.filter(Boolean).join(' OR ') || '1 = 0'})`;
   }

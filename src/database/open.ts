@@ -2,11 +2,14 @@ import { InputError } from '../base/errors.js';
 import { abortSignal, callback, parseOptions, text, wholeNumber } from '../base/options.js';
 import { show } from '../base/text.js';
 import type { Source } from '../source/source.js';
+import { fingerprintOf } from '../table/fingerprint.js';
 import { TABLE_OPTIONS, type TableOptions } from '../table/table.js';
+import { FIRST_READING } from '../table/versions.js';
 import { addressOf, nameParts } from './address.js';
 import { checkIds } from './ids.js';
 import { Profile } from './profile.js';
 import { type QueryOptions, QueryQueue } from './query-queue.js';
+import { DATE_RANGE, NUMBER_RANGE } from './ranges.js';
 import { Relation } from './relation.js';
 import { DatabaseSource } from './source.js';
 
@@ -45,12 +48,19 @@ export async function openDatabase(location: string, options: DatabaseOptions): 
     throw new InputError(`A database is named by a URL or a path, got ${show(location)}`);
   if (table !== undefined && query !== undefined) throw new InputError('Give table or query, not both.');
   const target = table !== undefined ? { table: nameParts(table) } : query !== undefined ? { query } : undefined;
-  const address = await addressOf(location);
+  const isFirstReading = settings.readingVersion === FIRST_READING;
+  const address = await addressOf(location, isFirstReading);
   const queries = new QueryQueue(address, settings);
   try {
-    const { engine } = address.connection;
     const located = await queries.open(target);
-    const relation = new Relation(queries, engine, located, settings.idColumn);
+    const { engine } = address.connection;
+    const relation = new Relation(
+      queries,
+      engine,
+      located,
+      settings.idColumn,
+      isFirstReading ? NUMBER_RANGE : DATE_RANGE,
+    );
     const totals = [
       'COUNT(*)',
       `COUNT(${engine.dialect.identifier(relation.id.name)})`,
@@ -68,10 +78,21 @@ export async function openDatabase(location: string, options: DatabaseOptions): 
       description,
       rows,
       digest: state[2],
+      hashMark: await hashMarkOf(relation),
       profile,
     });
   } catch (error) {
     await queries.close();
     throw error;
   }
+}
+
+/** The digest and the rows' keys both come from the engine's hashes. A stored run must not go on under other ones. */
+async function hashMarkOf({ engine, queries }: Relation): Promise<string> {
+  if (!engine.hashCheck) return '';
+  const { from, columns, usual } = engine.hashCheck;
+  const hashes = [engine.digest(columns), ...columns.map((column) => `MIN(${engine.randomBits(column, [1, 2])})`)];
+  const [found] = await queries.query(`SELECT ${hashes.join(', ')} FROM ${from}`);
+  const mark = (await fingerprintOf(found.map(String))).slice(0, 8);
+  return mark === usual ? '' : mark;
 }

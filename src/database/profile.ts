@@ -8,7 +8,8 @@ import { type ColumnReport, type FeatureOptions, reportColumns } from '../table/
 import { tableFromRows } from '../table/objects.js';
 import type { Table, TableOptions } from '../table/table.js';
 import { FIRST_READING } from '../table/versions.js';
-import type { Family } from './connection.js';
+import type { Cell, Family } from './connection.js';
+import { clamp } from './ranges.js';
 import type { Relation } from './relation.js';
 import { CELL_BYTES } from './result-cache.js';
 
@@ -133,7 +134,9 @@ export class Profile {
     );
     return types.map((type, i) => {
       const [absent, least, greatest] = cells.slice(3 * i, 3 * i + 3);
-      const range = least === null ? undefined : ([Number(least), Number(greatest)] as [number, number]);
+      const read = (cell: Cell): number =>
+        type.kind === 'date' ? clamp(Number(cell), relation.rangeOf(type)) : Number(cell);
+      const range: Measured['range'] = least === null ? undefined : [read(least), read(greatest)];
       return { type: { ...type, hasMissing: Number(absent) > 0 }, missing: Number(absent), range };
     });
   }

@@ -37,7 +37,10 @@ export class QueryQueue {
   private isBroken = false;
   /** Set when retries have run out, so that the queries that end a run do not each wait as long again. */
   private isDown = false;
+  /** Whether a query since the last hash could have seen a change that nothing would report. */
   private isUnconfirmed = false;
+  /** Whether the table may have been written to since the last hash. No result is used until the next one. */
+  private isTouched = false;
   private hasChanged = false;
 
   constructor(
@@ -52,7 +55,7 @@ export class QueryQueue {
     const signal = this.signal();
     try {
       await this.connection.open();
-      const located = await this.connection.locate(target, signal);
+      const located = await this.inSnapshot(() => this.connection.locate(target, signal), signal);
       this.isSteady = located.isSteady;
       return located;
     } catch (error) {
@@ -78,14 +81,16 @@ export class QueryQueue {
     this.isUnconfirmed = false;
   }
 
-  /** Rejects unless every query so far is known to have seen the table as it first was. */
+  /** Rejects if the table has changed, or unless every query so far is known to have seen it as it first was. */
   confirm(): Promise<void> {
     return this.inTurn(async (signal) => {
+      if (!this.isUnconfirmed && !this.isTouched && !this.connection.wasTouched) return;
       try {
-        this.isUnconfirmed ||= Boolean(await this.connection.wasTouched?.());
-        if (this.isUnconfirmed) await this.retrying(async () => this.isUnconfirmed && this.check(signal), signal);
+        await this.retrying(() => this.checkIfDoubtful(this.isUnconfirmed, signal), signal);
       } catch (error) {
         if (this.hasChanged) throw error;
+        // Out of reach now, but each query was confirmed when it ran.
+        if ((this.isDown || signal.aborted) && !this.isUnconfirmed && !this.isTouched) return;
         const reason = 'There is no certificate, as the table could not be checked for changes.';
         throw new DatabaseError(`${reason} ${messageOf(error)}`);
       }
@@ -120,7 +125,7 @@ export class QueryQueue {
     for (let attempt = 0; ; attempt++) {
       try {
         if (this.isBroken) await this.reconnect(signal);
-        const result = await work();
+        const result = await this.inSnapshot(work, signal);
         this.isDown = false;
         return result;
       } catch (error) {
@@ -135,30 +140,35 @@ export class QueryQueue {
     }
   }
 
-  /** The old connection took its snapshot with it. */
+  /** The new connection may lead to another server. */
   private async reconnect(signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     await this.connection.open();
-    await this.check(signal);
     this.isBroken = false;
+    this.isTouched = true;
   }
 
+  private inSnapshot<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    return this.connection.inSnapshot?.(work, signal) ?? work();
+  }
+
+  /** The check follows the query in its snapshot, so that a change is seen even if it is undone later. */
   private async scan(sql: string, signal: AbortSignal): Promise<Cell[][]> {
     const rows = await this.run(sql, signal);
     this.isUnconfirmed ||= !this.isSteady;
-    if (await this.connection.wasTouched?.()) {
-      this.isUnconfirmed = true;
-      await this.check(signal);
-    }
+    await this.checkIfDoubtful(false, signal);
     return rows;
   }
 
-  private async check(signal: AbortSignal): Promise<void> {
-    if (!this.guard) return;
+  /** Hashes the table again if it was touched, or there is another doubt. */
+  private async checkIfDoubtful(hasOtherDoubt: boolean, signal: AbortSignal): Promise<void> {
+    if (await this.connection.wasTouched?.((sql) => this.run(sql, signal))) this.isTouched = true;
+    if (!this.guard || !(this.isTouched || hasOtherDoubt)) return;
     const [result] = await this.run(this.guard.sql, signal);
     this.hasChanged = result.join() !== this.guard.result;
     if (this.hasChanged) throw new DatabaseError(CHANGED);
     this.isUnconfirmed = false;
+    this.isTouched = false;
   }
 
   private async run(sql: string, signal: AbortSignal): Promise<Cell[][]> {

@@ -2,10 +2,12 @@ import { InputError } from '../base/errors.js';
 import { quote, quoteList, show } from '../base/text.js';
 import type { KeySeed, RowId } from '../pool/pool.js';
 import { freePrefix } from '../sql/logic.js';
+import type { ColumnType } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
 import { looseName, type Row } from '../table/table.js';
-import { type Cell, type Engine, type Located, RANDOM_BITS, type StoredColumn } from './connection.js';
+import { type Cell, type Engine, type Family, type Located, RANDOM_BITS, type StoredColumn } from './connection.js';
 import type { QueryQueue } from './query-queue.js';
+import { clamp, NUMBER_RANGE, type Range } from './ranges.js';
 
 /** A row as a query returns it. `extras` are the values of the expressions that were asked for beside its cells. */
 export interface Fetched {
@@ -43,6 +45,7 @@ export class Relation {
     readonly engine: Engine,
     { from, columns }: Located,
     idColumn: string | undefined,
+    private readonly dateRange: Range,
   ) {
     this.from = from;
     this.columns = columns;
@@ -69,9 +72,15 @@ export class Relation {
     );
   }
 
-  /** One row of aggregates over the whole table, in one scan. */
+  rangeOf({ kind }: ColumnType): Range {
+    return kind === 'date' ? this.dateRange : NUMBER_RANGE;
+  }
+
+  /** One row of aggregates over the whole table, in one scan if the engine takes so many. */
   async aggregate(expressions: readonly string[]): Promise<Cell[]> {
-    return (await this.queries.query(`SELECT ${expressions.join(', ')} FROM ${this.from}`))[0];
+    const most = this.engine.width?.most ?? Infinity;
+    const [cells] = await this.queries.query(`SELECT ${expressions.slice(0, most).join(', ')} FROM ${this.from}`);
+    return expressions.length > most ? [...cells, ...(await this.aggregate(expressions.slice(most)))] : cells;
   }
 
   /** The first rows by key. A key is −ln(1 − u)/weight, for the uniform number u that the seed and the id hash to. */
@@ -120,8 +129,16 @@ export class Relation {
     return column.family === 'single' ? `CAST(${dialect.number(name)} AS VARCHAR)` : this.engine.text(column);
   }
 
+  /** A cell as an oracle gets it. */
+  cellValue(cell: Cell, { family }: StoredColumn): unknown {
+    if (cell === null) return null;
+    if (family !== 'date') return plainValue(cell, family);
+    const x = clamp(Number(cell), this.dateRange);
+    return Number.isNaN(new Date(x).getTime()) ? String(cell) : formatDate(x);
+  }
+
   rowOf(cells: readonly Cell[]): Row {
-    return Object.fromEntries(this.columns.map((column, i) => [column.name, cellValue(cells[i], column)]));
+    return Object.fromEntries(this.columns.map((column, i) => [column.name, this.cellValue(cells[i], column)]));
   }
 
   private async fetch(
@@ -131,15 +148,20 @@ export class Relation {
     source: string,
   ): Promise<Fetched[]> {
     const cells = withCells ? this.columns.map((column) => this.cellSql(column)) : [];
-    const rows = await this.queries.query(
-      `SELECT ${[this.engine.text(this.id), key, ...extras, ...cells].join(', ')} FROM ${source}`,
-    );
+    const rows = await this.select([this.engine.text(this.id), key, ...extras, ...cells], source);
     return rows.map((row) => ({
       id: this.parseId(String(row[0])),
       key: Number(row[1]),
       extras: row.slice(2, 2 + extras.length),
       cells: withCells ? row.slice(2 + extras.length) : undefined,
     }));
+  }
+
+  private async select(values: readonly string[], source: string): Promise<Cell[][]> {
+    const { width } = this.engine;
+    if (!width || values.length <= width.most) return this.queries.query(`SELECT ${values.join(', ')} FROM ${source}`);
+    const rows = await this.queries.query(`SELECT ${width.asJson(values)} FROM ${source}`);
+    return rows.map(([json]) => JSON.parse(String(json)));
   }
 
   /** Compares in the column's own type where it can, so that an index serves. */
@@ -158,13 +180,10 @@ export class Relation {
   }
 }
 
-/** A cell as an oracle gets it. A number that a double would change stays text. */
-export function cellValue(cell: Cell, { family }: StoredColumn): unknown {
-  if (cell === null) return null;
+/** A number that a double would change stays text. */
+function plainValue(cell: Cell, family: Family): unknown {
   const [text, x] = [String(cell), Number(cell)];
   switch (family) {
-    case 'date':
-      return Number.isNaN(new Date(x).getTime()) ? text : formatDate(x);
     case 'boolean':
       return text === 'true';
     case 'single':

@@ -16,7 +16,7 @@ import type { Cell } from './connection.js';
 import { SqlFeature } from './feature.js';
 import { DatabasePool } from './pool.js';
 import type { Profile } from './profile.js';
-import { cellValue, type Relation } from './relation.js';
+import type { Relation } from './relation.js';
 import { weightsOf } from './weights.js';
 
 /** A label column has two values, in a few spellings. The limit refuses a wrong column without fetching it. */
@@ -30,6 +30,8 @@ export interface Opened {
   rows: number;
   /** A hash of every cell. */
   digest: Cell;
+  /** Empty, unless the engine hashes in an unusual way. */
+  hashMark: string;
   profile: Profile;
 }
 
@@ -53,9 +55,18 @@ export class DatabaseSource extends Source {
     this.description = opened.description;
   }
 
-  fingerprint(): Promise<string> {
+  async fingerprint(): Promise<string> {
     const { columns, id } = this.relation;
-    return fingerprintOf([columns, id.name, this.rowCount, String(this.opened.digest)]);
+    const { digest, hashMark } = this.opened;
+    const ofCells = await fingerprintOf([columns, id.name, this.rowCount, String(digest)]);
+    return hashMark ? `${ofCells}-${hashMark}` : ofCells;
+  }
+
+  override whyIncomparable(fingerprint: string): string | undefined {
+    const [, hashMark = ''] = fingerprint.split('-');
+    if (hashMark === this.opened.hashMark) return undefined;
+    const { name } = this.relation.engine;
+    return `this version of ${name} hashes differently from the one used then, so it would draw other rows. Install that version to go on with the run, or to verify it`;
   }
 
   async report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]> {
@@ -70,15 +81,15 @@ export class DatabaseSource extends Source {
     const { relation } = this;
     const { profile } = this.opened;
     const { dialect } = relation.engine;
-    const { missing = [] } = this.options;
+    const { missing = [], readingVersion } = this.options;
     const { report, features } = await profile.report(settings, reservedBy(settings, roles));
     checkUsable(report);
     const extraMissing = [...missing, ...(roles.extra?.missing ?? [])];
     const extras = await profile.measure(roles.extra?.columns ?? [], extraMissing);
     const pool = new DatabasePool(relation, {
       features: [
-        ...features.map((type) => new SqlFeature(type, missing, dialect)),
-        ...extras.map(({ type }) => new SqlFeature(type, extraMissing, dialect)),
+        ...features.map((type) => new SqlFeature(type, missing, dialect, relation.rangeOf(type))),
+        ...extras.map(({ type }) => new SqlFeature(type, extraMissing, dialect, relation.rangeOf(type))),
       ],
       rows: this.rowCount,
       weights:
@@ -87,7 +98,14 @@ export class DatabaseSource extends Source {
       sampleIds: profile.sampleIds,
       onRow: (id, row) => this.remember(id, row),
     });
-    return { pool, bins: await Bins.of(pool, settings.bins, features.length), report, missing, labelNames: ['0', '1'] };
+    return {
+      pool,
+      bins: await Bins.of(pool, settings.bins, features.length),
+      report,
+      missing,
+      readingVersion,
+      labelNames: ['0', '1'],
+    };
   }
 
   async labels(name: string, positive?: string): Promise<StoredLabels> {
@@ -100,7 +118,7 @@ export class DatabaseSource extends Source {
       throw new InputError(
         `Column ${quote(name)} must hold two label values, but has more than ${count(MOST_LABEL_VALUES, 'value')}.`,
       );
-    const values = distinct.map(([one]) => cellValue(one, column)).sort();
+    const values = distinct.map(([one]) => relation.cellValue(one, column)).sort();
     const { labelOf, names } = readLabels(
       tableFromColumns({ [name]: values }, { missing: this.options.missing }),
       name,
@@ -118,7 +136,7 @@ export class DatabaseSource extends Source {
         );
       const answers = rows.map(([id, one]) => ({
         id: this.parseId(String(id)),
-        label: labelFor(cellValue(one, column)),
+        label: labelFor(relation.cellValue(one, column)),
       }));
       return answers.filter(({ label }) => label !== null);
     };

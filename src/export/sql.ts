@@ -1,8 +1,9 @@
-import { DIALECTS, type DialectName } from '../sql/dialects.js';
+import { DIALECTS, type DialectName, FIRST_DUCKDB } from '../sql/dialects.js';
 import { freePrefix, indent, logicOf } from '../sql/logic.js';
 import { type SqlColumn, sqlColumn } from '../sql/sql-column.js';
+import { FIRST_READING } from '../table/versions.js';
 import type { TermRule, Test } from '../tree/graph.js';
-import type { AnyModel } from '../tree/model.js';
+import { type AnyModel, readingVersionOf } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
 import { checkPlainColumns } from './plain-columns.js';
 import { graphSql } from './sql-graph.js';
@@ -13,8 +14,9 @@ type Passes = (test: Test) => string;
 export function toSql(model: AnyModel, dialect: DialectName): string {
   const { decision, columns } = logicOf(model);
   checkPlainColumns(columns, 'SQL');
+  const engine = dialect === 'duckdb' && readingVersionOf(model) === FIRST_READING ? FIRST_DUCKDB : DIALECTS[dialect];
   const readings = new Map(
-    columns.map((type) => [type.name, sqlColumn(type, [...model.missing, ...(type.missing ?? [])], DIALECTS[dialect])]),
+    columns.map((type) => [type.name, sqlColumn(type, [...model.missing, ...(type.missing ?? [])], engine)]),
   );
   const passes: Passes = (test) => (readings.get(test.column) as SqlColumn).passes(test);
   const guards = [...readings.values()].flatMap(({ isUnreadable }) =>

@@ -43,7 +43,10 @@ export async function tableChange(
     moved > 0 && `${count(moved, 'has', 'have')} moved, as after sorting`,
     gone.length > 0 && `${count(gone.length, 'is', 'are')} changed or gone, such as row ${JSON.stringify(gone[0])}`,
   ].filter(Boolean);
-  const what = differences.join('; ') || 'its size and columns are the same, but cells or the order of rows differ';
+  const what =
+    differences.join('; ') ||
+    source.whyIncomparable(before.fingerprint) ||
+    'its size and columns are the same, but cells or the order of rows differ';
   const rows = entries.size > 0 ? ` Of the ${count(entries.size, 'answered row')}, ${fates.join(', and ')}.` : '';
   return { explanation: `${what}.${rows}`, carried };
 }

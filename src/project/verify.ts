@@ -29,8 +29,14 @@ export async function verify(
   const { project } = origin;
   const state = new ProjectState(events);
   const run = runOf(state, project);
-  if ((await source.fingerprint()) !== project.table)
-    throw new Mismatch('The table is not the one that the model was learned on.');
+  if ((await source.fingerprint()) !== project.table) {
+    const reason = source.whyIncomparable(project.table);
+    throw new Mismatch(
+      reason
+        ? `The model's run cannot be repeated: ${reason}.`
+        : 'The table is not the one that the model was learned on.',
+    );
+  }
   const differing = origin.answers.filter(({ id, label }) => state.labelOf(id) !== label);
   if (differing.length > 0) {
     throw new Mismatch(

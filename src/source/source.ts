@@ -39,6 +39,11 @@ export abstract class Source {
   /** @internal The rows as an oracle gets them, in the order of `ids`. An unknown id is bad input. */
   abstract rows(ids: readonly RowId[]): Promise<Row[]>;
   abstract close(): Promise<void>;
+
+  /** @internal Why an earlier fingerprint would differ from this table's even with the same cells, if it would. */
+  whyIncomparable(_fingerprint: string): string | undefined {
+    return undefined;
+  }
 }
 
 /** A table never changes, and each run on it gets a source of its own. */

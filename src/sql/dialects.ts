@@ -128,6 +128,12 @@ const duckdb: Dialect = {
   ...trimming((column) => `TRIM(CAST(${column} AS VARCHAR), E' \\t\\n\\r' || CHR(160))`, ' COLLATE "C"'),
 };
 
+/** As the first release read it: an infinite date is missing, and nanoseconds are rounded to microseconds first. */
+export const FIRST_DUCKDB: Dialect = {
+  ...duckdb,
+  milliseconds: (column) => `EPOCH_MS(DATE_TRUNC('millisecond', ${column}))`,
+};
+
 const trino: Dialect = {
   ...standard,
   string: stringWith('CHR'),

@@ -1,11 +1,11 @@
-import { readdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { InputError } from '../../base/errors.js';
 import { quoteList } from '../../base/text.js';
-import { DIALECTS } from '../../sql/dialects.js';
+import { DIALECTS, FIRST_DUCKDB } from '../../sql/dialects.js';
 import {
   type Cell,
   type Connection,
@@ -16,9 +16,11 @@ import {
   type Located,
   loadClient,
   RANDOM_MASK,
+  type StoredColumn,
   seedLiteral,
   type Target,
 } from '../connection.js';
+import { parquetFiles, selectFiles, selectStoredFirst } from './parquet-files.js';
 
 const dialect = DIALECTS.duckdb;
 
@@ -41,6 +43,16 @@ const DUCKDB: Engine = {
     return `bit_xor(hash(hash(${cells})))`;
   },
   bitmap: (x) => ({ word: `${x} >> 5`, bit: `CAST(1 AS BIGINT) << (${x} & 31)`, or: 'bit_or' }),
+  hashCheck: {
+    from: "(SELECT CAST(-7 AS BIGINT) AS a, 'a text of some length' AS b, 0.1e0 AS c, DATE '2024-02-29' AS d)",
+    columns: [
+      { name: 'a', type: 'BIGINT', family: 'integer' },
+      { name: 'b', type: 'VARCHAR', family: 'text' },
+      { name: 'c', type: 'DOUBLE', family: 'double' },
+      { name: 'd', type: 'DATE', family: 'date' },
+    ],
+    usual: 'e3ffbe3b',
+  },
 };
 
 const FAMILIES = {
@@ -55,6 +67,8 @@ const FAMILIES = {
   uuid: /^UUID$/,
 };
 
+/** The oldest that was tried. No range in package.json can say so, as every version of the client is a prerelease. */
+const OLDEST_VERSION = '1.4';
 /** What a query calls the rows of Parquet files. */
 const PARQUET_VIEW = 'parquet';
 /** An interrupt is repeated this often: soon enough to feel immediate, without spinning. */
@@ -62,7 +76,7 @@ const INTERRUPT_MILLISECONDS = 20;
 
 /** A DuckDB file, which no other process can write while it is open, or Parquet files, which are watched. */
 export class DuckDbConnection implements Connection {
-  readonly engine = DUCKDB;
+  readonly engine: Engine;
   private instance: DuckDBInstance | undefined;
   private connection!: DuckDBConnection;
   private files: string[] = [];
@@ -71,10 +85,18 @@ export class DuckDbConnection implements Connection {
   constructor(
     private readonly path: string,
     private readonly isParquet: boolean,
-  ) {}
+    private readonly isFirstReading: boolean,
+  ) {
+    this.engine = isFirstReading ? { ...DUCKDB, dialect: FIRST_DUCKDB } : DUCKDB;
+  }
 
   async open(): Promise<void> {
-    const { DuckDBInstance } = await loadClient('@duckdb/node-api', () => import('@duckdb/node-api'));
+    const { DuckDBInstance, version } = await loadClient('@duckdb/node-api', () => import('@duckdb/node-api'));
+    if (version().localeCompare(`v${OLDEST_VERSION}`, 'en', { numeric: true }) < 0) {
+      throw new InputError(
+        `This table needs DuckDB ${OLDEST_VERSION} or later, but @duckdb/node-api has ${version()}. Run: npm install @duckdb/node-api@latest`,
+      );
+    }
     this.instance = await DuckDBInstance.create(this.isParquet ? ':memory:' : this.path, {
       ...(!this.isParquet && { access_mode: 'READ_ONLY' }),
       autoinstall_known_extensions: 'false',
@@ -86,13 +108,12 @@ export class DuckDbConnection implements Connection {
     if (!this.isParquet) return;
     // Its cache of file contents goes by a time stamp in whole seconds, and would hide a change.
     await this.connection.run('SET enable_external_file_cache = false');
-    this.files = await parquetFiles(this.path);
+    this.files = await parquetFiles(this.path, !this.isFirstReading);
     await this.wasTouched();
-    // DuckDB takes each name for a glob. By default it would cast every file to the columns of the first.
-    const names = this.files.map((file) => dialect.string(file.replace(/[*?[]/g, '[$&]')));
-    await this.connection.run(
-      `CREATE VIEW ${PARQUET_VIEW} AS SELECT * FROM read_parquet([${names}], union_by_name = true)`,
-    );
+    const select = this.isFirstReading
+      ? selectFiles(this.files)
+      : await selectStoredFirst(this.files, (sql) => this.describe(sql, new AbortController().signal));
+    await this.connection.run(`CREATE VIEW ${PARQUET_VIEW} AS ${select}`);
   }
 
   async locate(target: Target | undefined, signal: AbortSignal): Promise<Located> {
@@ -107,12 +128,7 @@ export class DuckDbConnection implements Connection {
       );
     }
     const from = fromClause(target ?? { table: [PARQUET_VIEW] }, DUCKDB);
-    const described = await this.run(`DESCRIBE SELECT * FROM ${from}`, signal);
-    const columns = described.map(([name, type]) => ({
-      name: String(name),
-      type: String(type),
-      family: familyOf(String(type), FAMILIES),
-    }));
+    const columns = await this.describe(`SELECT * FROM ${from}`, signal);
     // A view may read other files, or the clock.
     const views = await this.run('SELECT lower(view_name) FROM duckdb_views() WHERE NOT internal', signal);
     const name = target && 'table' in target ? target.table.at(-1)?.toLowerCase() : undefined;
@@ -163,22 +179,12 @@ export class DuckDbConnection implements Connection {
     this.connection?.closeSync();
     this.instance?.closeSync();
   }
-}
 
-/** Writers keep their bookkeeping and unfinished files under names that begin with a dot or an underscore. */
-async function parquetFiles(path: string): Promise<string[]> {
-  if (!(await stat(path)).isDirectory()) return [path];
-  const names = await readdir(path, { recursive: true });
-  if (names.some((name) => name === '_delta_log' || name.endsWith('.metadata.json'))) {
-    throw new InputError(
-      `${JSON.stringify(path)} is a Delta or Iceberg table, whose files also hold deleted rows. Read it through Trino.`,
-    );
+  private async describe(select: string, signal: AbortSignal): Promise<StoredColumn[]> {
+    return (await this.run(`DESCRIBE ${select}`, signal)).map(([name, type]) => ({
+      name: String(name),
+      type: String(type),
+      family: familyOf(String(type), FAMILIES),
+    }));
   }
-  const files: string[] = [];
-  for (const name of names.sort()) {
-    const isData = /\.(?:parquet|parq|pq)$/i.test(name) && !name.split(sep).some((part) => /^[._][^=]*$/.test(part));
-    if (isData && (await stat(join(path, name))).isFile()) files.push(join(path, name));
-  }
-  if (files.length === 0) throw new InputError(`The folder ${JSON.stringify(path)} holds no .parquet file.`);
-  return files;
 }

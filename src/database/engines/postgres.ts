@@ -1,36 +1,19 @@
-import type { Client } from 'pg';
-import { messageOf } from '../../base/errors.js';
-import { DIALECTS } from '../../sql/dialects.js';
+import type { Client, ClientConfig } from 'pg';
+import { InputError, messageOf } from '../../base/errors.js';
 import {
   type Cell,
   type Connection,
   cancellable,
-  type Engine,
   familyOf,
   fromClause,
   isNetworkError,
   type Located,
   loadClient,
-  RANDOM_MASK,
-  seedLiteral,
   type Target,
 } from '../connection.js';
-
-const dialect = DIALECTS.postgresql;
-
-const POSTGRES: Engine = {
-  name: 'PostgreSQL',
-  dialect,
-  text: ({ name }) => `(CAST(${dialect.identifier(name)} AS text) COLLATE "C")`,
-  // The hash of a BIGINT first folds it to 32 bits, so ids are hashed as text, and that hash again as a double.
-  randomBits: (id, [high, low]) => {
-    const first = `hashtextextended(${POSTGRES.text(id)}, ${seedLiteral([high, low])})`;
-    return `(hashfloat8extended(CAST(${first} AS float8), ${seedLiteral([low, ~high])}) & ${RANDOM_MASK})`;
-  },
-  digest: (columns) =>
-    `sum(hashtextextended(CAST(ROW(${columns.map(({ name }) => dialect.identifier(name))}) AS text) COLLATE "C", 0))`,
-  bitmap: (x) => ({ word: `${x} >> 5`, bit: `CAST(1 AS BIGINT) << CAST(${x} & 31 AS integer)`, or: 'bit_or' }),
-};
+import { postgresEngine } from './postgres-engine.js';
+import { postgresAttempts } from './postgres-options.js';
+import { WriteWatch } from './postgres-watch.js';
 
 const FAMILIES = {
   nested: /\[\]$|^(?:jsonb?|bytea|xml|record)$/,
@@ -44,41 +27,66 @@ const FAMILIES = {
   uuid: /^uuid$/,
 };
 
-/** One snapshot serves the whole run. The savepoint keeps it alive through a failed or cancelled query. */
+/**
+ * Each query has a transaction of its own, so nothing is held while the oracle works, and a pooler may change the
+ * backend in between. The chain keeps the backend, and leaves the snapshot yet to be taken. Compiling our long
+ * expressions would take longer than running them.
+ */
 const BEGIN = `
   BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+  SELECT pg_backend_pid();
+  COMMIT AND CHAIN;
   SET LOCAL TimeZone = 'UTC';
   SET LOCAL DateStyle = 'ISO';
   SET LOCAL extra_float_digits = 3;
   SET LOCAL work_mem = '64MB';
-  SELECT pg_backend_pid();
-  SAVEPOINT asktree`;
+  SET LOCAL jit = off`;
 
 /** Lost connections, a server that is shutting down or starting, too many clients, conflicts on a standby, idling. */
 const TRANSIENT_STATES = /^(?:08...|57P0[1235]|53300|40001|25P0[34])$/;
+const INVALID_BYTES = '22021';
 /** Long enough for a server that must wake first, and short enough to report a wrong host. */
 const CONNECT_MILLISECONDS = 15_000;
 
 export class PostgresConnection implements Connection {
-  readonly engine = POSTGRES;
+  engine = postgresEngine('UTF8');
+  private encoding = '';
   private client: Client | undefined;
   private backend: Cell = null;
+  private watch: WriteWatch | undefined;
   // Private to the language, so that no dump of this object shows a password.
-  readonly #url: string;
+  readonly #url: URL;
 
   constructor(url: URL) {
-    this.#url = url.href;
+    this.#url = url;
   }
 
   async open(): Promise<void> {
     await this.close();
     this.client = await this.connect();
-    const results = (await this.client.query({ text: BEGIN, rowMode: 'array' })) as unknown as { rows: Cell[][] }[];
-    this.backend = results[results.length - 2].rows[0][0];
+    this.encoding = (await this.client.query('SHOW server_encoding')).rows[0].server_encoding;
+    this.engine = postgresEngine(this.encoding);
+  }
+
+  async inSnapshot<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    const client = this.client as Client;
+    try {
+      const results = (await client.query({ text: BEGIN, rowMode: 'array' })) as unknown as { rows: Cell[][] }[];
+      this.backend = results[1].rows[0][0];
+      if (this.watch?.lock) await this.run(this.watch.lock, signal);
+      return await work();
+    } finally {
+      await client.query('ROLLBACK').catch(() => {});
+    }
+  }
+
+  async wasTouched(run: (sql: string) => Promise<Cell[][]>): Promise<boolean> {
+    const ask = async (text: string) => (await (this.client as Client).query<Cell[]>({ text, rowMode: 'array' })).rows;
+    return (this.watch as WriteWatch).wasTouched(ask, run);
   }
 
   async locate(target: Target | undefined, signal: AbortSignal): Promise<Located> {
-    const from = fromClause(target, POSTGRES);
+    const from = fromClause(target, this.engine);
     const { fields } = await this.query(`SELECT * FROM ${from} LIMIT 0`, signal);
     const ids = fields.map(({ dataTypeID }) => dataTypeID);
     const types = await this.run(
@@ -89,18 +97,10 @@ export class PostgresConnection implements Connection {
       const type = String(types[i][0]);
       return { name, type, family: familyOf(type, FAMILIES) };
     });
-    if (!target || 'query' in target) return { from, columns, isSteady: false, unique: [] };
-    // No snapshot covers a foreign table or a view's functions, and no index covers the tables that inherit from one.
-    const facts = await this.run(
-      `SELECT CAST(c.relkind IN ('r', 'm') AND NOT c.relhassubclass AS integer), a.attname FROM pg_class c
-       LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisunique AND i.indisvalid AND i.indnkeyatts = 1
-         AND i.indpred IS NULL AND (c.relkind = 'p' OR NOT c.relhassubclass)
-       LEFT JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = i.indkey[0]
-       WHERE c.oid = CAST(${dialect.string(from)} AS regclass)`,
-      signal,
-    );
-    const unique = facts.flatMap(([, name]) => (name === null ? [] : [String(name)]));
-    return { from, columns, isSteady: facts[0][0] === '1', unique };
+    const isNamed = target !== undefined && 'table' in target;
+    this.watch = isNamed ? await WriteWatch.onTable(from, (sql) => this.run(sql, signal)) : new WriteWatch();
+    const unique = isNamed ? await this.uniqueColumns(from, signal) : [];
+    return { from, columns, isSteady: this.watch.missesNoChange, unique };
   }
 
   async run(sql: string, signal: AbortSignal): Promise<Cell[][]> {
@@ -111,17 +111,45 @@ export class PostgresConnection implements Connection {
     const { code = '' } = error as NodeJS.ErrnoException;
     // The client's own errors have no code.
     const isDropped = /^Connection terminated|is not queryable$|^timeout expired$/.test(messageOf(error));
-    return isNetworkError(error) || TRANSIENT_STATES.test(code) || isDropped;
+    // A server that is down has no socket.
+    return isNetworkError(error) || code === 'ENOENT' || TRANSIENT_STATES.test(code) || isDropped;
   }
 
   async close(): Promise<void> {
     await this.client?.end();
   }
 
+  /** No index covers the tables that inherit from one. */
+  private async uniqueColumns(table: string, signal: AbortSignal): Promise<string[]> {
+    const names = await this.run(
+      `SELECT a.attname FROM pg_class c
+       JOIN pg_index i ON i.indrelid = c.oid AND i.indisunique AND i.indisvalid AND i.indnkeyatts = 1
+         AND i.indpred IS NULL AND (c.relkind = 'p' OR NOT c.relhassubclass)
+       JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = i.indkey[0]
+       WHERE c.oid = CAST(${this.engine.dialect.string(table)} AS regclass)`,
+      signal,
+    );
+    return names.map(String);
+  }
+
+  /** The first attempt that the server accepts. That it takes TLS only, or none, is the least telling refusal. */
   private async connect(): Promise<Client> {
+    const refusals: unknown[] = [];
+    for (const attempt of await postgresAttempts(this.#url)) {
+      try {
+        return await this.connectAs(attempt);
+      } catch (error) {
+        if (error instanceof InputError || (this.isTransient(error) && !attempt.host?.startsWith('/'))) throw error;
+        refusals.push(error);
+      }
+    }
+    throw refusals.find((error) => !/does not support SSL|no encryption$/.test(messageOf(error))) ?? refusals[0];
+  }
+
+  private async connectAs(attempt: ClientConfig): Promise<Client> {
     const { default: pg } = await loadClient('pg', () => import('pg'));
     const client = new pg.Client({
-      connectionString: this.#url,
+      ...attempt,
       fallback_application_name: 'asktree',
       connectionTimeoutMillis: CONNECT_MILLISECONDS,
       keepAlive: true,
@@ -152,8 +180,11 @@ export class PostgresConnection implements Connection {
         () => this.cancel().catch(() => client.end()),
       );
     } catch (error) {
-      await client.query('ROLLBACK TO asktree').catch(() => {});
-      throw error;
+      if (this.encoding !== 'SQL_ASCII' || (error as NodeJS.ErrnoException).code !== INVALID_BYTES) throw error;
+      throw new Error(
+        "the database's encoding is SQL_ASCII, and some text in it is not UTF-8. Convert that column in --query, " +
+          "as with convert_from(convert(convert_to(name, 'SQL_ASCII'), 'LATIN1', 'UTF8'), 'SQL_ASCII')",
+      );
     }
   }
 

@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import type { BasicAuth, ConnectionOptions } from 'trino-client';
 import { InputError } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
-import { fileProblem } from '../../node/files.js';
+import { readTlsFile } from './tls-file.js';
 
 /** Named as in a PostgreSQL URL. */
 const PARAMETERS = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey'];
@@ -26,13 +25,7 @@ export async function trinoOptions(url: URL): Promise<ConnectionOptions> {
   const isPlain = mode === 'disable';
   if (isPlain && url.password)
     throw new InputError('Trino takes a password only over TLS, so leave out sslmode=disable.');
-  const file = async (parameter: string): Promise<Buffer | undefined> => {
-    const path = searchParams.get(parameter);
-    if (path === null) return undefined;
-    return readFile(path).catch((error) => {
-      throw new InputError(`Cannot read the ${parameter} ${JSON.stringify(path)}: ${fileProblem(error)}.`);
-    });
-  };
+  const file = (parameter: string) => readTlsFile(parameter, searchParams.get(parameter) ?? undefined);
   const [catalog, schema] = url.pathname.split('/').slice(1).map(decodeURIComponent);
   const isBearer = !isPlain && token && !password;
   // A token or a client certificate names its own user.

@@ -1,75 +1,18 @@
 import { setTimeout } from 'node:timers/promises';
 import type { QueryResult, Trino } from 'trino-client';
-import { DIALECTS } from '../../sql/dialects.js';
 import {
   type Cell,
   type Connection,
-  type Engine,
   familyOf,
   fromClause,
   isNetworkError,
   type Located,
   loadClient,
-  RANDOM_MASK,
-  type StoredColumn,
-  seedLiteral,
   type Target,
 } from '../connection.js';
+import { trinoEngine } from './trino-engine.js';
+import type { TypeSignature } from './trino-json.js';
 import { trinoOptions } from './trino-options.js';
-
-const dialect = DIALECTS.trino;
-/** Functions take at most 127 arguments. */
-const MOST_ARGUMENTS = 100;
-/** The SQL that goes into one Java method; see `anyOf`. Smaller methods are compiled sooner, and cost more calls a row. */
-const PER_METHOD = { characters: 1000, calls: 4 };
-
-const TRINO: Engine = {
-  name: 'Trino',
-  dialect,
-  text: ({ name, type, family }) => {
-    const column = dialect.identifier(name);
-    if (type === 'varbinary') return `to_hex(${column})`;
-    if (family === 'nested') return `json_format(CAST(${column} AS json))`;
-    return `CAST(${column}${/^timestamp.* with time zone$/.test(type) ? " AT TIME ZONE 'UTC'" : ''} AS varchar)`;
-  },
-  randomBits: (id, seed) => {
-    const hash = `xxhash64(concat(to_big_endian_64(${seedLiteral(seed)}), ${bytesOf(id)}))`;
-    return `bitwise_and(from_big_endian_64(${hash}), ${RANDOM_MASK})`;
-  },
-  // The checksum of a whole row is linear in its cells, and would miss values that change places between rows.
-  digest: (columns) =>
-    `to_hex(checksum(${hashOf(columns.map((column) => `coalesce(xxhash64(${bytesOf(column)}), X'00')`))}))`,
-  bitmap: (x) => ({
-    word: `bitwise_right_shift_arithmetic(${x}, 5)`,
-    bit: `bitwise_left_shift(BIGINT '1', CAST(bitwise_and(${x}, 31) AS integer))`,
-    or: 'bitwise_or_agg',
-  }),
-  anyOf,
-};
-
-/**
- * Trino makes one Java method of an expression, and the JVM leaves a long method uncompiled: 300 comparisons took nine
- * times as long. Each TRY gets a method of its own. It hides no error, as a scan has already read these values.
- */
-function anyOf(tests: readonly string[]): string {
-  const whole = tests.join(' OR ');
-  if (tests.length < 2 || whole.length <= PER_METHOD.characters) return whole;
-  const size = Math.ceil(tests.length / Math.min(PER_METHOD.calls, Math.ceil(whole.length / PER_METHOD.characters)));
-  const parts = Array.from({ length: Math.ceil(tests.length / size) }, (_, i) => tests.slice(i * size, (i + 1) * size));
-  return parts.map((part) => `TRY(${anyOf(part)})`).join(' OR ');
-}
-
-function bytesOf(column: StoredColumn): string {
-  const name = dialect.identifier(column.name);
-  if (column.family === 'integer') return `to_big_endian_64(CAST(${name} AS bigint))`;
-  if (column.family === 'single' || column.family === 'double') return `to_ieee754_64(CAST(${name} AS double))`;
-  return `to_utf8(${TRINO.text(column)})`;
-}
-
-function hashOf(parts: readonly string[]): string {
-  const rest = parts.length > MOST_ARGUMENTS ? hashOf(parts.slice(MOST_ARGUMENTS)) : "X''";
-  return `xxhash64(concat(${parts.slice(0, MOST_ARGUMENTS)}, ${rest}))`;
-}
 
 const FAMILIES = {
   nested: /^(?:array|map|row|json|varbinary)/,
@@ -86,8 +29,14 @@ const FAMILIES = {
 /** What Trino calls the loss of a worker, and a cluster that is not ready. */
 const TRANSIENT_ERRORS =
   /^(?:REMOTE_(?:TASK_\w+|HOST_GONE)|PAGE_TRANSPORT_\w+|TOO_MANY_REQUESTS_FAILED|NO_NODES_AVAILABLE|SERVER_(?:STARTING_UP|SHUTTING_DOWN)|ABANDONED_\w+|CLUSTER_OUT_OF_MEMORY)$/;
-/** A restarted coordinator does not know the query; the others come from a busy one or its gateway. */
-const TRANSIENT_STATUSES = [404, 410, 429, 502, 503, 504];
+/** A busy coordinator, or its gateway. Trino's protocol says to send the same request again. */
+const BUSY_STATUSES = [429, 502, 503, 504];
+/** After these the whole query is repeated. A restarted coordinator does not know it. */
+const TRANSIENT_STATUSES = [404, 410, ...BUSY_STATUSES];
+/** The protocol asks for 50 to 100 ms. The later waits spare a gateway that stays busy. A Retry-After replaces each. */
+const BUSY_WAIT_SECONDS = [0.05, 0.1, 0.1, 0.1, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2];
+/** Trino abandons a query that nobody has polled for this long, so a longer wait would be in vain. */
+const LONGEST_RETRY_AFTER_SECONDS = 300;
 /** Trino answers each poll within a second or so, but its client would wait for ever. */
 const SILENCE_MILLISECONDS = 60_000;
 /** How long Ctrl-C waits for a query's cancellation. After that the server abandons the query by itself. */
@@ -96,7 +45,8 @@ const CANCEL_MILLISECONDS = 2000;
 type Pages = Awaited<ReturnType<Trino['query']>>;
 
 export class TrinoConnection implements Connection {
-  readonly engine = TRINO;
+  readonly engine = trinoEngine((column) => this.types.get(column) as TypeSignature);
+  private readonly types = new Map<string, TypeSignature>();
   // Private to the language, so that no dump of this object shows a password.
   readonly #url: URL;
   #client!: Trino;
@@ -111,10 +61,12 @@ export class TrinoConnection implements Connection {
   }
 
   async locate(target: Target | undefined, signal: AbortSignal): Promise<Located> {
-    const table = fromClause(target, TRINO);
+    const table = fromClause(target, this.engine);
     const snapshot = target && 'table' in target ? await this.snapshotOf(target.table, signal) : undefined;
     const from = snapshot ? `${table} FOR VERSION AS OF ${snapshot}` : table;
     const { columns } = await this.query(`SELECT * FROM ${from} LIMIT 0`, signal);
+    for (const column of columns)
+      this.types.set(column.name, (column as unknown as { typeSignature: TypeSignature }).typeSignature);
     return {
       from,
       columns: columns.map(({ name, type }) => ({ name, type, family: familyOf(type, FAMILIES) })),
@@ -136,7 +88,7 @@ export class TrinoConnection implements Connection {
 
   /** Only an Iceberg table has these references. */
   private async snapshotOf(table: string[], signal: AbortSignal): Promise<string | undefined> {
-    const references = fromClause({ table: table.with(-1, `${table.at(-1)}$refs`) }, TRINO);
+    const references = fromClause({ table: table.with(-1, `${table.at(-1)}$refs`) }, this.engine);
     try {
       const rows = await this.run(`SELECT CAST(snapshot_id AS varchar) FROM ${references} WHERE name = 'main'`, signal);
       return /^-?\d+$/.exec(String(rows[0]?.[0]))?.[0];
@@ -149,22 +101,47 @@ export class TrinoConnection implements Connection {
   private async query(sql: string, signal: AbortSignal) {
     signal.throwIfAborted();
     let pages: Pages | undefined;
+    const finished = new AbortController();
+    let isWaiting = false;
+    const patiently = async <T>(request: () => Promise<T>): Promise<T> => {
+      for (let refusals = 0; ; refusals++) {
+        const page = latestPage(pages);
+        try {
+          return await request();
+        } catch (error) {
+          // One call of the client's may fetch many pages.
+          if (latestPage(pages) !== page) refusals = 0;
+          const seconds = waitAfter(error, refusals);
+          isWaiting = true;
+          await setTimeout(1000 * seconds, undefined, { signal: AbortSignal.any([signal, finished.signal]) });
+          isWaiting = false;
+        }
+      }
+    };
     const read = async () => {
-      pages = await this.#client.query(sql);
+      const all = await patiently(() => this.#client.query(sql));
+      pages = all;
       const rows: Cell[][] = [];
       // A query that fails at once has only the page that comes with `done`. Any other last page comes twice.
       for (let last: QueryResult | undefined; ; ) {
         signal.throwIfAborted();
-        const { value: page, done } = (await pages.next()) as { value: QueryResult; done?: boolean };
+        const { value: page, done } = (await patiently(() => all.next())) as { value: QueryResult; done?: boolean };
         if (page.error) throw Object.assign(new Error(page.error.message), { code: page.error.errorName });
         if (page !== last) for (const row of page.data ?? []) rows.push(row);
         if (done) return { rows, columns: page.columns ?? last?.columns ?? [] };
         last = page;
       }
     };
-    const finished = new AbortController();
     try {
-      return await Promise.race([read(), watch(() => latestPage(pages), signal, finished.signal)]);
+      return await Promise.race([
+        read(),
+        watch(
+          () => latestPage(pages),
+          () => isWaiting,
+          signal,
+          finished.signal,
+        ),
+      ]);
     } catch (error) {
       const page = latestPage(pages);
       const patience = setTimeout(CANCEL_MILLISECONDS, undefined, { signal: finished.signal });
@@ -176,6 +153,18 @@ export class TrinoConnection implements Connection {
   }
 }
 
+/** The seconds until a refused request is sent again. Throws if it is not to be. */
+function waitAfter(error: unknown, earlierRefusals: number): number {
+  const { response } = error as { response?: { status: number; headers: Record<string, string> } };
+  if (!response || !BUSY_STATUSES.includes(response.status) || earlierRefusals >= BUSY_WAIT_SECONDS.length) throw error;
+  const header = response.headers['retry-after'];
+  // A number of seconds, or a date in GMT.
+  const asked = Number(header) || (Date.parse(`${header} GMT`) - Date.now()) / 1000;
+  const seconds = asked > 0 ? asked : BUSY_WAIT_SECONDS[earlierRefusals];
+  if (seconds <= LONGEST_RETRY_AFTER_SECONDS) return seconds;
+  throw new Error(`the server replied with status ${response.status}, and asks to wait ${Math.ceil(seconds)} s`);
+}
+
 /** The client tells a query's id only with its first rows, which is too late to cancel it. */
 function latestPage(pages: Pages | undefined): QueryResult | undefined {
   return (pages as { iter?: { queryResult?: QueryResult } } | undefined)?.iter?.queryResult;
@@ -184,13 +173,14 @@ function latestPage(pages: Pages | undefined): QueryResult | undefined {
 /** Rejects after an abort, once there is a query to cancel, or when no new page has come for too long. */
 async function watch(
   latest: () => QueryResult | undefined,
+  isWaiting: () => boolean,
   signal: AbortSignal,
   finished: AbortSignal,
 ): Promise<never> {
   const tick = 100;
   for (let page = latest(), silence = 0; silence < SILENCE_MILLISECONDS; silence += tick) {
     await setTimeout(tick, undefined, { signal: finished });
-    if (latest() !== page) [page, silence] = [latest(), 0];
+    if (latest() !== page || isWaiting()) [page, silence] = [latest(), 0];
     if (page || silence > CANCEL_MILLISECONDS) signal.throwIfAborted();
   }
   throw Object.assign(new Error('the server has stopped answering'), { code: 'ETIMEDOUT' });
