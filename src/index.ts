@@ -25,4 +25,5 @@ export type { Row, Table, TableOptions } from './table/table.js';
 export { formatTree } from './tree/format.js';
 export { type AnyModel, type Model, parseAnyModel, parseModel } from './tree/model.js';
 export { type PredictOptions, predict, type Unseen } from './tree/predict.js';
-export type { Tree, TreeLeaf, TreeSplit } from './tree/tree.js';
+export { ASK } from './tree/rule.js';
+export { asks, type Tree, type TreeLeaf, type TreeSplit } from './tree/tree.js';

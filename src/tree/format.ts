@@ -1,12 +1,13 @@
 import { printable, quote } from '../base/text.js';
 import type { Test } from './graph.js';
 import type { Model } from './model.js';
-import type { Tree } from './tree.js';
+import { asks, type Tree } from './tree.js';
 
 /** A model's tree as indented text. */
 export function formatTree({ tree, labelNames }: Pick<Model, 'tree' | 'labelNames'>): string {
   const lines = (node: Tree): string[] => {
     if ('prediction' in node) {
+      if (asks(node)) return ['ask'];
       const name = labelNames[node.prediction];
       return [`predict ${node.prediction}${name === String(node.prediction) ? '' : ` (${printable(name)})`}`];
     }

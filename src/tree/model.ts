@@ -8,7 +8,7 @@ import { ANY_UNIT } from '../table/units.js';
 import { FIRST_READING, LATEST_READING } from '../table/versions.js';
 import { type Graph, graphProblem, type ReadableRule, splitFromTest, testsOf } from './graph.js';
 import { type Rule, splitsOf } from './rule.js';
-import { ruleFromTree, type Tree, treeFromRule } from './tree.js';
+import { asks, ruleFromTree, type Tree, type TreeLeaf, treeFromRule } from './tree.js';
 
 const FORMAT = 'asktree-model';
 const VERSIONS = [1, 2] as const;
@@ -62,9 +62,8 @@ const TEST = z.object({
   value: VALUE.optional(),
   missing: SIDE,
 });
-const TREE: z.ZodType<Tree> = z.lazy(() =>
-  z.union([z.object({ prediction: LABEL }), z.object({ ...TEST.shape, yes: TREE, no: TREE })]),
-);
+const LEAF = z.object({ prediction: z.union([LABEL, z.literal('ask')]) }) as z.ZodType<TreeLeaf>;
+const TREE: z.ZodType<Tree> = z.lazy(() => z.union([LEAF, z.object({ ...TEST.shape, yes: TREE, no: TREE })]));
 const NODES = z.array(z.int().min(0));
 const GRAPH = z.object({
   levels: z.array(
@@ -129,8 +128,8 @@ function finished(parts: ModelParts): AnyModel {
 }
 
 /** The oldest format that holds all of a model. Earlier releases then read what they can, and refuse the rest. */
-export function versionFor({ columns }: Pick<ModelParts, 'columns'>): AnyModel['version'] {
-  return columns.some(specialReadingOf) ? 2 : 1;
+export function versionFor({ columns, tree }: Pick<ModelParts, 'columns'> & { tree?: Tree }): AnyModel['version'] {
+  return columns.some(specialReadingOf) || (tree && asks(tree)) ? 2 : 1;
 }
 
 /** The version in which a model reads tables. */
@@ -183,6 +182,7 @@ function isNestedPast(levels: number, value: unknown): boolean {
 
 function misfitOf(model: AnyModel): string | undefined {
   if (model.version < versionFor(model)) return `it needs format version ${versionFor(model)}`;
+  if ('rule' in model && 'tree' in model.rule && asks(model.rule.tree)) return 'a probed rule cannot ask';
   const splits =
     'tree' in model
       ? splitsOf(ruleFromTree(model.tree, model.columns))

@@ -17,6 +17,9 @@ export interface Branch {
 /** A tree over numbered features, as the solver and learner see it. `Tree` is its public, named form. */
 export type Rule = Label | Branch;
 
+/** A leaf that leaves its rows to the oracle. It is no class's position, and fits the bytes that `predict` returns. */
+export const ASK = 255 as Label;
+
 /** One array for each feature, one entry for each row. NaN is a missing value. */
 export type FeatureValues = readonly ArrayLike<number>[];
 

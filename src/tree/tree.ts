@@ -2,9 +2,10 @@ import type { Label } from '../base/label.js';
 import { type ColumnType, isOrdered } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
 import { formatTime, parseTime } from '../table/times.js';
-import type { Rule } from './rule.js';
+import { ASK, type Rule } from './rule.js';
 
 export interface TreeLeaf {
+  /** Only in a rule from `defer` may this be `'ask'`, which `asks` tells. */
   prediction: Label;
 }
 
@@ -22,8 +23,13 @@ export interface TreeSplit {
 
 export type Tree = TreeLeaf | TreeSplit;
 
+/** Whether a leaf, or any leaf of a tree, leaves its rows to the oracle. */
+export function asks(tree: Tree): boolean {
+  return 'prediction' in tree ? (tree.prediction as Label | 'ask') === 'ask' : asks(tree.yes) || asks(tree.no);
+}
+
 export function treeFromRule(rule: Rule, types: readonly ColumnType[]): Tree {
-  if (typeof rule === 'number') return { prediction: rule };
+  if (typeof rule === 'number') return { prediction: (rule === ASK ? 'ask' : rule) as Label };
   const { feature, ordered, at, missingLeft } = rule.split;
   // A threshold beyond all values leaves at most the question whether there is one.
   if (at === -Infinity && !missingLeft) return treeFromRule(rule.right, types);
@@ -43,7 +49,7 @@ export function treeFromRule(rule: Rule, types: readonly ColumnType[]): Tree {
 
 /** The inverse of `treeFromRule`. A split that does not fit its column's type gets NaN as `at`. */
 export function ruleFromTree(tree: Tree, types: readonly ColumnType[]): Rule {
-  if ('prediction' in tree) return tree.prediction;
+  if ('prediction' in tree) return asks(tree) ? ASK : tree.prediction;
   const feature = types.findIndex(({ name }) => name === tree.column);
   const ordered = feature >= 0 && isOrdered(types[feature]);
   const at = feature < 0 ? NaN : decode(types[feature], tree);
