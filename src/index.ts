@@ -14,6 +14,7 @@ export type { Baseline, Estimate } from './contract/estimate.js';
 export type { Question } from './contract/method.js';
 export type { LearnerOptions } from './contract/options.js';
 export { type HttpOracleOptions, httpOracle } from './oracle/http.js';
+export { type LlmOracleOptions, type LlmReply, llmOracle } from './oracle/llm.js';
 export type { Oracle } from './oracle/oracle.js';
 export type { ColumnOracle } from './source/column-oracle.js';
 export { type ArrowTable, tableFromArrow } from './table/arrow.js';

@@ -19,7 +19,7 @@ import { describeRun } from './describe-run.js';
 import { EXIT } from './exit.js';
 import { addFlags, addOutputFlags, type OutputFlags } from './flags.js';
 import { knownLabels } from './known-labels.js';
-import { addOracleFlags, type OracleFlags, oracleFrom } from './oracle-flags.js';
+import { type Answerer, addOracleFlags, keeperOf, type OracleFlags, oracleFrom } from './oracle-flags.js';
 import { checkWritable, note, saveModel, say } from './output.js';
 import {
   addProjectFlags,
@@ -75,7 +75,7 @@ export async function runLearn(
       const isFree = typeof oracle !== 'function' && flags.project === undefined;
       return isFree
         ? rehearse(source, oracle, options, flags)
-        : askAndKeep(source, oracle, options, { by: name, ...flags });
+        : askAndKeep(source, oracle, options, { by: name, ...flags }, answerer);
     });
   } finally {
     await answerer?.close?.();
@@ -105,10 +105,12 @@ async function askAndKeep(
   oracle: Oracle | ColumnOracle,
   options: LearnOptions,
   flags: LearnFlags,
+  { keepIn, usage }: Pick<Answerer, 'keepIn' | 'usage'>,
 ): Promise<void> {
   const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle);
   const folder = flags.project ?? unusedFolder(flags.out?.replace(/\.json$/, '') ?? stemOf(source, flags));
   await withProject(folder, source, flags, { labelColumn, wording: { labelNames } }, async (project) => {
+    keepIn?.(keeperOf(project));
     const { size } = project.state.entries;
     if (size > 0) note(`Going on from ${count(size, 'stored answer')}.`);
     const onAnswer: LearnOptions['onAnswer'] = ({ id, label }) => {
@@ -119,7 +121,7 @@ async function askAndKeep(
       const result = await watcher.watch((watched) =>
         askOracle(project, ask, { ...parseOptions(LEARN_OPTIONS, watched), by: flags.by as string }),
       );
-      presentResult(result, project.settings, watcher.columns, flags);
+      presentResult({ ...result, ...(usage && { usage }) }, project.settings, watcher.columns, flags);
     } finally {
       if (project.state.entries.size > 0) note(whereAnswersAre(project.folder, project.state.entries.size));
       else if (flags.project === undefined) project.log.discard();

@@ -1,10 +1,13 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../base/errors.js';
 import { eachOracle } from '../node/each-oracle.js';
 import { LinesOracle } from '../node/lines-oracle.js';
 import { httpOracle } from '../oracle/http.js';
-import type { Oracle } from '../oracle/oracle.js';
+import { type Oracle, parseJsonOrNothing } from '../oracle/oracle.js';
+import type { EventLog } from '../project/log.js';
+import type { Project } from '../project/project.js';
 import type { ColumnOracle } from '../source/column-oracle.js';
+import { llmAnswerer } from './llm-answerer.js';
 
 const HEADERS_VARIABLE = 'ASKTREE_ORACLE_HEADERS';
 
@@ -15,12 +18,30 @@ export interface OracleFlags {
   oracle?: string;
   oracleEach?: string;
   oracleUrl?: string;
+  oracleLlm?: string;
+  model?: string;
+  llmParameters?: Record<string, unknown>;
+  /** A command declares these three itself, since they may be for people too. */
+  question?: string;
+  labelNames?: [string, string];
+  hide?: string[];
+}
+
+/** A project, as far as an oracle has to do with it. */
+export interface Keeper {
+  log: Pick<EventLog<object>, 'addReply'>;
+  /** What it has settled, which goes before the flags. */
+  wording?: { hide: string[]; labelNames?: readonly string[] };
 }
 
 export interface Answerer<T = Oracle> {
   oracle: T;
   /** For a project's log. A command or URL may hold a secret, so only its kind is named. */
   name: string;
+  /** Of a language model, so far. */
+  usage?: { replies: number; inputTokens: number; outputTokens: number };
+  /** Call it before the first question. */
+  keepIn?(project: Keeper): void;
   close?(): Promise<void>;
 }
 
@@ -36,13 +57,26 @@ export function addOracleFlags(
     new Option('--oracle <command>', 'one command that speaks JSON Lines: {"id","row"} in, {"id","label"} out'),
     new Option('--oracle-each <command>', 'a command run for each row: the row as JSON in, the label out'),
     new Option('--oracle-url <url>', `POST {"id","row"} here; headers come from ${HEADERS_VARIABLE}`),
+    new Option(
+      '--oracle-llm <url>',
+      "put --question to a server with OpenAI's chat API; the key comes from OPENAI_API_KEY",
+    ),
   ];
   command.optionsGroup('Where answers come from (choose one):');
   for (const source of sources)
     command.addOption(
       source.conflicts(sources.filter((other) => other !== source).map((other) => other.attributeName())),
     );
-  return command;
+  return command
+    .optionsGroup('For --oracle-llm:')
+    .option('--model <name>', 'the model to ask')
+    .option('--llm-parameters <json>', 'further fields of each request, such as {"max_tokens": 20}', readJson);
+}
+
+function readJson(text: string): unknown {
+  const json = parseJsonOrNothing(text);
+  if (json === undefined) throw new InvalidArgumentError('It must be JSON.');
+  return json;
 }
 
 export function oracleFrom(flags: OracleFlags): Answerer<Oracle | ColumnOracle> {
@@ -50,16 +84,28 @@ export function oracleFrom(flags: OracleFlags): Answerer<Oracle | ColumnOracle> 
   const answerer =
     labelColumn === undefined ? programFrom(flags) : { oracle: { labelColumn, positive }, name: 'label column' };
   if (answerer) return answerer;
-  throw new InputError('Say where answers come from: --ask, --label-column, --oracle, --oracle-each or --oracle-url.');
+  throw new InputError(
+    'Say where answers come from: --ask, --label-column, --oracle, --oracle-each, --oracle-url or --oracle-llm.',
+  );
 }
 
 /** Nothing is started or contacted before the first question. */
-export function programFrom({ oracle, oracleEach, oracleUrl }: OracleFlags): Answerer | undefined {
+export function programFrom(flags: OracleFlags): Answerer | undefined {
+  const { oracle, oracleEach, oracleUrl, oracleLlm } = flags;
+  if (oracleLlm) return llmAnswerer(oracleLlm, flags, headersFromEnvironment());
+  if (flags.model !== undefined || flags.llmParameters !== undefined)
+    throw new InputError('--model and --llm-parameters are for --oracle-llm.');
   if (oracleUrl) return { oracle: httpOracle(oracleUrl, { headers: headersFromEnvironment() }), name: 'URL oracle' };
   if (oracleEach) return { oracle: eachOracle(oracleEach), name: 'command oracle' };
   if (!oracle) return undefined;
   const lines = new LinesOracle(oracle);
   return { oracle: lines.ask, name: 'command oracle', close: () => lines.close() };
+}
+
+/** A model sees what a person would, and answers in the project's words. */
+export function keeperOf({ log, source, visibleColumns, wording: { labelNames } }: Project): Keeper {
+  const hide = source.columnNames.filter((name) => !visibleColumns.includes(name));
+  return { log, wording: { hide, labelNames: labelNames.join() === '0,1' ? undefined : labelNames } };
 }
 
 /** Secrets on a command line would show in process lists and shell history. */

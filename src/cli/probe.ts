@@ -15,7 +15,7 @@ import { ProbeProject } from '../project/probe-log.js';
 import type { Row } from '../table/table.js';
 import { describeCause, describeInput, describeProbe } from './describe-probe.js';
 import { EXIT } from './exit.js';
-import { addFlags, addOutputFlags, numberFlag, type OutputFlags } from './flags.js';
+import { addFlags, addNames, addOutputFlags, numberFlag, type OutputFlags } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { type Answerer, addOracleFlags, type OracleFlags, programFrom } from './oracle-flags.js';
 import { checkWritable, note, saveModel, say } from './output.js';
@@ -62,6 +62,9 @@ export function define(command: Command): void {
     )
     .option('--on-timeout <answer>', 'for --run: fails or skip (default: stop)', parseTimeoutAnswer)
     .option('--verbose', 'show the output of --run')
+    .optionsGroup('For --oracle-llm:')
+    .option('--question <text>', 'what the model is asked about each input; yes is "fails"')
+    .option('--hide <a,b>', 'inputs that the model does not see', addNames)
     .optionsGroup('What you know (JSON, or a file of it; repeatable):')
     .option('--bad <input>', 'an input that fails', collect)
     .option('--good <input>', 'an input that passes', collect)
@@ -85,9 +88,10 @@ async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
   const { inputs, given } = task;
   const { space } = await setUp(inputs, given);
   const plain = space.rowOf(space.plain);
-  const { oracle, close } = blackBoxFrom(flags, Object.keys(plain), task);
+  const { oracle, close, keepIn, usage } = blackBoxFrom(flags, Object.keys(plain), task);
   const folder = flags.project ?? unusedFolder(flags.out?.replace(/\.json$/, '') ?? stemOf({ location: path }, {}));
   const project = await ProbeProject.open(folder);
+  keepIn?.(project);
   const progress = new Progress();
   try {
     const { settings, notes } = await project.resume(inputs, given, flags.seed !== undefined);
@@ -105,7 +109,7 @@ async function runProbe(path: string, flags: ProbeFlags): Promise<void> {
         }
       },
     }).finally(() => progress.clear());
-    present(result, settings, plain, flags);
+    present(Object.assign(result, usage && { usage }), settings, plain, flags);
   } finally {
     if (project.size > 0) note(whereAnswersAre(folder, project.size));
     if (project.size === 0 && flags.project === undefined) project.log.discard();
@@ -173,7 +177,7 @@ function blackBoxFrom(flags: ProbeFlags, names: string[], { given, spellings }: 
   if (onTimeout) throw new InputError('--on-timeout is for --run.');
   const program = programFrom(flags);
   if (program) return program;
-  throw new InputError('Say how to try an input: --run, --oracle, --oracle-each or --oracle-url.');
+  throw new InputError('Say how to try an input: --run, --oracle, --oracle-each, --oracle-url or --oracle-llm.');
 }
 
 function reporting(progress: Progress, plain: Row): ProbeOptions {

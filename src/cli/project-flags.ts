@@ -30,9 +30,9 @@ export function addProjectFlags(command: Command, usualFolder: string): Command 
     .option('--project <folder>', `save each answer here, and go on from those that it holds (default: ${usualFolder})`)
     .option('--table-changed', "accept a table other than the project's, and keep the answers whose rows it has")
     .option('--by <name>', 'who answers, for the log')
-    .option('--question <text>', 'what a person is asked about each row')
+    .option('--question <text>', 'what a person or a model is asked about each row')
     .option('--label-names <no,yes>', 'what the two answers are called, such as ham,spam', parseLabelNames)
-    .option('--hide <a,b>', 'columns that a person does not see', addNames);
+    .option('--hide <a,b>', 'columns that a person or a model does not see', addNames);
 }
 
 export function parseLabelNames(text: string): string[] {

@@ -24,6 +24,7 @@ import { withKeptProject } from './project-flags.js';
 interface StatusFlags {
   project?: string;
   answers?: string;
+  replies?: boolean;
   out?: string;
   json?: boolean;
 }
@@ -33,6 +34,7 @@ export function define(command: Command): void {
     .argument('[project]', 'the same as --project')
     .option('--project <folder>', "the project's folder")
     .option('--answers <file>', 'write every answer as CSV; - prints them')
+    .option('--replies', "print a language model's replies as JSON Lines, and nothing else")
     .option('--out <model>', 'save the model as it is now; this reads the table')
     .option('--json', 'print the result as one JSON object')
     .action(runStatus);
@@ -44,7 +46,9 @@ async function runStatus(given: string | undefined, flags: StatusFlags): Promise
   const log = await EventLog.read(folder, LEARN_LOG);
   const state = new ProjectState(log.events);
   const snapshot = state.run && loadSnapshot(log, state);
+  const replies = flags.replies && log.replies();
   log.close();
+  if (replies) return writeOutput(undefined, replies.map((reply) => `${reply}\n`).join(''));
   if (!state.run) throw new InputError(`The project ${JSON.stringify(folder)} is empty.`);
   if (flags.answers === '-') return writeOutput(undefined, answersCsv(state));
   for (const path of [flags.answers, flags.out]) checkWritable(path, [state.place?.location]);

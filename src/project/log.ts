@@ -105,6 +105,21 @@ export class EventLog<E extends object> {
     return added;
   }
 
+  /** Keeps what a language model said. No run depends on it, so it has a table of its own, made when first needed. */
+  addReply(reply: object): void {
+    this.transact(() => {
+      this.database.exec('CREATE TABLE IF NOT EXISTS file.replies (body TEXT NOT NULL)');
+      this.database.prepare('INSERT INTO replies VALUES (?)').run(JSON.stringify({ at: new Date(), ...reply }));
+    });
+  }
+
+  /** As JSON, in the order of arrival. */
+  replies(): string[] {
+    const all = (sql: string): string[] => this.database.prepare(sql).pluck().all() as string[];
+    const hasAny = all("SELECT name FROM file.sqlite_schema WHERE name = 'replies'").length > 0;
+    return hasAny ? all('SELECT body FROM replies ORDER BY rowid') : [];
+  }
+
   note(name: string): unknown {
     const [text] = this.database.prepare('SELECT body FROM notes WHERE name = ?').pluck().all(name) as string[];
     return text === undefined ? undefined : JSON.parse(text);
