@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { compareBudgets, timeDepthThree } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
+import { compareCosts, measureIntervals } from './checks.js';
 import { certifyInDatabases } from './databases.js';
 import { checkForecasts } from './forecasts.js';
 import { timeLabelling } from './labelling.js';
@@ -25,6 +26,8 @@ const SUITES: Record<string, Suite> = {
   real: certifyRealTables,
   large: certifyLargeTable,
   budgets: compareBudgets,
+  intervals: measureIntervals,
+  costs: compareCosts,
   deep: timeDepthThree,
   targets: compareTargets,
   leaves: certifyEightLeaves,

@@ -5,10 +5,11 @@ export async function rehearse(
   table: Table,
   options: LearnerOptions,
   onStatus?: (status: Status) => void,
+  stopAt = Infinity,
 ): Promise<LearnResult> {
   const learner = await createLearner(table, { ignore: ['label'], ...options });
-  while (!learner.status().done) {
-    const questions = await learner.ask(1000);
+  while (!learner.status().done && learner.status().labels < stopAt) {
+    const questions = await learner.ask(Math.min(1000, stopAt - learner.status().labels));
     await learner.tell(questions.map(({ id }) => ({ id, label: table.text(id as number, 'label') === '1' })));
     onStatus?.(learner.status());
   }
