@@ -15,7 +15,7 @@ import { describeClass } from '../words/describe-class.js';
 import { describeComparison, describeDrift } from '../words/drift.js';
 import { nextStepsOf } from '../words/next-steps.js';
 import { coverageOf, findingsOf, nearnessOf, STOP_REASONS, verdictOf } from '../words/proof.js';
-import { type Measured, qualityOf } from '../words/quality.js';
+import { type Measured, qualityOf, type Wording } from '../words/quality.js';
 
 const EXAMPLES = 2;
 const WIDEST_LINE = 120;
@@ -34,7 +34,9 @@ export function describeRun(result: LearnResult, options: GoalOptions, columns: 
         : STOP_REASONS[stopped];
   return [
     ...(audit?.verdict === 'certified' ? [] : [...describeRule(result), '']),
-    ...(certificate ? describeProof(result, certificate, options, columns) : [whyNoCertificate(result, options)]),
+    ...(certificate
+      ? describeProof(result, certificate, { ...options, labelNames: result.model.labelNames }, columns)
+      : [whyNoCertificate(result, options)]),
     ...(trace ? ['', ...trace.map(describeRound)] : []),
     '',
     `Stopped because ${reason}. Seed ${seed}.`,
@@ -86,7 +88,7 @@ export function describeStanding(measured: Measured, options: GoalOptions): stri
 function describeProof(
   result: LearnResult,
   certificate: Certificate,
-  options: GoalOptions,
+  options: GoalOptions & Wording,
   columns: readonly ColumnReport[],
 ): string[] {
   const { skips, audit, model, comparison, futureError, whyNoFutureError } = result;

@@ -2,12 +2,13 @@ import type { Status } from '../api/learner.js';
 import { bound, times } from '../base/figures.js';
 import { count } from '../base/text.js';
 import type { Certificate } from '../contract/certificate.js';
+import type { GoalOptions } from '../contract/goal.js';
 import { describeForecast } from '../words/advice.js';
+import { between, isTelling } from '../words/proof.js';
 import { roughly } from '../words/quality.js';
 import { note } from './output.js';
 
 const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };
-const LARGEST_TELLING_FACTOR = 100;
 
 /** One line on stderr: rewritten in a terminal, and repeated now and then in a log. */
 export class Progress {
@@ -33,8 +34,13 @@ export class Progress {
   }
 }
 
-export function describeProgress({ labels, openRows, certificate, forecast, estimate }: Status): string {
+export function describeProgress(
+  { labels, openRows, certificate, forecast, estimate }: Status,
+  { check }: GoalOptions = {},
+): string {
   const error = typeof estimate?.errorRate === 'number' ? ` · about ${roughly(estimate.errorRate)} wrong` : '';
+  if (check)
+    return `${count(labels, 'label')}${error}${certificate ? ` · proven: ${between(certificate.errorRate, 100, '%')}` : ''}`;
   const guess = forecast ? ` · perhaps ${describeForecast(forecast)} to go` : '';
   return `${count(labels, 'label')}${error} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}${guess}`;
 }
@@ -43,5 +49,5 @@ function proven(certificate: Certificate | null): string {
   if (!certificate || (!certificate.costRate && certificate.excessRate > 0.5)) return 'nothing yet';
   const { factor, excessRate, costRate } = certificate;
   const excess = costRate ? `${bound(excessRate, 'up')} per row` : `${bound(100 * excessRate, 'up')} points`;
-  return `within ${factor !== null && factor < LARGEST_TELLING_FACTOR ? `${times(factor)} and ` : ''}${excess} of the best`;
+  return `within ${isTelling(factor) ? `${times(factor)} and ` : ''}${excess} of the best`;
 }

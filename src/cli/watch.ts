@@ -34,7 +34,7 @@ export class Watcher {
           this.hasAdvised = true;
           progress.interject(adviceFor(status, options));
         }
-        progress.update(() => describeProgress(status));
+        progress.update(() => describeProgress(status, options));
       },
       onRetry: ({ id, reason, waitSeconds }) =>
         progress.interject(`Row ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`),

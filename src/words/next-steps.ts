@@ -32,7 +32,7 @@ export function nextStepsOf(result: Omit<RunResult, 'answers' | 'course'>, optio
     skips > MANY_SKIPS * labels &&
       `${percent(skips, labels)} of the answers were skips, which count as no mistake. Among the rows that can be labelled, the error rate is higher.`,
     stopped === 'budget' &&
-      'To go on, run the same command on its project with a larger --budget. No answer is paid for twice.',
+      'For a surer result, go on with a larger --budget. With the same --project, no answer is paid for twice.',
     asOf !== undefined &&
       asOf < labels &&
       !isNearBest &&

@@ -11,6 +11,12 @@ export const STOP_REASONS: Record<RunResult['stopped'], string> = {
   finished: 'the method came to its end',
 };
 
+const LARGEST_TELLING_FACTOR = 100;
+
+export function isTelling(factor: number | null): factor is number {
+  return factor !== null && factor < LARGEST_TELLING_FACTOR;
+}
+
 /** How near the best a tree is, each statement to follow "the tree". A bound that its own rates imply is left out. */
 export function nearnessOf({ factor, excessRate, leafPenalty, errorRate, costRate }: Certificate): string[] {
   if (excessRate === 0)
@@ -18,7 +24,7 @@ export function nearnessOf({ factor, excessRate, leafPenalty, errorRate, costRat
   const measure = leafPenalty ? 'a score' : costRate ? 'a cost per row' : 'an error rate';
   const excess = costRate ? bound(excessRate, 'up') : `${bound(100 * excessRate, 'up')} percentage points`;
   const claims = [
-    factor !== null &&
+    isTelling(factor) &&
       `${leafPenalty ? 'has' : 'makes'} at most ${times(factor)} the ${leafPenalty ? 'score' : 'mistakes'} of the best tree`,
     (leafPenalty || excessRate < (costRate ?? errorRate)[1]) &&
       `has ${measure} at most ${excess} above the best tree's`,
