@@ -62,7 +62,7 @@ function readTime(row: Row, how: How & { pattern: string }): number | null {
   if (how.missing.includes(text)) return null;
   const match = new RegExp(how.pattern).exec(text);
   if (!match || (match[5] && +match[1] > 12)) ${UNREADABLE}
-  const [, hour, minutes, seconds = 0, fraction = "", half] = match;
+  const [, hour, minutes = 0, seconds = 0, fraction = "", half] = match;
   const hours = half ? (+hour % 12) + (half === "p" ? 12 : 0) : +hour;
   return ((60 * hours + +minutes) * 60 + +seconds) * 1000 + +(fraction + "000").slice(0, 3);
 }`,

@@ -9,6 +9,8 @@ const LARGEST_TEXT = 1.5e9;
 const GREATEST_GZIP_RATIO = 1032;
 /** A title, a header and the rows that a reader holds back. */
 const LINES_BESIDE_ROWS = 200;
+/** The rest of a file may have this many times the rows per byte of its start. */
+const DENSER_LATER = 1.5;
 const [NEWLINE, QUOTE, COMMA, SEMICOLON, BAR] = [...'\n",;|'].map((character) => character.charCodeAt(0));
 
 export function checkLength(bytes: number, path: string): void {
@@ -42,7 +44,7 @@ export async function checkLines(
   rows: number,
   columns: number,
 ): Promise<void> {
-  if (fitsInMemory((rows * length) / start.length, columns)) return;
+  if (fitsInMemory((DENSER_LATER * rows * length) / start.length, columns)) return;
   if (new LineCounter().add(start) > rows + LINES_BESIDE_ROWS) return;
   const counter = new LineCounter();
   for await (const piece of (await openBytes(path)).pieces) checkSize(counter.add(piece) - LINES_BESIDE_ROWS, columns);

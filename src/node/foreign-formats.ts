@@ -22,6 +22,16 @@ const TEXTUAL: Formats = [
   [/^(?:[+-]?[\d.]+(?: +(?:qid|\d+):[-+\d.e]+)+ *\r?\n){2}/, 'in the LIBSVM format. Save it as CSV with a header'],
   [/^\s*<(?:\?xml|!doctype|html|table)[\s>]/i, 'XML or HTML. Open it in a spreadsheet, and save it as CSV or xlsx'],
   [/^\s*\|.*\|\s*\n\s*\|(?: *:?-{2,}:? *\|)+\s*\n/, 'a Markdown table. Add --skip-lines with the line of dashes'],
+  [/^\s*```/, 'inside a Markdown code fence. Remove the lines with ```'],
+  [/^\s*(?:(?:\/\/|#).*\r?\n\s*)+(?:\[\s*)?\{\s*"/, 'JSON below a comment. Remove the comment'],
+  [
+    /^(?:\+-[-+]*\+|.*\|.*\r?\n-+(?:\+-+)+)\r?\n/,
+    "a table as a database's shell draws it. Save it as CSV, as with psql --csv or mysql --batch",
+  ],
+  [
+    /^"[^"\n]*"(?: "[^"\n]*")+\r?\n"1" .*\r?\n"2" /,
+    "from R's write.table, with row names that have no header. Use write.csv, or row.names = FALSE",
+  ],
 ];
 
 /** What a file is and what to do about it, if asktree does not read its format. */

@@ -17,12 +17,12 @@ type Form = [pattern: string, step: number, shape: Shape];
 
 /** The ways to write a band, in lower case, for JavaScript and Python. The first that matches counts. */
 export function bandForms(ownUnit: string | undefined): Form[] {
-  const unit = `(?: ?(?:[%$€£¥]${ownUnit === undefined ? '' : `|${unitPattern(ownUnit)}`}))?`;
+  const unit = `(?: ?(?:[%$€£¥]${ownUnit === undefined ? '' : `|${unitPattern(ownUnit)}(?: old)?`}))?`;
   const end = END + unit;
   const forms: Form[] = [
     [`${OTHER_END}${unit} ?(?:-|–|—|to) ?(?:< ?|under )?${end}`, 0, 'range'],
     [`[(\\[]-inf, ?${END}[)\\]]`, 0, 'bottom'],
-    [`[(\\[]${OTHER_END}, ?${END}[)\\]]`, 0, 'range'],
+    [`[(\\[]${OTHER_END}(?:, ?| ?[-–] ?)${END}[)\\]]`, 0, 'range'],
     [`[(\\[]${END}, ?inf[)\\]]`, 1, 'top'],
     [`(?:<=|≤|up to) ?${end}`, 0, 'bottom'],
     [`${end} (?:or|and|&) (?:less|fewer|under|below|younger|lower)`, 0, 'bottom'],
@@ -31,7 +31,7 @@ export function bandForms(ownUnit: string | undefined): Form[] {
     [`${end}(?: ?[+]${unit}| (?:or|and|&) (?:more|over|above|older|higher|up))`, 1, 'top'],
     [end, 0, 'single'],
   ];
-  return forms.map(([pattern, ...rest]) => [`^${pattern}$`, ...rest]);
+  return forms.map(([pattern, ...rest]) => [`^(?:age[ds]? )?${pattern}$`, ...rest]);
 }
 
 export interface Band {
@@ -41,7 +41,7 @@ export interface Band {
   shape: Shape;
 }
 
-/** Reads 735-739, <18, 65+, (0, 10], $10k to $20k and the like. */
+/** Reads 735-739, <18, 65+, (0, 10], [70-80), Age 18 to 24, $10k to $20k and the like. */
 export function bandReader(unit: string | undefined): (text: string) => Band | undefined {
   const forms = bandForms(unit).map(([pattern, step, shape]) => ({ pattern: new RegExp(pattern), step, shape }));
   return (written) => {

@@ -39,7 +39,7 @@ export class CellsBuilder {
     else if (typeof value === 'boolean') this.push(FORM.boolean, Number(value));
     else if (value instanceof Date) this.addDate(value.getTime());
     else if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) this.push(FORM.number, Number(value));
-    else if (typeof value === 'object') this.addText(FORM.nested, JSON.stringify(value, bigintsAsText) ?? 'null');
+    else if (typeof value === 'object') this.addText(FORM.nested, this.jsonOf(value));
     else this.addWritten(String(value));
   }
 
@@ -74,6 +74,17 @@ export class CellsBuilder {
     // The unused end of a large array has never been touched, and so takes no memory.
     const [forms, numbers] = [this.forms.subarray(0, length), this.numbers?.subarray(0, length)];
     return new Cells({ forms, numbers, spellings: this.spellings?.subarray(0, length), texts, used });
+  }
+
+  private jsonOf(value: object): string {
+    try {
+      return JSON.stringify(value, bigintsAsText) ?? 'null';
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      throw new InputError(
+        `In column ${quote(this.name)}, ${this.locate(this.length)} is nested too deeply, or too long.`,
+      );
+    }
   }
 
   private addWaiting(): void {

@@ -94,7 +94,7 @@ export class CsvReader implements TextReader {
     const open = isEnd ? [] : (data.pop() as string[]);
     const hasQuotes = this.rest.includes('"');
     const isPlain = this.collector.csvLines && delimiter === ',' && !hasQuotes && !NEEDS_QUOTES.test(this.rest);
-    const lines = isPlain ? this.rest.split(/\r?\n/) : [];
+    const lines = isPlain ? this.rest.split(/\r?\n/) : undefined;
     for (let i = 1; i < data.length; i++) {
       const record = data[i];
       const last = record.length - 1;
@@ -106,10 +106,11 @@ export class CsvReader implements TextReader {
       if (record[last].endsWith('\r')) record[last] = record[last].slice(0, -1);
       const breaks = hasQuotes && record.some((cell) => cell.includes(newline)) ? breaksIn(record) : 0;
       if (breaks > 0) this.checkQuotes(record, breaks, this.dialect);
-      this.grid.add(isAligned ? withoutGaps(record) : record, this.line, lines[i - 1]);
+      this.grid.add(isAligned ? withoutGaps(record) : record, this.line, lines?.[i - 1]);
       this.line += 1 + breaks;
       if (last > 0) this.before = record;
     }
+    this.grid.checkWidth(open, this.line);
     this.rest = lastLines(this.rest, 1 + breaksIn(open), newline);
     this.enough = Math.min(2 * this.rest.length, LONGEST_CELL + 1);
     if (!isEnd && this.rest.length > LONGEST_CELL) {

@@ -30,11 +30,15 @@ export function guessDialect(start: string, options: DialectOptions): Dialect {
   const { delimiter: given, headerLine = 1 } = options;
   const fastMode = options.quotes === 'literal';
   // Splitting at \n alone also serves files that mix it with \r\n.
-  const newline = start.includes('\n') && !/^[^\n"]*\r(?!\r*\n)/.test(start) ? '\n' : '\r';
-  const text = start
-    .split(newline)
-    .slice(Math.max(0, headerLine - 1))
-    .join(newline);
+  const hasOnlyReturns = start.includes('\n') ? /^[^\n"]*\r(?!\r*\n)/.test(start) : start.includes('\r');
+  const newline = hasOnlyReturns ? '\r' : '\n';
+  const text =
+    headerLine > 1
+      ? start
+          .split(newline)
+          .slice(headerLine - 1)
+          .join(newline)
+      : start;
   const stated = given ?? SEP_LINE.exec(start)?.[1];
   // Papa takes a quote after a space for text, unless the space is part of the delimiter.
   const candidates = (stated ? [stated] : DELIMITERS).flatMap((delimiter) =>

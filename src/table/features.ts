@@ -47,7 +47,10 @@ const ROWS_TO_JUDGE_REPEATS = 20;
 const ID_WORD =
   /(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z]|^(?:rowid|index|idx|key|#|row(?:.?(?:num|number|no))?|column 1|unnamed: 0|__index_level_0__)$/i;
 const ID_SUFFIX = /[a-z](?:Id|ID)$/;
-const SERIAL_WORD = /(?:^|[^a-z])(?:number|num|no|nr|nbr|serial|seq|sequence|record|line|case)\.?$|#$/i;
+const SERIAL_WORD =
+  /(?:^|[^a-z])(?:number|num|no|nr|nbr|serial|seq|sequence|record|line|case|obs|observation|respondent|participant)\.?$|#$/i;
+const LEAST_SERIAL = 1000;
+const YEARS = [1500, 2200];
 const SERIAL_SUFFIX = /[a-z](?:Number|Num|No|Nr)$/;
 
 /** Picks the columns to split on. `reserved` names those that have another job, such as holding the labels. */
@@ -121,11 +124,18 @@ function withoutCounters(report: ColumnReport[], table: Table): ColumnReport[] {
   );
 }
 
-/** In a file, 1 to n in order needs no telling name. Other runs of whole numbers may be years or ages, and do. */
+/**
+ * In a file, a count in the order of the rows needs no telling name if it is 1 to n, n to 1, or too high for ages and
+ * no run of years. Other runs of whole numbers do.
+ */
 function numbersTheRows(table: Table, name: string): boolean {
   const { type, values, problem } = table.column(name);
   if (type.kind !== 'number' || type.unit || problem || values.length < ROWS_TO_JUDGE_REPEATS) return false;
-  if (table.source(name).isFromFile && values.every((x, row) => x === row + 1)) return true;
+  const [first, last] = [values[0], values[values.length - 1]];
+  const step = first < last ? 1 : -1;
+  const [least, greatest] = step > 0 ? [first, last] : [last, first];
+  const isSerial = least === 1 || (least >= LEAST_SERIAL && (least < YEARS[0] || greatest > YEARS[1]));
+  if (table.source(name).isFromFile && isSerial && values.every((x, row) => x === first + step * row)) return true;
   if (!(SERIAL_WORD.test(name) || SERIAL_SUFFIX.test(name)) || !values.every(Number.isInteger)) return false;
   const sorted = distinctSorted(values);
   const isDense = sorted[sorted.length - 1] - sorted[0] < 2 * sorted.length;

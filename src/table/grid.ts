@@ -30,7 +30,9 @@ export class Grid {
     private readonly options: GridOptions,
     private readonly unit: 'line' | 'row',
   ) {
-    this.isSkipped = skipTest(options);
+    const isListed = skipTest(options);
+    const { headerLine = 0 } = options;
+    this.isSkipped = (line) => line < headerLine || isListed(line);
     this.collector = new Collector(
       {
         locate: (line) => `${unit} ${line}`,
@@ -43,14 +45,14 @@ export class Grid {
   }
 
   add(cells: readonly unknown[], line: number, csvLine?: string): void {
-    if (line < (this.options.headerLine ?? 0) || this.isSkipped(line)) return;
+    if (this.isSkipped(line)) return;
     const { followsBlank } = this;
     this.followsBlank = cells.every(isBlank);
     if (this.followsBlank) return;
     const record = new GridRecord(cells, line, followsBlank, csvLine);
     if (!this.preview) this.queue(record);
     else {
-      this.checkWidth(record);
+      this.checkWidth(cells, line);
       if (this.preview.push(record) === PREVIEW_RECORDS) this.start(this.preview);
     }
   }
@@ -62,9 +64,10 @@ export class Grid {
     if (rows + rowsTaken === 0) throw new InputError('The table has a header but no rows.');
   }
 
-  private checkWidth({ cells, line }: GridRecord): void {
+  /** A line's first cells may show that it has too many. */
+  checkWidth(cells: readonly unknown[], line: number): void {
     const extent = extentOf(cells);
-    if (extent <= MOST_COLUMNS) return;
+    if (extent <= MOST_COLUMNS || this.isSkipped(line)) return;
     const way = this.preview?.length ? ` If it is a stray cell, clear it or add --skip-lines ${line}.` : '';
     throw new InputError(
       `The table has more than ${count(MOST_COLUMNS, 'column')}, which is the limit: ${this.unit} ${line} has ` +

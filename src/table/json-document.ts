@@ -1,6 +1,10 @@
 import { InputError } from '../base/errors.js';
 import { count, quote, quoteList } from '../base/text.js';
 import { checkSize } from './limits.js';
+import { type ReadingOptions, reads } from './versions.js';
+
+/** As in data.search.results.nodes. */
+const DEEPEST_LIST = 5;
 
 type JsonObject = Record<string, unknown>;
 
@@ -9,7 +13,10 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 /** The rows of an object that holds a table, as APIs and pandas write them, and the key that they are under. */
-export function rowsOfDocument(document: JsonObject): { rows: unknown[]; key?: string } | undefined {
+export function rowsOfDocument(
+  document: JsonObject,
+  options: ReadingOptions,
+): { rows: unknown[]; key?: string } | undefined {
   const entries = Object.entries(document);
   const { columns, data } = document;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
@@ -17,7 +24,7 @@ export function rowsOfDocument(document: JsonObject): { rows: unknown[]; key?: s
     if (misfit >= 0) throw new InputError(`Record ${misfit + 1} of "data" lacks one cell for each of "columns".`);
     return { rows: data.map((cells) => Object.fromEntries(columns.map((name, i) => [name, cells[i]]))) };
   }
-  const lists = entries.filter(([, value]) => Array.isArray(value) && value.length > 0 && value.every(isObject));
+  const lists = listsOfRows(entries, reads('nestedRows', options) ? DEEPEST_LIST : 1);
   if (lists.length === 1) return { key: lists[0][0], rows: lists[0][1] as unknown[] };
   if (lists.length > 1) {
     const keys = quoteList(lists.map(([key]) => key));
@@ -31,10 +38,29 @@ export function rowsOfDocument(document: JsonObject): { rows: unknown[]; key?: s
     throw new InputError(`The columns differ in length: ${first}, but ${other}.`);
   }
   if (values.length === 0 || !values.every(isObject)) return undefined;
-  const isIndexed = (object: JsonObject): boolean => Object.keys(object).every((key) => /^\d+$/.test(key));
   if (values.every(isIndexed)) return { rows: transpose(document) };
   if (isIndexed(document)) return { rows: values };
   throw new InputError('The JSON is an object of objects, which may be rows or columns. Write a list of rows instead.');
+}
+
+function isIndexed(object: JsonObject): boolean {
+  return Object.keys(object).every(isIndex);
+}
+
+function isIndex(key: string): boolean {
+  return /^\d+$/.test(key);
+}
+
+/** The lists of objects that are nested least, each with its path. What is under an index belongs to one row. */
+function listsOfRows(entries: [string, unknown][], depth: number): [path: string, rows: unknown][] {
+  const lists = entries.filter(([, value]) => Array.isArray(value) && value.length > 0 && value.every(isObject));
+  if (lists.length > 0 || depth === 1) return lists;
+  const inner = entries.flatMap(([path, value]) =>
+    isObject(value) && !isIndex(path) && !isIndexed(value)
+      ? Object.entries(value).map(([key, part]): [string, unknown] => [`${path}.${key}`, part])
+      : [],
+  );
+  return listsOfRows(inner, depth - 1);
 }
 
 function transpose(columns: JsonObject): JsonObject[] {

@@ -49,7 +49,7 @@ export class JsonReader implements TextReader {
     this.splitter.end();
     if (this.first) {
       const { value, line } = this.first;
-      const document = isObject(value) ? rowsOfDocument(value) : undefined;
+      const document = isObject(value) ? rowsOfDocument(value, this.options) : undefined;
       this.isList = document !== undefined;
       if (document?.key !== undefined) this.collector.notes.push(`The rows are those under ${quote(document.key)}.`);
       for (const row of document?.rows ?? [value]) this.addRow(row, line);

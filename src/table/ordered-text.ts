@@ -2,7 +2,7 @@ import { quote } from '../base/text.js';
 import { areInSequence, type Band, bandReader, unitOfBand } from './bands.js';
 import { ANY_FORM } from './cells.js';
 import type { Column, ColumnType } from './column.js';
-import { numberIn } from './numbers.js';
+import { numberIn, unitOf } from './numbers.js';
 import { type ColumnSource, mixedUnits } from './read-column.js';
 import { areSlips, MANY_VALUES, presentCells } from './sample.js';
 import { parseTime } from './times.js';
@@ -62,7 +62,9 @@ function asTimes(sample: string[], readAs: ReadAs): Column | undefined {
   // Beside 1:02:03, 45:10 is likelier minutes and seconds.
   const mayBeMinutes =
     times.some((text) => /^\d+:\d\d$/.test(text)) && times.some((text) => /^\d:\d\d:[\d.,]+$/.test(text));
-  return times.length > 0 && areSlips(words, times) && !mayBeMinutes ? readAs({ kind: 'time' }) : undefined;
+  // Whole hours alone, such as 12 h, are numbers with a unit.
+  const hasClock = times.some((text) => !/h$/i.test(text));
+  return hasClock && areSlips(words, times) && !mayBeMinutes ? readAs({ kind: 'time' }) : undefined;
 }
 
 function asQuantities(source: ColumnSource, sample: string[], readAs: ReadAs): Column | undefined {
@@ -75,7 +77,8 @@ function asQuantities(source: ColumnSource, sample: string[], readAs: ReadAs): C
   const bare = source.cells.find(ANY_FORM, (text) => isBare(text) && numberIn(text) !== 0 && !source.missing.has(text));
   // Such as the seats 12A and 12B, or the houses 7 and 7a.
   const areCodes = (kinds > 1 || bare >= 0) && quantities.every((text) => /\d[a-jln-z]$|\d[A-JLN-Z]$/.test(text));
-  if (kinds > FEW_UNITS || areCodes) return undefined;
+  const currencies = new Set(quantities.map(unitOf).filter(Boolean)).size;
+  if (kinds > FEW_UNITS || areCodes || currencies > 1) return undefined;
   const unit = commonest(units) as string;
   const column = readAs({ kind: 'number', unit });
   if (column.problem || bare < 0) return column;

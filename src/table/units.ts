@@ -1,6 +1,6 @@
-/** One word, such as kg, km/h, °C or m2, or one after "sq", "cu" or "fl". */
-export const ANY_UNIT = String.raw`(?:(?:sq|cu|fl)\.? ?)?[\p{L}°℃℉][\p{L}°/²³]{0,15}[23.]?`;
-const QUANTITY = new RegExp(String.raw`^([+\-−]?[\d.,](?:[\d.,'’\s]{0,30}\d)?)\s?(${ANY_UNIT})$`, 'iu');
+/** One word, such as kg, km/h, l/100km, /month, °C or m2; one after "sq", "cu" or "fl"; or the sign for inches. */
+export const ANY_UNIT = String.raw`(?:(?:(?:sq|cu|fl)\.? ?|/(?=\p{L}{2}))?[\p{L}°℃℉](?:[\p{L}°/²³]|(?<=/)100){0,15}[23.]?|["″])`;
+const QUANTITY = new RegExp(String.raw`^([+\-−]?[$€£¥]?[\d.,](?:[\d.,'’\s]{0,30}\d)?)\s?(${ANY_UNIT})$`, 'iu');
 
 /** "1248 CC" as its number's text and its unit. */
 export function splitUnit(text: string): [number: string, unit: string] | undefined {

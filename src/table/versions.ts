@@ -13,6 +13,8 @@ const SINCE = {
   storedText: 2,
   /** The keys of an object in a cell are columns. */
   nestedColumns: 2,
+  /** A JSON document's list of rows may be inside further objects. */
+  nestedRows: 2,
   /** Text may be guessed to hold times, bands, or numbers with a unit. */
   orderedText: 2,
   /** A column that numbers the rows is an id. */

@@ -21,15 +21,16 @@ const COLUMNS = [
   [
     { kind: 'time' },
     '17:00',
-    ['17:00', '9:05', '12:59 AM', '5:00:00 pm', '?!', null],
-    ['17:00:00.001', '5:01PM', '30:00'],
+    ['17:00', '9:05', '12:59 AM', '5:00:00 pm', '5 PM', '17h', '2h 5m', '?!', null],
+    ['17:00:00.001', '5:01PM', '6pm', '17h01', '17:01:00Z', '30:00'],
   ],
   [{ kind: 'number', unit: 'years' }, 2.5, ['1 year', '2.5years', 2, '-3 YEARS', 'NA'], ['2.6 years', '10 years', 3]],
+  [{ kind: 'number', unit: '/month' }, 5, ['$5/month', '4 /month'], ['$6/month']],
   [{ kind: 'number', unit: '°C', decimal: 'comma' }, 2.5, ['2,5 °C', '-7°C'], ['2,6 °C', '1.000,5 °C']],
   [
     { kind: 'band', unit: 'kg' },
     17,
-    ['<18', '10-17 kg', '(3, 17]', '17 or less', 17, '16+', '-'],
+    ['<18', '10-17 kg', '(3, 17]', '[3-17)', 'Age 3 to 17', '17 or less', 17, '16+', '-'],
     ['17+ kg', '10 to 18', '>17.0', '0-1k'],
   ],
   [{ kind: 'number', missing: ['999'] }, 5, [999, '999.0', 5], [6, 998]],
@@ -87,7 +88,7 @@ describe('times, units, bands, nested keys and own missing values are read', () 
 });
 
 it("SQL heeds a column's own missing values", () => {
-  const sql = exportModel(CASES[4].model, { format: 'sql', dialect: 'sqlite' });
+  const sql = exportModel(CASES[5].model, { format: 'sql', dialect: 'sqlite' });
   const query = `SELECT ${sql} FROM (SELECT column1 AS x FROM (VALUES (999), (998), (5)))`;
   expect(new Database(':memory:').prepare(query).pluck().all()).toEqual([0, 1, 0]);
 });
@@ -96,7 +97,7 @@ it.each(['sql', 'onnx'])('%s refuses by name what it cannot read', (format) => {
   for (const [i, what] of [
     [0, 'times'],
     [1, 'numbers in "years"'],
-    [3, 'bands'],
+    [4, 'bands'],
   ])
     expect(() => exportModel(CASES[i].model, { format })).toThrow(`cannot read column "x", which holds ${what}.`);
 });

@@ -79,9 +79,22 @@ it.each([
   ['1 1:0.5 3:2\n-1 2:1e-3\n', 'LIBSVM'],
   ['<html><table></table></html>', 'XML or HTML'],
   ['| a | b |\n|---|--:|\n| 1 | 2 |\n', 'Markdown'],
+  ['```json\n[{"a": 1}]\n```\n', 'code fence'],
+  ['// exported today\n[{"a": 1}]\n', 'JSON below a comment'],
+  [' a | b\n---+---\n 1 | 2\n(1 row)\n', 'psql --csv'],
+  ['+---+---+\n| a | b |\n+---+---+\n', 'mysql --batch'],
+  ['"a" "b"\n"1" 5 0\n"2" 6 1\n', 'write.table'],
   ['$FL2@(#) SPSS DATA FILE', 'SPSS'],
 ])('names the format of %j', async (text, format) => {
   await expect(read(text)).rejects.toThrow(format);
+});
+
+it("finds the rows inside an API's envelope, unless there are several lists", async () => {
+  const records = [{ a: 1 }, { a: 2 }];
+  const table = await read(JSON.stringify({ ok: true, result: { total: 2, records } }));
+  expect([table.row(1), table.notes]).toEqual([{ a: 2 }, ['The rows are those under "result.records".']]);
+  await expect(read(JSON.stringify({ result: { fields: records, records } }))).rejects.toThrow('several tables');
+  expect((await read(JSON.stringify({ 0: { items: records }, 1: { items: [] } }))).columnNames).toEqual(['items']);
 });
 
 describe('Parquet', () => {

@@ -20,6 +20,10 @@ describe('a column that numbers the rows', () => {
     ['Claim', (i) => i + 1, 'id'],
     ['InvoiceNo', (i) => 5000 + 7 * i, 'id'],
     ['case number', amount, 'id'],
+    ['Ticket', (i) => 1001 + i, 'id'],
+    ['Newest first', (i) => 60 - i, 'id'],
+    ['Respondent', amount, 'id'],
+    ['age', (i) => 18 + i, 'feature'],
     ['year', (i) => 1960 + i, 'feature'],
     ['Reynolds number', (i) => 1000 * amount(i), 'feature'],
   ])('%s', async (name, cellOf, role) => {
