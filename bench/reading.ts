@@ -20,14 +20,14 @@ export async function timeReading({ scratch, only }: Bench): Promise<void> {
   writeFileSync(modelPath, JSON.stringify(model));
   const duckdb = await (await DuckDBInstance.create()).connect();
   const values = COLUMNS.map((name, i) => `CAST(hash(i, ${i}) % 1000000 AS DOUBLE) / 10000 AS ${name}`);
-  printHeader('Command', 'Format', 'Rows', 'Seconds', 'MB');
-  for (const format of ['csv', 'parquet'].filter((name) => only.test(name))) {
-    for (const rows of [1e6, 3e6, 1e7]) {
+  printHeader('Command', 'Format', 'Rows', 'Seconds', 'CPU seconds', 'MB');
+  for (const format of ['csv', 'parquet']) {
+    for (const rows of [1e6, 3e6, 1e7].filter((rows) => only.test(`${format} ${rows / 1e6}M`))) {
       const path = join(scratch, `table.${format}`);
       await duckdb.run(`COPY (SELECT ${values} FROM range(${rows}) AS numbers(i)) TO '${path}'`);
       for (const args of [['inspect'], ['predict', modelPath]]) {
-        const { seconds, megabytes } = measureCli([...args, path], 'ignore');
-        printRow(args[0], format, rows, seconds.toFixed(1), Math.ceil(megabytes));
+        const { seconds, cpuSeconds, megabytes } = measureCli([...args, path], 'ignore');
+        printRow(args[0], format, rows, seconds.toFixed(1), cpuSeconds.toFixed(1), Math.ceil(megabytes));
       }
     }
   }

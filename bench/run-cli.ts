@@ -8,10 +8,13 @@ export interface Measured<T> {
   result: T;
   /** From the start of the process to its end, so with reading the table. */
   seconds: number;
+  /** User and system time, over all threads. */
+  cpuSeconds: number;
   megabytes: number;
 }
 
-export function measureCli(args: (string | number)[], stdout: 'pipe' | 'ignore'): Measured<string> {
+/** The result is what the command prints: on stdout, or on stderr if it is expected to fail. */
+export function measureCli(args: (string | number)[], stdout: 'pipe' | 'ignore', expectedStatus = 0): Measured<string> {
   const start = performance.now();
   const { status, output } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, MAIN, ...args.map(String)], {
     stdio: ['ignore', stdout, 'pipe', 'pipe'],
@@ -19,8 +22,10 @@ export function measureCli(args: (string | number)[], stdout: 'pipe' | 'ignore')
     maxBuffer: 1 << 28,
   });
   const seconds = (performance.now() - start) / 1000;
-  if (status !== 0) throw new Error(`asktree ${args.join(' ')} failed:\n${output[2]}`);
-  return { result: output[1] ?? '', seconds, megabytes: (Number(output[3]) * 1024) / 1e6 };
+  if (status !== expectedStatus) throw new Error(`asktree ${args.join(' ')} ended with ${status}:\n${output[2]}`);
+  const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(output[3] as string);
+  const result = output[status === 0 ? 1 : 2] ?? '';
+  return { result, seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: (maxRSS * 1024) / 1e6 };
 }
 
 export function runCli<T>(...args: (string | number)[]): Measured<T> {

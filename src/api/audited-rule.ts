@@ -7,7 +7,7 @@ import type { Feature } from '../pool/pool.js';
 import type { DatasetRoles } from '../source/dataset.js';
 import type { ColumnType } from '../table/column.js';
 import { parseYesNo } from '../table/words.js';
-import { type Model, parseModel } from '../tree/model.js';
+import { type Model, parseModel, readingVersionOf } from '../tree/model.js';
 import type { Rule } from '../tree/rule.js';
 import { ruleFromTree, type Tree, type TreeSplit } from '../tree/tree.js';
 
@@ -46,6 +46,11 @@ export function withAuditedCosts<T extends LearnerOptions>(options: T): T {
   const loss = lossOf(model);
   const { falsePositiveCost = loss.falsePositiveCost, falseNegativeCost = loss.falseNegativeCost } = options;
   return { ...options, falsePositiveCost, falseNegativeCost };
+}
+
+/** A model is judged on the table as `predict` reads it. */
+export function auditedReading(audited: AuditedRule | undefined): number | undefined {
+  return audited && 'model' in audited && 'format' in audited.model ? readingVersionOf(parseModel(audited.model)) : undefined;
 }
 
 function inputFor(audited: AuditedRule): AuditInput {

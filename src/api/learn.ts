@@ -5,7 +5,7 @@ import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../oracle/run-to-end
 import { type ColumnOracle, resolveOracle } from '../source/column-oracle.js';
 import { type SourceInput, toSource } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
-import { withAuditedCosts } from './audited-rule.js';
+import { auditedReading, withAuditedCosts } from './audited-rule.js';
 import { type LearnResult, type Status, startLearner } from './learner.js';
 
 export interface LearnOptions extends LearnerOptions, DriveOptions<Status> {
@@ -29,7 +29,7 @@ export async function learn(
   options: LearnOptions = {},
 ): Promise<LearnResult> {
   const settings = parseOptions(LEARN_OPTIONS, withAuditedCosts(options));
-  const source = toSource(input);
+  const source = toSource(input, auditedReading(settings.audit));
   const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle);
   const { signal, onColumns } = settings;
   return runToEnd(await startLearner(source, settings, { labelColumn, labelNames, signal, onColumns }), ask, settings);

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { auditInputOf, withAuditedCosts } from '../api/audited-rule.js';
+import { auditedReading, auditInputOf, withAuditedCosts } from '../api/audited-rule.js';
 import { InputError } from '../base/errors.js';
 import type { AuditedRule } from '../contract/audit.js';
 import { readText } from '../node/files.js';
@@ -7,7 +7,7 @@ import { parseJsonOrNothing } from '../oracle/oracle.js';
 import type { Tree } from '../tree/tree.js';
 import { addLearnFlags, type LearnFlags, runLearn } from './learn.js';
 import { checkWritable } from './output.js';
-import { stateOf } from './project-flags.js';
+import { stateOf, stemOf, withKeptReading } from './project-flags.js';
 import { runOptions } from './run-flags.js';
 
 interface AuditFlags extends LearnFlags {
@@ -31,9 +31,11 @@ export function define(command: Command): void {
     // A stored run of learner 1 goes on with the costs that it had.
     const learner = flags.learner ?? (await stateOf(flags.project))?.run?.engine;
     const { falsePositiveCost, falseNegativeCost } = withAuditedCosts({ ...runOptions(flags), audit, learner });
+    const folder = flags.project ?? (flags.ask ? `${stemOf({ location }, flags)}.asktree` : undefined);
+    const kept = { readingVersion: auditedReading(audit), ...(await withKeptReading(folder, flags)) };
     // A model's origin can be large, and says nothing about its predictions.
     if ('model' in audit && 'format' in audit.model) audit.model = { ...audit.model, origin: {} };
-    await runLearn(location, { ...flags, falsePositiveCost, falseNegativeCost, audit });
+    await runLearn(location, { ...kept, falsePositiveCost, falseNegativeCost, audit });
   });
 }
 

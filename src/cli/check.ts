@@ -7,6 +7,7 @@ import { readText } from '../node/files.js';
 import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
 import type { ColumnOracle } from '../source/column-oracle.js';
 import type { Source } from '../source/source.js';
+import { parseModel, readingVersionOf } from '../tree/model.js';
 import { addFlags } from './flags.js';
 import { addPageFlags, type PageFlags, servePage } from './label.js';
 import { type LearnFlags, runLearn } from './learn.js';
@@ -28,10 +29,12 @@ export function define(command: Command): void {
     .action(runCheck);
 }
 
-async function runCheck(path: string, location: string, given: CheckFlags): Promise<void> {
-  const options = optionsAmong(CHECK_OPTIONS, { ...given, known: undefined });
+async function runCheck(path: string, location: string, typed: CheckFlags): Promise<void> {
+  const options = optionsAmong(CHECK_OPTIONS, { ...typed, known: undefined });
   parseOptions(CHECK_OPTIONS, options);
-  const saved = savedRuleOf(await readText(path));
+  const model = parseModel(await readText(path));
+  const saved = savedRuleOf(model);
+  const given = { readingVersion: readingVersionOf(model), ...typed };
   const complete = async <Flags extends LearnFlags>(source: Source, flags: Flags): Promise<Flags> => {
     const { labelColumn, positive, labelNames = saved.model.labelNames } = given;
     const column =
@@ -42,9 +45,8 @@ async function runCheck(path: string, location: string, given: CheckFlags): Prom
   };
   if (!given.web) return runLearn(location, given, complete);
   const folder = given.project ?? `${stemOf({ location }, given)}.asktree`;
-  const kept = await withKeptReading(folder, given);
-  await withSource(location, kept, async (source) => {
-    const flags = await complete(source, kept);
+  await withSource(location, given, async (source) => {
+    const flags = await complete(source, given);
     await withProject(folder, source, flags, {}, async (project) => {
       await servePage(project, flags);
       note(whereAnswersAre(project.folder, project.state.entries.size));

@@ -162,12 +162,15 @@ export class Table {
     return this.#contents.lines;
   }
 
-  /** @internal The same file as another version reads it, for a model, which brings its own types. */
+  /** @internal The same file as another version reads it, for a model. */
   inVersion(readingVersion: number): Table {
     if (readingVersion === (this.options.readingVersion ?? LATEST_READING)) return this;
     if (this.#otherVersion?.options.readingVersion !== readingVersion) {
       const contents = this.#contents.inVersion?.(readingVersion) ?? this.#contents;
-      this.#otherVersion = new Table(contents, { ...this.options, types: undefined, readingVersion });
+      // The other version may lack some columns, such as the keys of objects.
+      const declared = Object.entries(this.options.types ?? {});
+      const types = Object.fromEntries(declared.filter(([name]) => contents.names.includes(this.source(name).name)));
+      this.#otherVersion = new Table(contents, { ...this.options, types, readingVersion });
     }
     return this.#otherVersion;
   }

@@ -1,7 +1,7 @@
 // The first release made each model, project and expected result here, from tables that later versions read otherwise.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { fit, parseModel, predict } from '../../src/index.js';
+import { check, fit, learn, parseModel, predict } from '../../src/index.js';
 import { readTable } from '../../src/node.js';
 import { fingerprintOfTable } from '../../src/table/fingerprint.js';
 import { workspace } from '../support/cli.js';
@@ -82,4 +82,27 @@ it('a released project moves to the latest version when asked, with its answers'
   const args = ['learn', 'table.csv', '--label-column', 'label', '--project', 'project', '--budget', '12'];
   expect((await run(...args, '--reading-version', '2')).stderr).toMatch(/how cells are read.*12 earlier answers/);
   expect((await run('verify', 'half.json', 'table.csv', '--project', 'project')).stdout).toContain('Verified');
+});
+
+describe('a released model is measured on the table as it predicts', () => {
+  const { path, model, expected } = caseOf('workbook');
+  const mistakesIn = (table) => range(table.rowCount).filter((id) => table.text(id, 'label') !== expected.predictions[id]).length;
+
+  it('by the commands', async () => {
+    const { run, read } = copyOf('workbook');
+    const table = await readTable(path);
+    const oracle = ['--label-column', 'label', '--seed', '1', '--json'];
+    const checked = await run('check', 'fitted.json', 'table.xlsx', '--within', '0.001', ...oracle);
+    expect(checked.json().estimate.errorRate).toBeCloseTo(mistakesIn(table) / table.rowCount, 9);
+    await run('audit', 'table.xlsx', '--rule', 'fitted.json', '--out', 'audited.json', ...oracle);
+    expect(JSON.parse(read('audited.json')).origin.readingVersion).toBe(1);
+  });
+
+  it('by the library', async () => {
+    const table = await readTable(path);
+    const { estimate } = await check(model, table, { labelColumn: 'label' }, { within: 0.001, seed: 1 });
+    expect(estimate.errorRate).toBeCloseTo(mistakesIn(table) / table.rowCount, 9);
+    const audited = await learn(table, { labelColumn: 'label' }, { audit: { model }, depth: 1, seed: 1 });
+    expect(audited.model.origin.readingVersion).toBe(1);
+  });
 });
