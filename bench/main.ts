@@ -8,7 +8,8 @@ import { compareCosts, measureIntervals } from './checks.js';
 import { certifyInDatabases } from './databases.js';
 import { checkForecasts } from './forecasts.js';
 import { timeLabelling } from './labelling.js';
-import { certifyLargeTable } from './large.js';
+import { certifyLargeTable, certifyWideTables } from './large.js';
+import { timeRefusals } from './limits.js';
 import { matchOptima } from './optima.js';
 import { countProbeQueries } from './probe.js';
 import { timeReading } from './reading.js';
@@ -25,6 +26,7 @@ const SUITES: Record<string, Suite> = {
   threshold: certifyThreshold,
   real: certifyRealTables,
   large: certifyLargeTable,
+  wide: certifyWideTables,
   budgets: compareBudgets,
   intervals: measureIntervals,
   costs: compareCosts,
@@ -41,6 +43,7 @@ const SUITES: Record<string, Suite> = {
   kills: killServers,
   probe: countProbeQueries,
   reading: timeReading,
+  limits: timeRefusals,
   databases: certifyInDatabases,
 };
 

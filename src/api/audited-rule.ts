@@ -50,7 +50,9 @@ export function withAuditedCosts<T extends LearnerOptions>(options: T): T {
 
 /** A model is judged on the table as `predict` reads it. */
 export function auditedReading(audited: AuditedRule | undefined): number | undefined {
-  return audited && 'model' in audited && 'format' in audited.model ? readingVersionOf(parseModel(audited.model)) : undefined;
+  return audited && 'model' in audited && 'format' in audited.model
+    ? readingVersionOf(parseModel(audited.model))
+    : undefined;
 }
 
 function inputFor(audited: AuditedRule): AuditInput {

@@ -13,7 +13,7 @@ import { addPageFlags, type PageFlags, servePage } from './label.js';
 import { type LearnFlags, runLearn } from './learn.js';
 import { addOracleFlags } from './oracle-flags.js';
 import { note } from './output.js';
-import { addProjectFlags, stemOf, whereAnswersAre, withKeptReading, withProject } from './project-flags.js';
+import { addProjectFlags, stemOf, whereAnswersAre, withProject } from './project-flags.js';
 import { addKnownFlags } from './run-flags.js';
 import { addSourceFlags, SOURCE_ARGUMENT, withSource } from './source.js';
 

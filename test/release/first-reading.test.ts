@@ -86,7 +86,8 @@ it('a released project moves to the latest version when asked, with its answers'
 
 describe('a released model is measured on the table as it predicts', () => {
   const { path, model, expected } = caseOf('workbook');
-  const mistakesIn = (table) => range(table.rowCount).filter((id) => table.text(id, 'label') !== expected.predictions[id]).length;
+  const mistakesIn = (table) =>
+    range(table.rowCount).filter((id) => table.text(id, 'label') !== expected.predictions[id]).length;
 
   it('by the commands', async () => {
     const { run, read } = copyOf('workbook');
