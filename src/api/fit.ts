@@ -5,6 +5,7 @@ import { Effort, run } from '../base/task.js';
 import { count, quote } from '../base/text.js';
 import { DELTA } from '../compression/bound.js';
 import { type FutureError, futureErrorOf } from '../compression/future-error.js';
+import { checkClassCount, LABEL_OPTIONS, type LabelOptions, penaltiesOf } from '../contract/classes.js';
 import { checkMinLeaf, limitsLeaves } from '../contract/leaf-options.js';
 import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from '../contract/options.js';
 import type { Fitted } from '../contract/origin.js';
@@ -12,7 +13,7 @@ import { AllTrees } from '../engine/elimination/survivors/all-trees.js';
 import { MinLeaf } from '../engine/elimination/survivors/min-leaf.js';
 import { allRows } from '../pool/match.js';
 import { tidy } from '../pool/tidy.js';
-import { withLeafCost } from '../solver/problem.js';
+import { costsOfMistakes, withLeafCost } from '../solver/problem.js';
 import { rankRows } from '../solver/ranked-rows.js';
 import { datasetOf, modelOf, recordOf } from '../source/dataset.js';
 import { isOrdered } from '../table/column.js';
@@ -23,7 +24,7 @@ import type { Model } from '../tree/model.js';
 import { applyRule, leafCount } from '../tree/rule.js';
 import type { Tree } from '../tree/tree.js';
 
-export interface FitOptions extends TreeOptions {
+export interface FitOptions extends TreeOptions, LabelOptions {
   /** The column of labels. A row whose cell is blank counts for nothing. */
   labelColumn: string;
   /** The value that means 1. Every other value means 0. */
@@ -66,6 +67,7 @@ export interface FitResult {
 export const FIT_OPTIONS = {
   ...TREE_OPTIONS,
   labelColumn: text,
+  ...LABEL_OPTIONS,
   positive: option(text.optional(), { value: 'value', help: 'the label that means 1' }),
   delta: option(DELTA.delta, { value: 'd', help: 'the chance that the bound on future rows is false' }),
   timeLimitSeconds: option(positiveNumber.optional(), {
@@ -85,21 +87,24 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
   const settings = parseOptions(FIT_OPTIONS, options);
   const { labelColumn, signal, timeLimitSeconds = Infinity } = settings;
   const table = toTable(input);
-  const { labelOf, names } = readLabels(table, labelColumn, settings.positive);
+  const { labelOf, names } = readLabels(table, labelColumn, settings);
+  checkClassCount(names.length, settings);
   const dataset = { ...(await datasetOf(table, settings, { labelColumn })), labelNames: names };
   const { columns, bins, weights } = dataset;
 
-  const costs = [new Float64Array(table.rowCount), new Float64Array(table.rowCount)] as const;
-  const penalties = [settings.falsePositiveCost, settings.falseNegativeCost];
+  const [labels, losses] = [new Uint8Array(table.rowCount), new Float64Array(table.rowCount)];
+  const penalties = penaltiesOf({ ...settings, classCount: names.length });
   let [rows, totalWeight] = [0, 0];
   for (let id = 0; id < table.rowCount; id++) {
     const label = labelOf(id);
     if (label === null) continue;
-    costs[1 - label][id] = penalties[label] * (weights?.[id] ?? 1);
+    labels[id] = label;
+    losses[id] = penalties[label] * (weights?.[id] ?? 1);
     rows++;
     totalWeight += weights?.[id] ?? 1;
   }
   if (rows === 0) throw new InputError(`Column ${quote(labelColumn)} has no labels: every cell is blank.`);
+  const costs = costsOfMistakes(names.length, labels, (id) => losses[id]);
   checkMinLeaf(settings, table.rowCount);
   settings.onColumns?.(dataset.report);
 

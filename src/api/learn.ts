@@ -1,4 +1,5 @@
 import { callback, parseOptions } from '../base/options.js';
+import { LABEL_OPTIONS, type LabelOptions } from '../contract/classes.js';
 import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/options.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../oracle/run-to-end.js';
@@ -8,13 +9,14 @@ import type { ColumnReport } from '../table/features.js';
 import { auditedReading, withAuditedCosts } from './audited-rule.js';
 import { type LearnResult, type Status, startLearner } from './learner.js';
 
-export interface LearnOptions extends LearnerOptions, DriveOptions<Status> {
+export interface LearnOptions extends LearnerOptions, LabelOptions, DriveOptions<Status> {
   /** Called once, before the first question, with what each column was taken to be. */
   onColumns?: (columns: ColumnReport[]) => void;
 }
 
 export const LEARN_OPTIONS = {
   ...LEARNER_OPTIONS,
+  ...LABEL_OPTIONS,
   ...DRIVE_OPTIONS,
   onColumns: callback<LearnOptions['onColumns']>().optional(),
 };
@@ -30,7 +32,8 @@ export async function learn(
 ): Promise<LearnResult> {
   const settings = parseOptions(LEARN_OPTIONS, withAuditedCosts(options));
   const source = toSource(input, auditedReading(settings.audit));
-  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle);
+  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle, settings);
   const { signal, onColumns } = settings;
-  return runToEnd(await startLearner(source, settings, { labelColumn, labelNames, signal, onColumns }), ask, settings);
+  const run = await startLearner(source, settings, { labelColumn, labelNames, signal, onColumns });
+  return runToEnd(run, ask, { ...settings, labelNames });
 }

@@ -1,9 +1,11 @@
 import { certifiedInBackground } from '#background';
 import { InputError } from '../base/errors.js';
+import type { LabelNames } from '../base/label.js';
 import { parseOptions } from '../base/options.js';
 import { driftOf } from '../checks/comparison.js';
 import { noLearner } from '../checks/no-learner.js';
 import { type Learning, withChecks } from '../checks/set-up.js';
+import { checkClassCount, LABEL_OPTIONS, type LabelOptions, namesWithoutColumn } from '../contract/classes.js';
 import { checkLeafOptions } from '../contract/leaf-options.js';
 import type { MethodStarter, Question } from '../contract/method.js';
 import { MethodRun, type RunSpec } from '../contract/method-run.js';
@@ -44,16 +46,18 @@ export interface SteeredLearner extends Learner {
   upcoming(count: number): Question[];
 }
 
+const OPTIONS = { ...LEARNER_OPTIONS, ...LABEL_OPTIONS };
+
 /** A run that the caller drives with `ask` and `tell`. */
-export async function createLearner(input: SourceInput, options: LearnerOptions = {}): Promise<Learner> {
-  const settings = parseOptions(LEARNER_OPTIONS, withAuditedCosts(options));
-  return startLearner(toSource(input), settings);
+export async function createLearner(input: SourceInput, options: LearnerOptions & LabelOptions = {}): Promise<Learner> {
+  const { multiclass, labelNames, ...settings } = parseOptions(OPTIONS, withAuditedCosts(options));
+  return startLearner(toSource(input), settings, { labelNames: namesWithoutColumn({ multiclass, labelNames }) });
 }
 
 /** What a front end knows of a run beside its settings. */
 export interface RunContext {
   labelColumn?: string;
-  labelNames?: [string, string];
+  labelNames?: LabelNames;
   /** Cuts the running solves short. No answer counts after it. */
   signal?: AbortSignal;
   /** Whether the solves get a thread of their own. The run is the same either way. */
@@ -71,8 +75,10 @@ export async function startLearner(
   given: LearnerSettings,
   context: RunContext = {},
 ): Promise<SteeredLearner> {
-  const settings = { ...given, laterLookaheads: [...given.laterLookaheads] };
   const { labelColumn, labelNames, signal, onColumns } = context;
+  const classCount = labelNames?.length ?? 2;
+  checkClassCount(classCount, given);
+  const settings = { ...given, laterLookaheads: [...given.laterLookaheads], ...(classCount > 2 && { classCount }) };
   const own = given.check ?? given.audit;
   const audit = own && auditInputOf(own, labelColumn, source.columnNames);
   const dataset = await source.dataset(settings, { labelColumn, ...audit?.roles });
@@ -139,6 +145,7 @@ function treeSpec(
         await (pool.digest?.() ?? source.fingerprint()),
         // A database's fingerprint is of its cells as stored, whatever stands for a missing value.
         pool.digest ? [] : dataset.missing,
+        ...(settings.classCount ? [settings.classCount] : []),
       ],
       examined: { source: binned, ruleOf: (rule) => rule, audited: check ? undefined : job.audited, sharesRows: true },
     };

@@ -1,1 +1,15 @@
-export type Label = 0 | 1;
+/** A class, by its position from 0. With two classes, 0 is no and 1 is yes. */
+export type Label = number;
+
+/** For what takes only two classes: the paper's methods, and probing. */
+export type BinaryLabel = 0 | 1;
+
+/** What each class is called, by position. There are from 2 to `MOST_CLASSES`. */
+export type LabelNames = string[];
+
+export const MOST_CLASSES = 32;
+
+/** The labels of this many classes, in order. */
+export function allLabels(classCount: number): Label[] {
+  return Array.from({ length: classCount }, (_, label) => label);
+}

@@ -23,7 +23,7 @@ export async function knownLabels(
   if (knownColumn === undefined) return { known, ignore };
   if (features?.includes(knownColumn))
     throw new InputError(`${quote(knownColumn)} holds known labels, so it cannot be a feature.`);
-  const { all, names } = await source.labels(knownColumn, flags.positive);
+  const { all, names } = await source.labels(knownColumn, { positive: flags.positive });
   const inColumn = await all();
   const meaning = names[1] === '1' ? '' : `, where ${quote(names[1])} means 1 (--positive overrides this)`;
   note(`${count(inColumn.length, 'known label')} in column ${quote(knownColumn)}${meaning}.`);

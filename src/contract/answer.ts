@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../base/errors.js';
-import type { Label } from '../base/label.js';
+import { allLabels, type BinaryLabel, type Label, MOST_CLASSES } from '../base/label.js';
 import { compareIds, type RowId } from '../pool/pool.js';
 
 /** A row's label. `null` is a skip: "cannot tell". */
@@ -9,16 +9,25 @@ export interface Answer {
   label: Label | boolean | null;
 }
 
-export const ANSWER = z.object(
-  {
-    id: z.union([z.int(), z.string()], 'a whole number or text'),
-    label: z.literal([0, 1, false, true, null], '0, 1, false, true or null').transform(toLabel),
-  },
-  'an object with an id and a label',
-);
+const ID = z.union([z.int(), z.string()], 'a whole number or text');
 
-export function toLabel(label: Label | boolean | null): Label | null {
-  return label === null ? null : label ? 1 : 0;
+/** An answer in a run of this many classes or, without a count, of any. */
+export function answerAmong(
+  classCount?: number,
+): z.ZodObject<{ id: typeof ID; label: z.ZodType<Label | null, Answer['label']> }> {
+  const truths = (classCount ?? 2) === 2 ? [false, true] : [];
+  const expected =
+    classCount && classCount > 2
+      ? `a class's position from 0 to ${classCount - 1}, or null`
+      : `0, 1, false, true or null${classCount ? '' : ", or a class's position"}`;
+  const label = z.literal([...allLabels(classCount ?? MOST_CLASSES), ...truths, null], expected).transform(toLabel);
+  return z.object({ id: ID, label }, 'an object with an id and a label');
+}
+
+export const ANSWER = answerAmong();
+
+export function toLabel<L extends Label>(label: L | boolean | null): L | BinaryLabel | null {
+  return typeof label === 'boolean' ? (label ? 1 : 0) : label;
 }
 
 /** The known labels by rising id. */

@@ -6,7 +6,8 @@ import { pause } from '../base/task.js';
 import { count } from '../base/text.js';
 import type { RowId } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
-import { ANSWER, type Answer } from './answer.js';
+import { type Answer, answerAmong } from './answer.js';
+import { classCountOf } from './classes.js';
 import { Course, type Milestone } from './course.js';
 import type { Method, MethodStarter, Question, Standing } from './method.js';
 import type { RunSettings } from './options.js';
@@ -25,7 +26,6 @@ export interface RunSpec<H, Shown, Final> {
   present(rule: H): Promise<(result: RunResult, totals?: LabelTotals) => Final>;
 }
 
-const ANSWERS = { answers: z.array(ANSWER, 'a list of answers') };
 const COUNT = { count: wholeNumber(1) };
 /** Were one row in seven answerable, so many skips in a row would come in under one run of 2,000. */
 const SKIPS_TO_GIVE_UP = 50;
@@ -34,6 +34,7 @@ const SKIPS_TO_GIVE_UP = 50;
 export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunResult & Final> {
   /** In the order of asking. Undefined while there is no answer. */
   private readonly answers = new Map<RowId, Label | null | undefined>();
+  private readonly answerList: { answers: z.ZodArray<ReturnType<typeof answerAmong>> };
   private labels = 0;
   private hasLabel = false;
   private readonly history = new Course();
@@ -53,6 +54,7 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     private readonly method: Method<H>,
     private readonly stop: { signal?: AbortSignal },
   ) {
+    this.answerList = { answers: z.array(answerAmong(classCountOf(spec.settings)), 'a list of answers') };
     this.standing = method.standing();
     this.laterLookaheads = spec.settings.laterLookaheads.filter(({ from }, i, all) =>
       all.slice(i).every((later) => later.from >= from),
@@ -64,6 +66,8 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
     spec: RunSpec<H, Shown, Final>,
     signal?: AbortSignal,
   ): Promise<MethodRun<H, Shown, Final>> {
+    const { known } = spec.settings;
+    parseOptions({ known: z.array(answerAmong(classCountOf(spec.settings))) }, { known });
     const stop = { signal };
     const run = new MethodRun(spec, await spec.start(() => Boolean(stop.signal?.aborted)), stop);
     await run.endStep();
@@ -100,7 +104,7 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
   async tell(answers: readonly Answer[]): Promise<void> {
     if (this.outcome) throw new InputError('This run is finished. Pass further answers to a new one, as known.');
     const fresh = new Map<RowId, Label | null>();
-    for (const { id, label } of parseOptions(ANSWERS, { answers }).answers) {
+    for (const { id, label } of parseOptions(this.answerList, { answers }).answers) {
       if (!this.answers.has(id)) throw new InputError(`Row ${id} was not asked about. Pass such labels as known.`);
       const earlier = (fresh.has(id) ? fresh : this.answers).get(id);
       if (earlier === undefined) fresh.set(id, label);

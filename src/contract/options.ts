@@ -212,8 +212,10 @@ export interface RunOptions extends Given<typeof RUN_OPTIONS> {}
 export interface LearnerOptions extends Omit<Given<typeof LEARNER_OPTIONS>, 'check' | 'within'> {}
 
 export type TreeSettings = Parsed<typeof TREE_OPTIONS>;
-export type RunSettings = Parsed<typeof RUN_OPTIONS>;
-export type LearnerSettings = Parsed<typeof LEARNER_OPTIONS>;
+/** A run adds this to its settings, from its label names, if there are more than two. Read it with `classCountOf`. */
+type ClassCount = { classCount?: number };
+export type RunSettings = Parsed<typeof RUN_OPTIONS> & ClassCount;
+export type LearnerSettings = Parsed<typeof LEARNER_OPTIONS> & ClassCount;
 
 export function hasCosts({ falsePositiveCost = 1, falseNegativeCost = 1 }: TreeOptions): boolean {
   return falsePositiveCost !== 1 || falseNegativeCost !== 1;

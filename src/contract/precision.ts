@@ -8,7 +8,7 @@ export interface LabelTotals {
   mostSkipped: number;
   /** Of costs[0]·false positives + costs[1]·false negatives. */
   loss: Interval;
-  costs: readonly [number, number];
+  costs: readonly number[];
   /** The labelled rows, by the rule's prediction. */
   seen: { right: number; wrong: number; skipped: number }[];
 }

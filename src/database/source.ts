@@ -10,7 +10,7 @@ import { Source, type StoredLabels } from '../source/source.js';
 import { tableFromColumns } from '../table/columns.js';
 import { type ColumnReport, checkUsable, type FeatureOptions } from '../table/features.js';
 import { fingerprintOf } from '../table/fingerprint.js';
-import { readLabels } from '../table/labels.js';
+import { type LabelReading, readLabels } from '../table/labels.js';
 import type { Row, TableOptions } from '../table/table.js';
 import type { Cell } from './connection.js';
 import { SqlFeature } from './feature.js';
@@ -108,7 +108,7 @@ export class DatabaseSource extends Source {
     };
   }
 
-  async labels(name: string, positive?: string): Promise<StoredLabels> {
+  async labels(name: string, reading?: LabelReading): Promise<StoredLabels> {
     const { relation } = this;
     const { queries, engine, from } = relation;
     const column = relation.column(name);
@@ -116,13 +116,13 @@ export class DatabaseSource extends Source {
     const distinct = await queries.query(`SELECT DISTINCT ${cell} FROM ${from} LIMIT ${MOST_LABEL_VALUES + 1}`);
     if (distinct.length > MOST_LABEL_VALUES)
       throw new InputError(
-        `Column ${quote(name)} must hold two label values, but has more than ${count(MOST_LABEL_VALUES, 'value')}.`,
+        `Column ${quote(name)} must hold labels, but has more than ${count(MOST_LABEL_VALUES, 'value')}.`,
       );
     const values = distinct.map(([one]) => relation.cellValue(one, column)).sort();
     const { labelOf, names } = readLabels(
       tableFromColumns({ [name]: values }, { missing: this.options.missing }),
       name,
-      positive,
+      reading,
     );
     const labels = new Map(values.map((value, i) => [value, labelOf(i)]));
     const labelFor = (value: unknown): Label | null => labels.get(value) ?? null;

@@ -1,6 +1,6 @@
 import type { Label } from '../base/label.js';
 import type { PoolRow, RowId } from '../pool/pool.js';
-import { type Costs, withLeafCost } from '../solver/problem.js';
+import { type Costs, costsOfMistakes, withLeafCost } from '../solver/problem.js';
 import type { FeatureValues } from '../tree/rule.js';
 
 /** What the objective adds to a tree's loss. */
@@ -19,14 +19,18 @@ export class LabelledRows<H> {
   private readonly predicted = new WeakMap<object, Label[]>();
   private readonly positions = new Map<RowId, number>();
 
-  /** `penaltyFor` gives the loss of getting a 0 wrong, and of getting a 1 wrong. */
+  /** `penaltyFor` gives for each class the loss of getting one of its rows wrong. */
   constructor(
     features: number,
     readonly predict: (rule: H, values: FeatureValues, row: number) => Label,
-    readonly penaltyFor: readonly [number, number] = [1, 1],
+    readonly penaltyFor: readonly number[] = [1, 1],
     private readonly leafCharge: LeafCharge<H> = { perLeaf: 0, leavesOf: () => 0 },
   ) {
     this.values = Array.from({ length: features }, () => []);
+  }
+
+  get classCount(): number {
+    return this.penaltyFor.length;
   }
 
   get greatestPenalty(): number {
@@ -85,9 +89,7 @@ export class LabelledRows<H> {
    * times `leafScale`, which is 1 where the costs stand for the whole table's loss.
    */
   costs(ifWrong: (row: number) => number, leafScale = 1): Costs {
-    const costs = [new Float64Array(this.count), new Float64Array(this.count)] as const;
-    for (let row = 0; row < this.count; row++) costs[1 - this.labels[row]][row] = ifWrong(row);
-    return withLeafCost(costs, leafScale * this.perLeaf);
+    return withLeafCost(costsOfMistakes(this.classCount, this.labels, ifWrong), leafScale * this.perLeaf);
   }
 
   costOf(rule: H, costs: Costs): number {

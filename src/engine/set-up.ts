@@ -1,6 +1,7 @@
 import { sum } from '../base/doubles.js';
 import type { Label } from '../base/label.js';
 import { knownLabels } from '../contract/answer.js';
+import { penaltiesOf } from '../contract/classes.js';
 import { keySeedFor } from '../contract/key-seed.js';
 import { limitsLeaves } from '../contract/leaf-options.js';
 import type { MethodStarter, Terms } from '../contract/method.js';
@@ -109,7 +110,8 @@ function spaceFor(
   const treeClass = { depth, distinctFeatures, leavesMatter: rows.perLeaf > 0 || minLeaf !== undefined };
   const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
   const whole = new WholeClass(rows, features, treeClass, minLeaf);
-  if (roots > MOST_ROOTS[depth]) return whole;
+  // Survivors are kept for two classes only.
+  if (roots > MOST_ROOTS[depth] || rows.classCount > 2) return whole;
   if (depth === 3 && roots > 0)
     return new Survivors(rows, features, DeepSet.whole(features, treeClass), { standIn: whole, minLeaf });
   const isWide = depth === 2 && features.length > policyOf(settings).widestBlockSearch;
@@ -126,7 +128,7 @@ export function certifiedMethod<H>(
   return async (shouldStop) => {
     const known = knownLabels(settings);
     const knownIds = [...known.keys()];
-    const penalties = [settings.falsePositiveCost, settings.falseNegativeCost] as const;
+    const penalties = penaltiesOf(settings);
     const rows = new LabelledRows(source.features.length, hypotheses.predict, penalties, hypotheses.leafCharge);
     for (const row of await source.rowsById(knownIds)) rows.add(row, known.get(row.id) ?? null);
     const seed = await keySeedFor(settings, await hypotheses.identify(), salt);

@@ -16,8 +16,27 @@ export interface Box {
   children: Box[];
 }
 
-export const FILLS = { test: '#f4f5f7', 0: '#fde8d7', 1: '#d9f0e5' };
+const TEST_FILL = '#f4f5f7';
+/** Pale enough for dark text. They repeat past the twelfth class; a leaf also has its class's name. */
+const CLASS_FILLS = [
+  '#fde8d7',
+  '#d9f0e5',
+  '#dbe8fb',
+  '#f6dff0',
+  '#fbf3c9',
+  '#e6e0fa',
+  '#d5f1f5',
+  '#fbdcdc',
+  '#e7f3cf',
+  '#ece3d6',
+  '#cfdde6',
+  '#e9d3dc',
+];
 export const INK = '#1d2433';
+
+export function fillOf(outcome: Label | undefined): string {
+  return outcome === undefined ? TEST_FILL : CLASS_FILLS[outcome % CLASS_FILLS.length];
+}
 
 /** `leafRows` lists the rows in each leaf, yes before no. */
 export function pictureOf(model: AnyModel, leafRows: readonly number[] = []): Box {

@@ -1,7 +1,7 @@
 import { hierarchy, tree } from 'd3-hierarchy';
 import { html } from 'hono/html';
 import type { AnyModel } from '../tree/model.js';
-import { type Box, FILLS, INK, pictureOf } from './picture.js';
+import { type Box, fillOf, INK, pictureOf } from './picture.js';
 
 const SIZE = { line: 18, padding: 12, gap: 16, drop: 44, margin: 8 };
 const LINE_CHARACTERS = 32;
@@ -27,7 +27,7 @@ export function toSvg(model: AnyModel, leafRows?: readonly number[]): string {
       data.edge &&
       html`<text x="${x + (x < parent.x ? -16 : 14)}" y="${top - 8}" font-size="12">${data.edge}</text>`;
     const lines = data.lines.map((line, i) => html`<text x="${x}" y="${top + 3 + (i + 1) * SIZE.line}">${line}</text>`);
-    const fill = FILLS[data.outcome ?? 'test'];
+    const fill = fillOf(data.outcome);
     return html`${link}${edge}<rect x="${x - widthOf(data) / 2}" y="${top}" width="${widthOf(data)}" height="${heightOf(data)}" rx="6" fill="${fill}" stroke="#8a93a3"/>${lines}\n`;
   });
   return String(

@@ -33,10 +33,12 @@ export class LinesOracle {
   private trouble: string | undefined;
   /** The last line of logs, unless an answer has come since. */
   private lastLog: string | undefined;
+  private labelNames: readonly string[] | undefined;
 
   constructor(private readonly command: string) {}
 
-  readonly ask: Oracle = async (row, { id, signal }) => {
+  readonly ask: Oracle = async (row, { id, signal, labelNames }) => {
+    this.labelNames = labelNames;
     this.shell ??= this.start();
     const { stdin } = (await this.shell).child;
     if (this.trouble) throw new OracleError(this.trouble);
@@ -83,7 +85,7 @@ export class LinesOracle {
   private receive(line: string): void {
     if (line === '') return;
     const reply = parseJsonOrNothing(line);
-    if (!isMeantAsReply(line)) {
+    if (!isMeantAsReply(line, this.labelNames)) {
       this.lastLog = line;
       process.stderr.write(`${printable(line)}\n`);
     } else if (!isAnswer(reply) || !('id' in reply)) this.complain(`it printed ${quote(line)}. ${FORM}.`);
@@ -99,7 +101,7 @@ export class LinesOracle {
     this.waiting.delete(keyOfId(reply.id));
     this.lastLog = undefined;
     try {
-      waiting.resolve(labelIn(reply));
+      waiting.resolve(labelIn(reply, this.labelNames));
     } catch (error) {
       waiting.reject(error);
     }

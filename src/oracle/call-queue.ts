@@ -17,6 +17,8 @@ export interface CallSettings {
   retries: number;
   /** How long a stopping run waits for the answers that are on their way. */
   graceSeconds: number;
+  /** The classes, if they have names. */
+  labelNames?: readonly string[];
   signal?: AbortSignal;
   onRetry?: (retry: Retry) => void;
 }
@@ -160,7 +162,7 @@ export class CallQueue {
   }
 
   private async callOnce(id: RowId, row: Row): Promise<void> {
-    const { timeoutSeconds, concurrency } = this.settings;
+    const { timeoutSeconds, concurrency, labelNames } = this.settings;
     const controller = new AbortController();
     const { signal } = controller;
     const timeOut = (): void =>
@@ -175,14 +177,15 @@ export class CallQueue {
       timer = setTimeout(timeOut, 1000 * timeoutSeconds);
     };
     const attempt = { controller, restartTimer };
+    const context = { id, signal, ...(labelNames && { labelNames }) };
     restartTimer();
     this.underWay.add(attempt);
     try {
       await new Promise((resolve, reject) => {
         // A tick's delay lets an oracle that heeds the signal give its own, more exact, reason.
         signal.addEventListener('abort', () => setTimeout(() => reject(signal.reason)));
-        (async () => resolve(this.deliver(id, checkLabel(await this.oracle(row, { id, signal })))))().catch((error) =>
-          reject(signal.aborted && !(error instanceof OracleError && !error.retry) ? signal.reason : error),
+        (async () => resolve(this.deliver(id, checkLabel(await this.oracle(row, context), labelNames))))().catch(
+          (error) => reject(signal.aborted && !(error instanceof OracleError && !error.retry) ? signal.reason : error),
         );
       });
     } finally {

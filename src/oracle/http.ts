@@ -12,5 +12,5 @@ export const HTTP_OPTIONS = { headers: z.record(z.string(), text, 'an object of 
 /** POSTs `{"id": 17, "row": {…}}` to a URL, which replies `{"label": 1}` or just the label. */
 export function httpOracle(url: string, options: HttpOracleOptions = {}): Oracle {
   const post = posterTo(parseUrl(url), parseOptions(HTTP_OPTIONS, options).headers);
-  return async (row, { id, signal }) => parseReply(await post({ id, row }, signal), id);
+  return async (row, { id, signal, labelNames }) => parseReply(await post({ id, row }, signal), id, labelNames);
 }

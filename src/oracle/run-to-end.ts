@@ -3,7 +3,7 @@ import type { Label } from '../base/label.js';
 import { abortSignal, callback, numberWhere, option, wholeNumber } from '../base/options.js';
 import type { Run, RunResult, RunStatus } from '../contract/results.js';
 import type { RowId } from '../pool/pool.js';
-import type { Retry } from './call-queue.js';
+import type { CallSettings, Retry } from './call-queue.js';
 import { drive } from './drive.js';
 import type { Oracle } from './oracle.js';
 
@@ -58,7 +58,7 @@ export const DRIVE_OPTIONS = {
 export async function runToEnd<R extends RunResult>(
   run: Run<RunStatus, R>,
   oracle: Oracle,
-  settings: z.output<z.ZodObject<typeof DRIVE_OPTIONS>>,
+  settings: z.output<z.ZodObject<typeof DRIVE_OPTIONS>> & Pick<CallSettings, 'labelNames'>,
 ): Promise<R> {
   for (const note of run.notes) settings.onNote?.(note);
   return run.finish(await drive(run, oracle, settings));

@@ -1,6 +1,6 @@
 import { countAtMost } from '../base/doubles.js';
 import type { Label } from '../base/label.js';
-import type { Rule, Split } from '../tree/rule.js';
+import { labelsOf, type Rule, type Split } from '../tree/rule.js';
 
 /** Holds if `x <= atMost` or `x > above`. An infinite limit switches its half off, or on for every value. */
 export interface Tails {
@@ -66,8 +66,23 @@ export function boxesOf(rule: Rule, label: Label): Box[] {
 
 /** Widens a region to the rows on which these rules differ from each other, or from the region's own trees. */
 export function disagreement(rules: readonly Rule[], { yes, no }: Region = { yes: [], no: [] }): Region {
+  if (rules.flatMap(labelsOf).some((label) => label > 1)) {
+    // A region's own trees say only yes or no, so these rules may differ from them anywhere.
+    if (yes.length + no.length > 0) return WHOLE_TABLE;
+    return { yes: rules.slice(1).flatMap((other) => boxesBetween(rules[0], other)), no: [[]] };
+  }
   return {
     yes: [...yes, ...rules.flatMap((rule) => boxesOf(rule, 1))],
     no: [...no, ...rules.flatMap((rule) => boxesOf(rule, 0))],
   };
+}
+
+/** The rows on which two rules differ. Rules with the same split are followed in step, which keeps the boxes few. */
+function boxesBetween(a: Rule, b: Rule): Box[] {
+  if (a === b) return [];
+  if (typeof a === 'number') return typeof b === 'number' ? [[]] : boxesBetween(b, a);
+  const isInStep = typeof b !== 'number' && JSON.stringify(b.split) === JSON.stringify(a.split);
+  return (['left', 'right'] as const).flatMap((side) =>
+    boxesBetween(a[side], isInStep ? b[side] : b).map((box) => [sideOf(a.split, side === 'left'), ...box]),
+  );
 }

@@ -1,4 +1,4 @@
-import type { Label } from '../base/label.js';
+import type { BinaryLabel } from '../base/label.js';
 import type { CallQueue } from '../oracle/call-queue.js';
 import type { Row } from '../table/table.js';
 import type { Space } from './space/space.js';
@@ -24,7 +24,7 @@ export interface Query {
 
 export interface Example {
   point: Point;
-  label: Label;
+  label: BinaryLabel;
 }
 
 export interface BlackBoxSettings {
@@ -153,7 +153,7 @@ export class BlackBox {
   examples(): Example[] {
     return this.seen
       .filter(({ outcome }) => outcome !== null)
-      .map(({ point, outcome }) => ({ point, label: outcome as Label }));
+      .map(({ point, outcome }) => ({ point, label: outcome as BinaryLabel }));
   }
 
   /** What each combination that was tried comes to, whether or not the learner has seen it. */
@@ -214,7 +214,8 @@ export class BlackBox {
     const running = query.running ?? new Set();
     const makeInput = () => this.space.rowOf(query.point);
     const run = this.calls
-      .put(++this.started, makeInput, (label) => {
+      .put(++this.started, makeInput, (answer) => {
+        const label = answer as BinaryLabel | null;
         this.record(query, label);
         // A fresh copy, since the oracle may have changed its own.
         this.settings.onAnswer?.({ input: makeInput(), label });

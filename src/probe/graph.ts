@@ -1,4 +1,4 @@
-import type { Label } from '../base/label.js';
+import type { BinaryLabel } from '../base/label.js';
 import { complementOf, type Point, type Span, spansOf } from './space/term.js';
 
 /** An input's values, divided into cases that a graph treats alike. */
@@ -23,7 +23,7 @@ export interface ParityGraph {
   ends: readonly number[];
 }
 
-export function constantGraph(label: Label): ParityGraph {
+export function constantGraph(label: BinaryLabel): ParityGraph {
   return { levels: [], ends: label ? [0] : [] };
 }
 
@@ -66,12 +66,12 @@ export function step(level: Level, nodes: readonly number[], point: Point): read
   return follow(level.edges[caseOf(level, point[level.input])], nodes);
 }
 
-export function evaluate({ levels, ends }: ParityGraph, point: Point): Label {
+export function evaluate({ levels, ends }: ParityGraph, point: Point): BinaryLabel {
   let nodes: readonly number[] = [0];
   for (let i = 0; i < levels.length && nodes.length > 0; i++) nodes = step(levels[i], nodes, point);
   let parity = 0;
   for (const node of nodes) if (ends.includes(node)) parity ^= 1;
-  return parity as Label;
+  return parity as BinaryLabel;
 }
 
 /** The same function, without the levels of inputs that do not matter, and with cases that are alike made one. */

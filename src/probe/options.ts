@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Label } from '../base/label.js';
+import type { BinaryLabel } from '../base/label.js';
 import { callback, flag, numberWhere, oneOf, option, text, wholeNumber } from '../base/options.js';
 import { show } from '../base/text.js';
 import { toLabel } from '../contract/answer.js';
@@ -15,7 +15,7 @@ import { VOTES, type Vote } from './votes.js';
 /** One run of the box. 1 is "fails", 0 is "passes", and null is "cannot be run". */
 export interface ProbeAnswer {
   input: Row;
-  label: Label | null;
+  label: BinaryLabel | null;
 }
 
 const STOPPING = 'When to stop:';

@@ -1,4 +1,4 @@
-import type { Label } from '../base/label.js';
+import type { BinaryLabel } from '../base/label.js';
 import type { Row } from '../table/table.js';
 import type { Condition, ReadableRule } from '../tree/graph.js';
 import type { GraphModel } from '../tree/model.js';
@@ -66,7 +66,7 @@ export interface ProbeResult extends Omit<ProbeStatus, 'test'> {
   /** How many of the inputs tried the graph gets wrong. */
   contradictions: number;
   /** The inputs whose runs did not all agree. */
-  flaky: { input: Row; labels: (Label | null)[] }[];
+  flaky: { input: Row; labels: (BinaryLabel | null)[] }[];
   untried: Untried[];
   model: GraphModel;
   /** Every run, in the order of arrival, with `known` and `answers` first. */

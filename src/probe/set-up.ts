@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import type { Label } from '../base/label.js';
+import type { BinaryLabel } from '../base/label.js';
 import { count } from '../base/text.js';
 import { deriveKeySeed, digestOf } from '../pool/keys.js';
 import { toTable } from '../table/objects.js';
@@ -20,7 +20,7 @@ export interface Setup {
   /** All that can be drawn, shuffled, if the test is to try it all. */
   everything: Point[] | undefined;
   /** The good and bad inputs. */
-  given: { point: Point; label: Label; name: string }[];
+  given: { point: Point; label: BinaryLabel; name: string }[];
   stored: { point: Point; label: Outcome; isKnown: boolean }[];
   /** Independent streams: for the tests, for the learner's choices, and for explaining. */
   streams: { draws: Random; choices: Random; explaining: Random };
@@ -42,7 +42,7 @@ export async function setUp(inputs: unknown, settings: ProbeSettings): Promise<S
       const name = `${kind === 'bad' ? 'Bad' : 'Good'} input ${i + 1}`;
       const point = space.pointOf(row, name);
       if (space.isExcluded(point)) throw new InputError(`${name} is among the excluded combinations.`);
-      return { point, label: Number(kind === 'bad') as Label, name };
+      return { point, label: Number(kind === 'bad') as BinaryLabel, name };
     }),
   );
   const stored = (['known', 'answers'] as const).flatMap((kind) =>

@@ -1,7 +1,7 @@
-import type { Label } from '../base/label.js';
+import type { BinaryLabel } from '../base/label.js';
 
 /** 1 is "fails", 0 is "passes", and null is "cannot be run". */
-export type Outcome = Label | null;
+export type Outcome = BinaryLabel | null;
 
 export const VOTES = ['majority', 'any'] as const;
 export type Vote = (typeof VOTES)[number];

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { allLabels, MOST_CLASSES } from '../base/label.js';
 import type { LogKind } from './log.js';
 
 const id = z.union([z.int(), z.string()]);
-const label = z.literal([0, 1, null]);
+const label = z.literal([...allLabels(MOST_CLASSES), null]);
 const by = z.string();
 /** The row's fingerprint. */
 const check = z.string();
@@ -23,7 +24,7 @@ const EVENT = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('wording'),
     question: z.string().optional(),
-    labelNames: z.tuple([z.string(), z.string()]),
+    labelNames: z.array(z.string()).min(2).max(MOST_CLASSES),
     hidden: z.array(z.string()),
   }),
   z.object({

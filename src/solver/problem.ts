@@ -1,12 +1,27 @@
+import { allLabels, type Label } from '../base/label.js';
 import type { Effort } from '../base/task.js';
 import type { Rule } from '../tree/rule.js';
 import type { RankedRows } from './ranked-rows.js';
 
-/** What each row costs if a tree predicts 0, and if it predicts 1, and what each of its leaves costs. Any real numbers. */
-export type Costs = readonly [ArrayLike<number>, ArrayLike<number>] & { readonly perLeaf?: number };
+/** `costs[label][row]` is what a row costs if a tree predicts that class, and `perLeaf` what each leaf does. Any real numbers. */
+export type Costs = readonly ArrayLike<number>[] & { readonly perLeaf?: number };
 
-export function withLeafCost([ifZero, ifOne]: Costs, perLeaf: number | undefined): Costs {
-  return Object.assign([ifZero, ifOne] as const, { perLeaf });
+export function withLeafCost(costs: Costs, perLeaf: number | undefined): Costs {
+  return Object.assign([...costs], { perLeaf });
+}
+
+/** Costs under which a right answer costs nothing, and any wrong one `ifWrong(row)`. */
+export function costsOfMistakes(
+  classCount: number,
+  labels: ArrayLike<Label>,
+  ifWrong: (row: number) => number,
+): Float64Array[] {
+  const costs = allLabels(classCount).map(() => new Float64Array(labels.length));
+  for (let row = 0; row < labels.length; row++) {
+    const cost = ifWrong(row);
+    for (let label = 0; label < classCount; label++) if (label !== labels[row]) costs[label][row] = cost;
+  }
+  return costs;
 }
 
 /** Of a tree of the greatest depth. */

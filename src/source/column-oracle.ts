@@ -1,6 +1,8 @@
 import { InputError } from '../base/errors.js';
+import type { LabelNames } from '../base/label.js';
 import { parseOptions, text } from '../base/options.js';
 import { show } from '../base/text.js';
+import { type LabelOptions, namesWithoutColumn } from '../contract/classes.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { Source } from './source.js';
 
@@ -16,12 +18,13 @@ const COLUMN_ORACLE = { labelColumn: text, positive: text.optional() };
 export async function resolveOracle(
   source: Source,
   oracle: Oracle | ColumnOracle,
-): Promise<{ ask: Oracle; labelColumn?: string; labelNames?: [string, string] }> {
-  if (typeof oracle === 'function') return { ask: oracle };
+  { multiclass, labelNames }: LabelOptions = {},
+): Promise<{ ask: Oracle; labelColumn?: string; labelNames?: LabelNames }> {
+  if (typeof oracle === 'function') return { ask: oracle, labelNames: namesWithoutColumn({ multiclass, labelNames }) };
   if (typeof oracle !== 'object' || oracle === null) {
     throw new InputError(`The oracle must be a function or { labelColumn }, got ${show(oracle)}`);
   }
   const { labelColumn, positive } = parseOptions(COLUMN_ORACLE, oracle);
-  const { ask, names } = await source.labels(labelColumn, positive);
+  const { ask, names } = await source.labels(labelColumn, { positive, multiclass, labelNames });
   return { ask, labelColumn, labelNames: names };
 }

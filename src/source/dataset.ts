@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { InputError } from '../base/errors.js';
+import type { LabelNames } from '../base/label.js';
 import { optionsAmong } from '../base/options.js';
 import type { TreeSettings } from '../contract/options.js';
 import { Bins } from '../pool/bins.js';
@@ -20,7 +21,7 @@ export interface Dataset {
   bins: Bins;
   report: ColumnReport[];
   missing: string[];
-  labelNames: [string, string];
+  labelNames: LabelNames;
   /** Absent for the latest. */
   readingVersion?: number;
 }

@@ -1,19 +1,20 @@
+import type { LabelNames } from '../base/label.js';
 import type { Answer } from '../contract/answer.js';
 import type { TreeSettings } from '../contract/options.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { RowId } from '../pool/pool.js';
 import type { ColumnReport, FeatureOptions } from '../table/features.js';
 import { fingerprintOfTable } from '../table/fingerprint.js';
-import { readLabels } from '../table/labels.js';
+import { type LabelReading, readLabels } from '../table/labels.js';
 import { type TableInput, toTable } from '../table/objects.js';
 import { summarise } from '../table/summary.js';
 import type { Row, Table } from '../table/table.js';
 import { type Dataset, type DatasetRoles, datasetOf, type MemoryDataset, reservedBy } from './dataset.js';
 
-/** A column that stands in for an oracle. `names` is what it calls 0 and 1. */
+/** A column that stands in for an oracle. `names` is what it calls each class. */
 export interface StoredLabels {
   ask: Oracle;
-  names: [string, string];
+  names: LabelNames;
   /** Every row whose cell is not blank. */
   all(): Promise<Answer[]>;
 }
@@ -35,7 +36,7 @@ export abstract class Source {
   /** @internal */
   abstract dataset(settings: TreeSettings, roles?: DatasetRoles): Promise<Dataset>;
   /** @internal */
-  abstract labels(column: string, positive?: string): Promise<StoredLabels>;
+  abstract labels(column: string, reading?: LabelReading): Promise<StoredLabels>;
   /** @internal The rows as an oracle gets them, in the order of `ids`. An unknown id is bad input. */
   abstract rows(ids: readonly RowId[]): Promise<Row[]>;
   abstract close(): Promise<void>;
@@ -82,8 +83,8 @@ export class MemorySource extends Source {
     return datasetOf(this.table, settings, roles);
   }
 
-  async labels(column: string, positive?: string): Promise<StoredLabels> {
-    const { labelOf, names } = readLabels(this.table, column, positive);
+  async labels(column: string, reading?: LabelReading): Promise<StoredLabels> {
+    const { labelOf, names } = readLabels(this.table, column, reading);
     const all = async (): Promise<Answer[]> => {
       const answers: Answer[] = [];
       for (let id = 0; id < this.rowCount; id++) if (labelOf(id) !== null) answers.push({ id, label: labelOf(id) });

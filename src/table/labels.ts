@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.js';
-import type { Label } from '../base/label.js';
+import { type Label, type LabelNames, MOST_CLASSES } from '../base/label.js';
 import { quote, quoteList } from '../base/text.js';
+import { labelNamed, plainSpelling } from './class-names.js';
 import type { Table } from './table.js';
 import { parseYesNo } from './words.js';
 
@@ -9,19 +10,81 @@ const NO_LABEL = /^(?:-1|-?9+|[-?.]|none|unknown|unlabell?ed|unsure|skip(?:ped)?
 export interface LabelColumn {
   /** A row's label, or null where the cell is blank. */
   labelOf(id: number): Label | null;
-  /** What the column calls 0 and 1. */
-  names: [string, string];
+  /** What the column calls each class. */
+  names: LabelNames;
+}
+
+/** How a column's values become classes. By default there are two. */
+export interface LabelReading {
+  /** The value that means 1. Every other value means 0. */
+  positive?: string;
+  /** Each value is a class, in alphabetical order. */
+  multiclass?: boolean;
+  /** The classes, in order. Each value must be one of them, unless there are two: these only rename 0 and 1. */
+  labelNames?: readonly string[];
+}
+
+export function readLabels(table: Table, name: string, reading: LabelReading = {}): LabelColumn {
+  const { positive, multiclass, labelNames } = reading;
+  const { type, values, problem } = table.readAs({ name, kind: 'category' });
+  if (problem) throw new InputError(problem);
+  const column = { table, name, values, texts: type.categories ?? [] };
+  const isNamed = labelNames && (multiclass || labelNames.length > 2);
+  const { labels, names } =
+    positive === undefined && (multiclass || isNamed)
+      ? readClasses(column, labelNames ?? classesIn(column))
+      : readYesNo(column, positive);
+  return { labelOf: (id) => labels[values[id]] ?? null, names: labelNames?.length === 2 ? [...labelNames] : names };
+}
+
+/** A column's cells, as positions in `texts`. */
+interface Cells {
+  table: Table;
+  name: string;
+  values: Float64Array;
+  texts: string[];
+}
+
+/** The label of each text. */
+type Meanings = { labels: Label[]; names: LabelNames };
+
+/** Whole numbers go by size, so that 10 follows 9. The order is the same in every locale. */
+function classesIn({ name, texts }: Cells): LabelNames {
+  const spellings = new Map(texts.map((text) => [plainSpelling(text), text]));
+  const plain = [...spellings.keys()].sort();
+  if (plain.every((text) => /^-?\d+$/.test(text))) plain.sort((a, b) => Number(a) - Number(b));
+  const names = plain.map((text) => spellings.get(text) as string);
+  if (names.length >= 2 && names.length <= MOST_CLASSES) return names;
+  throw new InputError(
+    `Column ${quote(name)} must hold from 2 to ${MOST_CLASSES} classes, but has ${names.length}${names.length > 0 ? `: ${quoteList(names)}` : ''}.`,
+  );
+}
+
+function readClasses(cells: Cells, names: readonly string[]): Meanings {
+  const { table, name, values, texts } = cells;
+  const labels = texts.map((text, value) => {
+    const label = labelNamed(text, names);
+    if (label !== undefined) return label;
+    throw new InputError(
+      `Column ${quote(name)} has ${quote(text)} on ${table.source(name).locate(values.indexOf(value))}, which is none of the classes ${quoteList(names, MOST_CLASSES)}. ` +
+        `Add it to --label-names, or add ${flagForMissing(cells, text)} if it means "no label".`,
+    );
+  });
+  return { labels, names: [...names] };
+}
+
+/** Other columns may hold the same text as a value. */
+function flagForMissing({ table, name }: Cells, text: string): string {
+  return table.columnNames.length > 1 ? `--missing-in ${quote(`${name}=${text}`)}` : `--missing ${quote(text)}`;
 }
 
 /** Reads yes/no labels. Of two other values the later in the alphabet is 1, unless `positive` says which is. */
-export function readLabels(table: Table, name: string, positive?: string): LabelColumn {
-  const { type, values, problem } = table.readAs({ name, kind: 'category' });
-  if (problem) throw new InputError(problem);
-  const texts = type.categories ?? [];
+function readYesNo(cells: Cells, positive: string | undefined): Meanings {
+  const { table, name, values, texts } = cells;
   const isYesNo = texts.every((text) => parseYesNo(text) !== undefined) && !areCodes(texts);
   const meaningOf = (text: string): string => {
     const isCode = !isYesNo && /^\p{L}$/u.test(text);
-    return String((isCode ? undefined : parseYesNo(text)) ?? text.toLowerCase().replace(/^\+?(-?\d+)(?:\.0+)?$/, '$1'));
+    return String((isCode ? undefined : parseYesNo(text)) ?? plainSpelling(text));
   };
   const spellings = new Map(texts.map((text) => [meaningOf(text), text]));
   const meanings = [...spellings.keys()].sort();
@@ -32,14 +95,11 @@ export function readLabels(table: Table, name: string, positive?: string): Label
       ? values.findIndex((value) => value >= 0 && meaningOf(texts[value]) === odd)
       : rarestRow(values, texts.map(meaningOf));
     const text = texts[values[row]];
-    // Other columns may hold the same text as a value.
-    const option =
-      table.columnNames.length > 1 ? `--missing-in ${quote(`${name}=${text}`)}` : `--missing ${quote(text)}`;
     const { locate, remedy } = table.source(name);
     throw new InputError(
       `Column ${quote(name)} must hold two label values, but has ${meanings.length}: ${found}. ` +
-        'To set one against all the others, add --positive VALUE. ' +
-        `The ${odd ? 'odd one' : 'rarest'} is ${quote(text)}, first on ${locate(row)}; add ${option} if it means "no label". ${remedy?.(row) ?? ''}`.trim(),
+        'To tell them all apart, add --multiclass. To set one against all the others, add --positive VALUE. ' +
+        `The ${odd ? 'odd one' : 'rarest'} is ${quote(text)}, first on ${locate(row)}; add ${flagForMissing(cells, text)} if it means "no label". ${remedy?.(row) ?? ''}`.trim(),
     );
   }
   const yes =
@@ -52,7 +112,7 @@ export function readLabels(table: Table, name: string, positive?: string): Label
   const noName = others.length === 1 ? spellings.get(others[0]) : undefined;
   const labels = texts.map((text): Label => (meaningOf(text) === yes ? 1 : 0));
   return {
-    labelOf: (id) => labels[values[id]] ?? null,
+    labels,
     names: [noName ?? (yesName === '1' && others.length === 0 ? '0' : `not ${yesName}`), yesName],
   };
 }

@@ -1,4 +1,4 @@
-import type { Label } from '../base/label.js';
+import type { BinaryLabel, Label } from '../base/label.js';
 import type { ColumnType } from '../table/column.js';
 import { applyRule, type FeatureValues, goesLeft, type Split, splitsOf } from './rule.js';
 import { ruleFromTree, type Tree, type TreeSplit } from './tree.js';
@@ -33,7 +33,7 @@ export interface Condition extends Test {
 /** Gives `prediction` if `any` term holds, or an `odd` number of them, and otherwise the other label. */
 export interface TermRule {
   form: 'any' | 'odd';
-  prediction: Label;
+  prediction: BinaryLabel;
   /** A term holds if all of its conditions do. */
   terms: Condition[][];
 }

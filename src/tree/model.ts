@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../base/errors.js';
+import { type LabelNames, MOST_CLASSES } from '../base/label.js';
 import { count, printable, quote, show } from '../base/text.js';
 import { COLUMN_KINDS, type ColumnType, specialReadingOf } from '../table/column.js';
 import { DATE_ORDERS } from '../table/dates.js';
 import { DECIMAL_MARKS } from '../table/numbers.js';
 import { ANY_UNIT } from '../table/units.js';
 import { FIRST_READING, LATEST_READING } from '../table/versions.js';
-import { type Graph, graphProblem, type ReadableRule, splitFromTest, testsOf } from './graph.js';
-import { type Rule, splitsOf } from './rule.js';
+import { type Graph, graphProblem, type ReadableRule, readableOf, splitFromTest, testsOf } from './graph.js';
+import { ASK, labelsOf, type Rule, splitsOf } from './rule.js';
 import { asks, ruleFromTree, type Tree, type TreeLeaf, treeFromRule } from './tree.js';
 
 const FORMAT = 'asktree-model';
@@ -27,8 +28,8 @@ interface ModelBase {
   columns: ColumnType[];
   /** The user's own spellings of a missing value. */
   missing: string[];
-  /** What 0 and 1 are called. */
-  labelNames: [string, string];
+  /** What each class is called, by position. */
+  labelNames: LabelNames;
   /** How the model was found, and what is proven of it. Prediction depends only on its `readingVersion`. */
   origin: Record<string, unknown>;
 }
@@ -62,7 +63,15 @@ const TEST = z.object({
   value: VALUE.optional(),
   missing: SIDE,
 });
-const LEAF = z.object({ prediction: z.union([LABEL, z.literal('ask')]) }) as z.ZodType<TreeLeaf>;
+const LEAF = z.object({
+  prediction: z.union([
+    z
+      .int()
+      .min(0)
+      .max(MOST_CLASSES - 1),
+    z.literal('ask'),
+  ]),
+}) as z.ZodType<TreeLeaf>;
 const TREE: z.ZodType<Tree> = z.lazy(() => z.union([LEAF, z.object({ ...TEST.shape, yes: TREE, no: TREE })]));
 const NODES = z.array(z.int().min(0));
 const GRAPH = z.object({
@@ -99,7 +108,7 @@ const DETAILS = {
     }),
   ),
   missing: z.array(z.string()),
-  labelNames: z.tuple([z.string(), z.string()]),
+  labelNames: z.array(z.string()).min(2).max(MOST_CLASSES),
   origin: z.record(z.string(), z.unknown()),
 };
 const TREE_MODEL = z.object({ ...HEADER, tree: TREE, ...DETAILS });
@@ -128,8 +137,12 @@ function finished(parts: ModelParts): AnyModel {
 }
 
 /** The oldest format that holds all of a model. Earlier releases then read what they can, and refuse the rest. */
-export function versionFor({ columns, tree }: Pick<ModelParts, 'columns'> & { tree?: Tree }): AnyModel['version'] {
-  return columns.some(specialReadingOf) || (tree && asks(tree)) ? 2 : 1;
+export function versionFor({
+  columns,
+  tree,
+  labelNames,
+}: Pick<ModelParts, 'columns' | 'labelNames'> & { tree?: Tree }): AnyModel['version'] {
+  return columns.some(specialReadingOf) || labelNames.length > 2 || (tree && asks(tree)) ? 2 : 1;
 }
 
 /** The version in which a model reads tables. */
@@ -183,6 +196,13 @@ function isNestedPast(levels: number, value: unknown): boolean {
 function misfitOf(model: AnyModel): string | undefined {
   if (model.version < versionFor(model)) return `it needs format version ${versionFor(model)}`;
   if ('rule' in model && 'tree' in model.rule && asks(model.rule.tree)) return 'a probed rule cannot ask';
+  const { length: classCount } = model.labelNames;
+  if ('graph' in model && classCount > 2) return 'a probed rule has two classes';
+  const readable = readableOf(model);
+  const stray =
+    readable.form === 'tree' &&
+    labelsOf(ruleFromTree(readable.tree, model.columns)).find((label) => label >= classCount && label !== ASK);
+  if (stray) return `a leaf predicts ${stray}, but there are ${classCount} classes`;
   const splits =
     'tree' in model
       ? splitsOf(ruleFromTree(model.tree, model.columns))

@@ -25,7 +25,7 @@ export interface PredictOptions {
 const PREDICT_OPTIONS = { onUnseen: callback<PredictOptions['onUnseen']>().optional() };
 const EXAMPLES = 5;
 
-/** The model's 0 or 1 for each row, or `ASK` where it defers. Columns are matched by name and read as the model's types. */
+/** The position of the model's class for each row, or `ASK` where it defers. Columns are matched by name and read as the model's types. */
 export function predict(model: AnyModel, input: TableInput, options: PredictOptions = {}): Uint8Array {
   const { onUnseen } = parseOptions(PREDICT_OPTIONS, options);
   const checked = parseAnyModel(model);

@@ -39,6 +39,11 @@ export function leafCount(rule: Rule): number {
   return typeof rule === 'number' ? 1 : leafCount(rule.left) + leafCount(rule.right);
 }
 
+/** What each leaf predicts, left before right. */
+export function labelsOf(rule: Rule): Label[] {
+  return typeof rule === 'number' ? [rule] : [...labelsOf(rule.left), ...labelsOf(rule.right)];
+}
+
 /** The splits, each before those below it, left before right. */
 export function splitsOf(rule: Rule): Split[] {
   return typeof rule === 'number' ? [] : [rule.split, ...splitsOf(rule.left), ...splitsOf(rule.right)];

@@ -185,7 +185,7 @@ describe('columns', () => {
 
 describe('labels and weights', () => {
   const labels = (cells, positive) => {
-    const { labelOf, names } = readLabels(tableFromRows(cells.map((y) => ({ y }))), 'y', positive);
+    const { labelOf, names } = readLabels(tableFromRows(cells.map((y) => ({ y }))), 'y', { positive });
     return [cells.map((_, id) => labelOf(id)), names];
   };
 

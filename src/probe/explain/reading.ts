@@ -1,4 +1,4 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { WIDEST_GRAPH } from '../../tree/model.js';
 import type { Example } from '../black-box.js';
 import { type ParityGraph, trimmed, widthOf } from '../graph.js';
@@ -10,7 +10,8 @@ import { oddCubesOf } from './odd-terms.js';
 import { clausesOf, type PointTree, treeOf } from './tree.js';
 
 /** `ReadableRule` is its public, named form. */
-export type PointRule = { form: 'any' | 'odd'; prediction: Label; terms: Term[] } | { form: 'tree'; tree: PointTree };
+export type PointRule =
+  { form: 'any' | 'odd'; prediction: BinaryLabel; terms: Term[] } | { form: 'tree'; tree: PointTree };
 
 export interface Explanation {
   /** The graph that was read, but for cells where nothing could be run. This is the one to test. */
@@ -75,7 +76,11 @@ export class Reading {
       const whole = node === fails ? graph : diagram.toGraph(node);
       if (widthOf(whole) <= WIDEST_GRAPH) best = { rule, graph: this.withoutIdleLevels(whole, node), size };
     };
-    const offerTerms = (form: 'any' | 'odd', prediction: Label, cubes: Cube[] | undefined): Term[] | undefined => {
+    const offerTerms = (
+      form: 'any' | 'odd',
+      prediction: BinaryLabel,
+      cubes: Cube[] | undefined,
+    ): Term[] | undefined => {
       if (!cubes) return undefined;
       const join = form === 'any' ? 'or' : 'xor';
       const holds = cubes.reduce((node: Node, cube) => diagram[join](node, diagram.fromCube(cube)), 0);

@@ -1,10 +1,10 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { spansOfCase } from '../graph.js';
 import { type Clause, joined, sizeOf } from '../space/term.js';
 import type { Diagram, Node } from './diagram.js';
 
 /** A tree over points. Each clause is one value or, in an order, the values up to one. */
-export type PointTree = Label | { clause: Clause; yes: PointTree; no: PointTree };
+export type PointTree = BinaryLabel | { clause: Clause; yes: PointTree; no: PointTree };
 
 export function clausesOf(tree: PointTree): Clause[] {
   return typeof tree === 'number' ? [] : [tree.clause, ...clausesOf(tree.yes), ...clausesOf(tree.no)];
@@ -17,7 +17,7 @@ export function clausesOf(tree: PointTree): Clause[] {
 export function treeOf(diagram: Diagram, root: Node, mostSplits: number): PointTree | undefined {
   let splits = 0;
   const grow = (node: Node, open: readonly (readonly number[])[]): PointTree | undefined => {
-    if (node <= 1) return node as Label;
+    if (node <= 1) return node as BinaryLabel;
     if (++splits > mostSplits) return undefined;
     const candidates = diagram.depthsIn(node).flatMap((depth) =>
       waysToDivide(diagram, depth, open[depth]).map((sides) => {

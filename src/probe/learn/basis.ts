@@ -1,4 +1,4 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 
 /** Linearly independent vectors modulo 2, kept in echelon form by Gaussian elimination. */
 export class Basis {
@@ -10,7 +10,7 @@ export class Basis {
   }
 
   /** The members that sum to the vector, numbered in the order of adding. If none do, it is added as the next one. */
-  express(vector: readonly Label[]): number[] {
+  express(vector: readonly BinaryLabel[]): number[] {
     let bits = BigInt(`0b0${vector.join('')}`);
     let members = 0n;
     for (const row of this.rows) {
@@ -26,7 +26,7 @@ export class Basis {
 }
 
 /** The positions of a largest independent set of the vectors, the earliest first. */
-export function independentAmong(vectors: readonly (readonly Label[])[]): number[] {
+export function independentAmong(vectors: readonly (readonly BinaryLabel[])[]): number[] {
   const basis = new Basis();
   return vectors.flatMap((vector, i) => {
     const before = basis.size;

@@ -1,4 +1,4 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { type Cases, constantGraph, type Level, type ParityGraph } from '../graph.js';
 import type { Space } from '../space/space.js';
 import { type Point, withValue } from '../space/term.js';
@@ -27,7 +27,7 @@ export async function graphFromSample(
     for (const before of prefixes) {
       for (const [choice, value] of values.entries()) {
         const prefix = withValue(before, input, value);
-        const column: Label[] = await labelsOf(sample.map((point) => spliced(prefix, input + 1, point)));
+        const column: BinaryLabel[] = await labelsOf(sample.map((point) => spliced(prefix, input + 1, point)));
         edges[choice].push(basis.express(column));
         if (basis.size > kept.length && kept.push(prefix) > maxWidth) throw new Stop('width');
       }

@@ -1,4 +1,4 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { type Explanation, Reading } from '../explain/reading.js';
 import { trimmed } from '../graph.js';
 import { keyOfPoint, type Point } from '../space/term.js';
@@ -15,7 +15,7 @@ export async function learnFromSample(
   while (tester.examples.length < sampleSize) await tester.draw(sampleSize - tester.examples.length);
   const sample = blackBox.examples().map(({ point }) => point);
   const dontCares = new Map<string, Point>();
-  const labelsOf = async (points: readonly Point[]): Promise<Label[]> => {
+  const labelsOf = async (points: readonly Point[]): Promise<BinaryLabel[]> => {
     const outcomes = await blackBox.askAll(points);
     for (const [i, point] of points.entries()) if (outcomes[i] === null) dontCares.set(keyOfPoint(point), point);
     return outcomes.map((outcome) => outcome ?? 0);

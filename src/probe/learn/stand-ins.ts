@@ -1,4 +1,4 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import type { BlackBox } from '../black-box.js';
 import { type Cases, caseOf, spansOfCase } from '../graph.js';
 import type { Random } from '../space/random.js';
@@ -28,8 +28,8 @@ export class StandIns {
     return [...this.found.values()].flatMap(({ point, standIn }) => (standIn ? [] : [point]));
   }
 
-  readonly labelsOf = async (points: readonly Point[]): Promise<Label[]> => {
-    const labels: Label[] = [];
+  readonly labelsOf = async (points: readonly Point[]): Promise<BinaryLabel[]> => {
+    const labels: BinaryLabel[] = [];
     for (const [i, outcome] of (await this.tools.blackBox.askAll(points)).entries()) {
       const standIn = outcome === null && (await this.standInFor(points[i]));
       labels.push((standIn ? this.tools.blackBox.peek(standIn) : outcome) ?? 0);

@@ -1,4 +1,4 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import {
   type Cases,
   caseOf,
@@ -14,7 +14,7 @@ import { includes, type Point, withValue } from '../space/term.js';
 import { Stop } from '../stop.js';
 import { Basis, independentAmong } from './basis.js';
 
-export type LabelsOf = (points: readonly Point[]) => Promise<Label[]>;
+export type LabelsOf = (points: readonly Point[]) => Promise<BinaryLabel[]>;
 
 /** An input with no more values gets a case for each at once, which is cheaper than finding them one by one. */
 export const MOST_EAGER_VALUES = 8;
@@ -27,9 +27,9 @@ interface Tier {
   /** One point for each node after the level. Its part up to this level is a prefix, and the rest a suffix. */
   pivots: Point[];
   /** `square[p][q]` is the answer to prefix p followed by suffix q. It is invertible modulo 2. */
-  square: Label[][];
+  square: BinaryLabel[][];
   /** The same for each case's value, after each prefix of the level before. */
-  rows: Map<number, Label[][]>;
+  rows: Map<number, BinaryLabel[][]>;
   /** Absent while answers are lacking. */
   level?: Level;
 }
@@ -124,7 +124,7 @@ export class ObservationTable {
   async refresh(): Promise<void> {
     for (const [depth, tier] of this.tiers.entries()) {
       const { pivots } = tier;
-      const square: Label[][] = [];
+      const square: BinaryLabel[][] = [];
       await this.fill(depth, [[square, pivots]]);
       const prefixes = independentAmong(square);
       const suffixes = independentAmong(pivots.map((_, q) => prefixes.map((p) => square[p][q])));
@@ -147,7 +147,7 @@ export class ObservationTable {
 
   private async solveTier(depth: number): Promise<Level> {
     const { cases, values, pivots, square, rows } = this.tiers[depth];
-    const blocks = values.map((value): [Label[][], Point[]] => {
+    const blocks = values.map((value): [BinaryLabel[][], Point[]] => {
       const block = rows.get(value) ?? [];
       rows.set(value, block);
       return [block, this.pivotsAt(depth).map((pivot) => withValue(pivot, cases.input, value))];
@@ -159,7 +159,7 @@ export class ObservationTable {
   }
 
   /** Extends each block to a row for each of its prefixes and a column for each suffix of the level, in one batch. */
-  private async fill(depth: number, blocks: readonly [Label[][], readonly Point[]][]): Promise<void> {
+  private async fill(depth: number, blocks: readonly [BinaryLabel[][], readonly Point[]][]): Promise<void> {
     const { pivots } = this.tiers[depth];
     const gaps = blocks.flatMap(([block, prefixes]) =>
       prefixes.flatMap((prefix, p) => {

@@ -1,10 +1,12 @@
 import { InputError } from '../../base/errors.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { parseOptions } from '../../base/options.js';
 import { MethodRun, type RunSpec } from '../../contract/method-run.js';
 import { RUN_OPTIONS, type RunOptions, type RunSettings } from '../../contract/options.js';
 import type { Run, RunResult, RunStatus } from '../../contract/results.js';
 import type { Oracle } from '../../oracle/oracle.js';
 import { DRIVE_OPTIONS, type DriveOptions, runToEnd } from '../../oracle/run-to-end.js';
+import type { RowId } from '../../pool/pool.js';
 import { type ColumnOracle, resolveOracle } from '../../source/column-oracle.js';
 import { MemorySource } from '../../source/source.js';
 import { readWeights } from '../../table/weights.js';
@@ -19,14 +21,17 @@ export interface Chosen<R> {
   member: number;
 }
 
-export type ClassLearner<R> = Run<RunStatus & Chosen<R>, RunResult & Chosen<R>>;
+type BinaryAnswer = { id: RowId; label: BinaryLabel | null };
+type ClassResult<R> = Omit<RunResult, 'answers'> & Chosen<R> & { answers: BinaryAnswer[] };
+
+export type ClassLearner<R> = Run<RunStatus & Chosen<R>, ClassResult<R>>;
 
 /** Like `createLearner`, for any finite class. The method is the default one or `algorithm2`. */
 export async function createClassLearner<R>(
   ruleClass: FiniteClass<R>,
   options: RunOptions = {},
 ): Promise<ClassLearner<R>> {
-  return MethodRun.start(specFor(checked(ruleClass), parseOptions(RUN_OPTIONS, options)));
+  return MethodRun.start(specFor(checked(ruleClass), parseOptions(RUN_OPTIONS, options))) as Promise<ClassLearner<R>>;
 }
 
 const LEARN_CLASS_OPTIONS = { ...RUN_OPTIONS, ...DRIVE_OPTIONS };
@@ -35,12 +40,13 @@ const LEARN_CLASS_OPTIONS = { ...RUN_OPTIONS, ...DRIVE_OPTIONS };
 export async function learnClass<R>(
   ruleClass: FiniteClass<R>,
   oracle: Oracle | ColumnOracle,
-  options: RunOptions & DriveOptions<RunStatus & Chosen<R>> = {},
-): Promise<RunResult & Chosen<R>> {
+  options: RunOptions &
+    Omit<DriveOptions<RunStatus & Chosen<R>>, 'onAnswer'> & { onAnswer?: (answer: BinaryAnswer) => void } = {},
+): Promise<ClassResult<R>> {
   const settings = parseOptions(LEARN_CLASS_OPTIONS, options);
   const spec = specFor(checked(ruleClass), settings);
   const { ask } = await resolveOracle(new MemorySource(ruleClass.table), oracle);
-  return runToEnd(await MethodRun.start(spec, settings.signal), ask, settings);
+  return runToEnd(await MethodRun.start(spec, settings.signal), ask, settings) as Promise<ClassResult<R>>;
 }
 
 function checked<R>(ruleClass: FiniteClass<R>): FiniteClass<R> {

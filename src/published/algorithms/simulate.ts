@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { numberWhere, parseOptions, wholeNumber } from '../../base/options.js';
 import type { Round } from '../../contract/method.js';
 import type { Constants } from '../../contract/options.js';
@@ -43,7 +43,7 @@ const POINTS = { points: wholeNumber(1, 2 ** 31) };
 /** Algorithm 1 on sorted points 0 … `points` − 1, with no table and no waiting: the form for experiments. */
 export function algorithm1(
   points: number,
-  labelOf: (point: number) => Label | boolean,
+  labelOf: (point: number) => BinaryLabel | boolean,
   options: Algorithm1Options = {},
 ): Algorithm1Result {
   parseOptions(POINTS, { points });

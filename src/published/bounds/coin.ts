@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../base/errors.js';
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { numberWhere, parseOptions, wholeNumber } from '../../base/options.js';
 import { count } from '../../base/text.js';
 import { keyOf } from '../../pool/keys.js';
@@ -26,15 +26,15 @@ export interface CoinInstanceOptions extends CoinOptions {
   /** From 0 to 2³² − 1. */
   seed: number;
   /** The coin's likelier side. By default the seed decides. */
-  majority?: Label;
+  majority?: BinaryLabel;
   /** From `leastRows`, the default, to 5,000,000. */
   rows?: number;
 }
 
 export interface CoinInstance extends CoinLowerBound {
-  majority: Label;
+  majority: BinaryLabel;
   /** Row i of n is at x = (i + 1)/n. */
-  table: { x: number; label: Label }[];
+  table: { x: number; label: BinaryLabel }[];
 }
 
 const MOST_ROWS = 5_000_000;
@@ -72,7 +72,7 @@ export function coinInstance(options: CoinInstanceOptions): CoinInstance {
   const majority = given.majority ?? (toss(MOST_ROWS, 1 / 2) ? 1 : 0);
   const table = Array.from({ length: rows }, (_, id) => ({
     x: (id + 1) / rows,
-    label: (toss(id, 1 / 2 + bound.bias) ? majority : 1 - majority) as Label,
+    label: (toss(id, 1 / 2 + bound.bias) ? majority : 1 - majority) as BinaryLabel,
   }));
   return { ...bound, majority, table };
 }

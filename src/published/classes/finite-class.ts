@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { show } from '../../base/text.js';
 import { digestOf } from '../../pool/keys.js';
 import type { Table } from '../../table/table.js';
@@ -41,8 +41,8 @@ export class FiniteClass<R> {
     return this.ruleOf(this.checked(member));
   }
 
-  label(member: number, id: number): Label {
-    return ((this.bits[member * this.words + (id >>> 5)] >>> (id & 31)) & 1) as Label;
+  label(member: number, id: number): BinaryLabel {
+    return ((this.bits[member * this.words + (id >>> 5)] >>> (id & 31)) & 1) as BinaryLabel;
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import type { TreeClass } from '../../solver/problem.js';
 import type { RankedRows } from '../../solver/ranked-rows.js';
 import type { Table } from '../../table/table.js';
@@ -25,10 +25,10 @@ export function listLineTrees(table: Table, ranked: RankedRows, treeClass: TreeC
     }
   };
   visit(all, undefined, everyCut(ranked), treeClass.depth);
-  return new FiniteClass(table, found.bits, (member) => lineTree(paths[member >> 1], (member & 1) as Label));
+  return new FiniteClass(table, found.bits, (member) => lineTree(paths[member >> 1], (member & 1) as BinaryLabel));
 }
 
-function lineTree(path: Path, label: Label): Rule {
+function lineTree(path: Path, label: BinaryLabel): Rule {
   const other = label ? 0 : 1;
   let rule: Rule = label;
   for (let step = path; step; step = step.before)

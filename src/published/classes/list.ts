@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { count, show } from '../../base/text.js';
 import { type TableInput, toTable } from '../../table/objects.js';
 import type { Row } from '../../table/table.js';
@@ -14,7 +14,7 @@ const ALTERNATIVE = 'Give fewer rules or fewer rows.';
 export function listClass<R>(
   table: TableInput,
   rules: Iterable<R>,
-  predict: (rule: R, row: Row, id: number) => Label | boolean,
+  predict: (rule: R, row: Row, id: number) => BinaryLabel | boolean,
 ): FiniteClass<R> {
   const source = toTable(table);
   const { rowCount } = source;

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { InputError } from '../../base/errors.js';
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { callback, parseOptions, wholeNumber } from '../../base/options.js';
 import type { CompressionScheme, Example } from './scheme.js';
 
 /** A deterministic learner that sees one example at a time. */
 export interface OnlineLearner<X, H> {
   start(): H;
-  predict(hypothesis: H, input: X): Label;
+  predict(hypothesis: H, input: X): BinaryLabel;
   /** The hypothesis after a mistake on this example. */
   update(hypothesis: H, example: Example<X>): H;
 }

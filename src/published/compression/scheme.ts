@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../base/errors.js';
-import type { Label } from '../../base/label.js';
+import type { BinaryLabel } from '../../base/label.js';
 import { callback, parseOptions, wholeNumber } from '../../base/options.js';
 import { count } from '../../base/text.js';
 import { compressionBound, DELTA, type KeptAs, keptAs } from '../../compression/bound.js';
@@ -8,7 +8,7 @@ import { decode, type ReadMessage } from '../../compression/message.js';
 
 export interface Example<X> {
   input: X;
-  label: Label;
+  label: BinaryLabel;
 }
 
 export interface Compression<H> {
@@ -28,7 +28,7 @@ export interface CompressionScheme<X, H> {
   compress(examples: readonly Example<X>[]): Compression<H> | Promise<Compression<H>>;
   rebuild(kept: readonly Example<X>[], read: ReadMessage): H;
   /** A label for each input, which depends on that input alone. */
-  predict(hypothesis: H, inputs: readonly X[]): ArrayLike<Label>;
+  predict(hypothesis: H, inputs: readonly X[]): ArrayLike<BinaryLabel>;
 }
 
 export interface CompressionResult<H> {
