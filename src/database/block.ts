@@ -1,4 +1,4 @@
-import { admits, type Box, type Condition } from '../pool/region.js';
+import { admits, type Box, type Condition, type Tails } from '../pool/region.js';
 
 /** The values of one feature that lie in (`above`, `atMost`] and pass the test on `categories`, and perhaps the missing one. */
 interface Span {
@@ -87,9 +87,11 @@ export function isInside(inner: Block, outer: Block): boolean {
 function spansOf(condition: Condition, missing: boolean): Span[] {
   if ('categories' in condition)
     return [{ ...ANY_VALUE, missing, categories: condition.categories, among: condition.among }];
+  // A database has no text features.
+  const { atMost, above } = condition as Tails;
   return [
-    { ...ANY_VALUE, missing, atMost: condition.atMost },
-    { ...ANY_VALUE, missing, above: condition.above },
+    { ...ANY_VALUE, missing, atMost },
+    { ...ANY_VALUE, missing, above },
   ];
 }
 

@@ -1,23 +1,31 @@
 import { booleanTexts, missingTexts, missingValues } from '../sql/columns.js';
 import { logicOf, numberOf } from '../sql/logic.js';
 import { bandForms } from '../table/bands.js';
-import type { ColumnKind, ColumnType } from '../table/column.js';
+import { type ColumnKind, type ColumnType, isOfText, sourceNameOf } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
+import { casePairsOf, foldCase } from '../table/text/case.js';
+import { COUNTED } from '../table/text/counts.js';
 import { TIME_PATTERN } from '../table/times.js';
 import { unitPattern } from '../table/units.js';
 import type { Graph, TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
 
+type Reader = ColumnKind | 'count';
+
 /** What differs between the languages that a rule is written in. Each reader returns `none` for a missing value. */
 export interface Language {
   words: Record<'and' | 'or' | 'not' | 'isNone' | 'isSome', string>;
   equals(value: string, other: string | number): string;
+  /** Whether a list holds a value, or a text a part. */
+  includes(whole: string, part: string): string;
   /** For each kind of column, the function `read<Kind>(cell, how)`. */
-  readers: Record<ColumnKind, string>;
+  readers: Record<Reader, string>;
+  /** The function that gives the readers of text and counts a cell as it is written. */
+  wholeText: string;
   /** The function `walk(levels, ends)`, where a level lists its tests' results, its width and its edges. */
   walker: string;
-  read(variable: string, kind: ColumnKind, how: string): string;
+  read(variable: string, reader: Reader, how: string): string;
   when(condition: string, body: string[]): string[];
   return(value: string): string;
   countOf(conditions: string[]): string;
@@ -64,11 +72,14 @@ export function toCode(model: AnyModel, language: Language): string {
   return language.file({
     constants: columns.map((type) => [variableOf(type.name).toUpperCase(), literal(readingOf(type, model.missing))]),
     body: [
-      ...columns.map(({ name, kind }) => language.read(variableOf(name), kind, variableOf(name).toUpperCase())),
+      ...columns.map((type) =>
+        language.read(variableOf(type.name), readerOf(type), variableOf(type.name).toUpperCase()),
+      ),
       ...body,
     ],
     helpers: [
-      ...new Set(columns.map(({ kind }) => language.readers[kind])),
+      ...(columns.some(isOfText) ? [language.wholeText] : []),
+      ...new Set(columns.map((type) => language.readers[readerOf(type)])),
       ...('levels' in decision ? [language.walker] : []),
     ],
   });
@@ -82,7 +93,24 @@ export function literal(value: unknown): string {
   );
 }
 
+function readerOf({ kind, count }: ColumnType): Reader {
+  return count ? 'count' : kind;
+}
+
+function textReadingOf(type: ColumnType): Record<string, unknown> {
+  const { count, words = [] } = type;
+  const name = sourceNameOf(type);
+  if (count) return { name, counted: count.what === 'length' ? '' : COUNTED[count.what] };
+  const pairs = casePairsOf(foldCase(words.join('')));
+  return {
+    name,
+    capitals: pairs.map(({ capital }) => capital).join(''),
+    smalls: pairs.map(({ small }) => small).join(''),
+  };
+}
+
 function readingOf(type: ColumnType, missing: readonly string[]): Record<string, unknown> {
+  if (isOfText(type)) return textReadingOf(type);
   const { name, kind, decimal, dateOrder, unit } = type;
   const declared = [...missing, ...(type.missing ?? [])];
   const common = { name, missing: missingTexts(type, declared) };
@@ -95,17 +123,24 @@ function readingOf(type: ColumnType, missing: readonly string[]): Record<string,
   return { ...common, codes, pattern: numberPattern(decimal ?? 'plain', unit), mark: decimal === 'comma' ? ',' : '.' };
 }
 
-function conditionOf(test: Test, variable: string, type: ColumnType, { words, equals }: Language): string {
+function conditionOf(test: Test, variable: string, type: ColumnType, { words, equals, includes }: Language): string {
   const isMissing = `${variable} ${words.isNone}`;
   if (test.op === 'missing') return isMissing;
+  if (test.op === 'contains') return includes(variable, literal(foldCase(String(test.value))));
   const at = numberOf(test, type);
+  if (type.count) return `${variable} <= ${at}`;
   const value =
     type.kind === 'date'
       ? `millis(${literal(formatDate(at))})`
       : type.kind === 'category'
         ? literal(String(test.value).normalize())
         : at;
-  const comparison = test.op === '=' ? equals(variable, value) : `${variable} <= ${value}`;
+  const comparison =
+    test.op === 'in'
+      ? includes(literal(test.values?.map((category) => category.normalize())), variable)
+      : test.op === '='
+        ? equals(variable, value)
+        : `${variable} <= ${value}`;
   if (test.missing === 'yes') return `${isMissing} ${words.or} ${comparison}`;
   return test.op === '=' ? comparison : `${variable} ${words.isSome} ${words.and} ${comparison}`;
 }

@@ -1,6 +1,8 @@
+import { InputError } from '../base/errors.js';
+import { quote } from '../base/text.js';
 import { missingTexts, missingValues, spellingsOf } from '../sql/columns.js';
 import { freePrefix, logicOf, numberOf, sourcesOf } from '../sql/logic.js';
-import type { ColumnType } from '../table/column.js';
+import { type ColumnType, isOfText, sourceNameOf } from '../table/column.js';
 import type { Graph, TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
@@ -14,6 +16,11 @@ const ANY_COLUMN: ColumnType = { name: 'rows', kind: 'number' };
 export function toOnnx(model: AnyModel): Uint8Array {
   const { decision, columns: tested } = logicOf(model);
   checkPlainColumns(tested, 'ONNX');
+  const text = tested.find(isOfText);
+  if (text)
+    throw new InputError(
+      `The ONNX export cannot look inside the text of column ${quote(sourceNameOf(text))}. Export to SQL, TypeScript or Python.`,
+    );
   const columns = tested.length > 0 ? tested : [ANY_COLUMN];
   const circuit = new Circuit(columns, model.missing);
   const result =
@@ -100,7 +107,7 @@ class Circuit {
     if (test.op === 'missing') return isMissing;
     const compares =
       type.kind === 'category'
-        ? file.isAmong(type.name, spellingsOf(String(test.value)))
+        ? file.isAmong(type.name, (test.values ?? [String(test.value)]).flatMap(spellingsOf))
         : file.apply(test.op === '=' ? 'Equal' : 'LessOrEqual', [type.name, file.constant(numberOf(test, type))]);
     return test.missing === 'yes'
       ? this.join('Or', [isMissing, compares])

@@ -17,20 +17,37 @@ const TEXT = `def cell_of(row, name):
     return row.get(name)
 
 
-def text_of(row, how):
+def written(row, how):
     cell = cell_of(row, how["name"])
     if isinstance(cell, bool) or type(cell).__name__ in ("bool", "bool_"):
         return str(cell).lower()
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return "" if cell is None else str(cell).strip(${literal(WHITE_SPACE)})`;
+    return "" if cell is None else str(cell)
+
+
+def text_of(row, how):
+    return written(row, how).strip(${literal(WHITE_SPACE)})`;
+
+/** pandas has its own ways to leave a cell blank. */
+const WHOLE_TEXT = `def whole_text(row, how):
+    cell = cell_of(row, how["name"])
+    is_blank = type(cell).__name__ in ("NAType", "NaTType") or (isinstance(cell, numbers.Real) and cell != cell)
+    return "" if is_blank else written(row, how)`;
 
 const UNREADABLE = 'raise ValueError("Cannot read %r in column %r" % (text, how["name"]))';
 
 export const PYTHON: Language = {
   words: { and: 'and', or: 'or', not: 'not ', isNone: 'is None', isSome: 'is not None' },
   equals: (value, other) => `${value} == ${other}`,
+  includes: (whole, part) => `${part} in ${whole}`,
+  wholeText: WHOLE_TEXT,
   readers: {
+    text: `def read_text(row, how):
+    """Only the letters of the rule's words need to lose their case."""
+    return whole_text(row, how).translate(str.maketrans(how["capitals"], how["smalls"]))`,
+    count: `def read_count(row, how):
+    return sum(not how["counted"] or c in how["counted"] for c in whole_text(row, how))`,
     number: `def read_number(row, how):
     text = text_of(row, how).lower()
     if text in how["missing"]:

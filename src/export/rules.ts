@@ -1,4 +1,6 @@
 import { printable } from '../base/text.js';
+import { type ColumnType, isOfText } from '../table/column.js';
+import { countNamed } from '../table/text/counts.js';
 import { withoutImplied } from '../tree/format-path.js';
 import { formatRule } from '../tree/format-rule.js';
 import type { Condition } from '../tree/graph.js';
@@ -13,7 +15,13 @@ export function toRules(model: AnyModel): string {
   const rulesOf = (tree: Tree, path: Condition[]): string[] => {
     if ('prediction' in tree)
       return [
-        `${path.length > 0 ? `IF ${withoutImplied(path, model.columns).map(phraseOf).join(' AND ')} THEN` : 'ALWAYS'} ${outcomeOf(tree.prediction, model)}\n`,
+        `${
+          path.length > 0
+            ? `IF ${withoutImplied(path, model.columns)
+                .map((condition) => phraseOf(condition, model.columns))
+                .join(' AND ')} THEN`
+            : 'ALWAYS'
+        } ${outcomeOf(tree.prediction, model)}\n`,
       ];
     return (['yes', 'no'] as const).flatMap((is) => rulesOf(tree[is], [...path, { ...tree, is }]));
   };
@@ -25,10 +33,20 @@ export function outcomeOf(prediction: number, { labelNames }: AnyModel): string 
   return name === String(prediction) ? name : `${prediction} (${printable(name)})`;
 }
 
-function phraseOf({ column, op, value, missing, is: side }: Condition): string {
-  const name = printable(/^[\p{L}_][\p{L}\p{N}_]*$/u.test(column) ? column : JSON.stringify(column));
+function phraseOf(
+  { column, op, value, values = [], missing, is: side }: Condition,
+  columns: readonly ColumnType[],
+): string {
+  const name = printable(
+    /^[\p{L}_][\p{L}\p{N}_]*$/u.test(countNamed(column)?.of ?? column) ? column : JSON.stringify(column),
+  );
   if (op === 'missing') return `${name} is ${side === 'yes' ? '' : 'not '}missing`;
-  const operator = side === 'yes' ? op : { '<=': '>', '=': '!=' }[op];
-  const test = `${name} ${operator} ${op === '=' ? printable(JSON.stringify(value)) : value}`;
-  return missing === side ? `(${test} or missing)` : test;
+  const operator = side === 'yes' ? op : { '<=': '>', '=': '!=', in: 'not in', contains: 'does not contain' }[op];
+  const quoted = (text: unknown): string => printable(JSON.stringify(text));
+  const operand = op === 'in' ? `{${values.map(quoted).join(', ')}}` : op === '<=' ? value : quoted(value);
+  const test = `${name} ${operator} ${operand}`;
+  // Text and its counts are never missing.
+  return missing === side && !columns.some((type) => type.name === column && isOfText(type))
+    ? `(${test} or missing)`
+    : test;
 }

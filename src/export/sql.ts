@@ -19,8 +19,8 @@ export function toSql(model: AnyModel, dialect: DialectName): string {
     columns.map((type) => [type.name, sqlColumn(type, [...model.missing, ...(type.missing ?? [])], engine)]),
   );
   const passes: Passes = (test) => (readings.get(test.column) as SqlColumn).passes(test);
-  const guards = [...readings.values()].flatMap(({ isUnreadable }) =>
-    isUnreadable ? `WHEN ${isUnreadable} THEN NULL` : [],
+  const guards = new Set(
+    [...readings.values()].flatMap(({ isUnreadable }) => (isUnreadable ? `WHEN ${isUnreadable} THEN NULL` : [])),
   );
   const clauses =
     'levels' in decision

@@ -17,13 +17,28 @@ function textOf(row: Row, { name }: How): string {
   return String(cell ?? "").trim();
 }`;
 
+const WHOLE_TEXT = `function wholeText(row: Row, name: string): string {
+  const cell = cellOf(row, name);
+  if (cell instanceof Date) return textOf(row, { name, missing: [] });
+  return Number.isNaN(cell) ? "" : typeof cell === "object" && cell ? JSON.stringify(cell) : String(cell ?? "");
+}`;
+
 const UNREADABLE = 'throw new Error("Cannot read " + JSON.stringify(text) + " in column " + JSON.stringify(how.name));';
 
 export const TYPESCRIPT: Language = {
   words: { and: '&&', or: '||', not: '!', isNone: '=== null', isSome: '!== null' },
   // With ===, the compiler would narrow the value's type and refuse a later test of it.
   equals: (value, other) => `Object.is(${value}, ${other})`,
+  includes: (whole, part) => `${whole}.includes(${part})`,
+  wholeText: WHOLE_TEXT,
   readers: {
+    text: `/** Only the letters of the rule's words need to lose their case. */
+function readText(row: Row, how: { name: string; capitals: string; smalls: string }): string {
+  return Array.from(wholeText(row, how.name), (c) => how.smalls[how.capitals.indexOf(c)] ?? c).join("");
+}`,
+    count: `function readCount(row: Row, how: { name: string; counted: string }): number {
+  return Array.from(wholeText(row, how.name)).filter((c) => !how.counted || how.counted.includes(c)).length;
+}`,
     number: `function readNumber(row: Row, how: How & { codes: number[]; pattern: string; mark: string }): number | null {
   const text = textOf(row, how).toLowerCase();
   if (how.missing.includes(text)) return null;

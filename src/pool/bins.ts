@@ -40,7 +40,7 @@ export class Bins {
   apply(pool: Pool): RowSource {
     const round = <T extends PoolRow>(row: T): T => ({ ...row, values: row.values.map((x, f) => this.roundUp(f, x)) });
     const condition = (c: Condition): Condition =>
-      'categories' in c
+      'among' in c
         ? c
         : { ...c, atMost: this.roundDown(c.feature, c.atMost), above: this.roundDown(c.feature, c.above) };
     const region = ({ yes, no }: Region): Region => ({

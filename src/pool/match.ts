@@ -1,3 +1,4 @@
+import { type Bits, hasBit } from '../base/bits.js';
 import { countBelow, distinctSorted } from '../base/doubles.js';
 import { runNow, type Task } from '../base/task.js';
 import type { FeatureValues } from '../tree/rule.js';
@@ -34,7 +35,7 @@ function* scanBoxes(boxes: readonly Box[], values: FeatureValues, rows: Uint32Ar
     const pass = boxes.slice(first, first + BOXES_PER_PASS);
     const words = Math.ceil(pass.length / 32);
     const features = new Set(pass.flat().map(({ feature }) => feature));
-    const lookups = [...features].map((feature) => buildLookup(pass, feature, values[feature], words));
+    const lookups = [...features].flatMap((feature) => lookupsFor(pass, feature, values[feature], words));
     for (let from = 0, to = ROWS_PER_TURN; from < rows.length; from = to, to += ROWS_PER_TURN) {
       size += markRows(lookups, words, rows.subarray(from, to), found.subarray(from, to));
       yield;
@@ -49,6 +50,8 @@ function* scanBoxes(boxes: readonly Box[], values: FeatureValues, rows: Uint32Ar
 interface Lookup {
   values: ArrayLike<number>;
   edges: Float64Array;
+  /** Text has a lookup for each word, in which the rows that contain it are stretch 1, and the others stretch 0. */
+  holders?: Bits;
   /** One bit for each box, for each stretch (edge before, edge], then for values above all edges, then for missing. */
   passes: Int32Array;
 }
@@ -61,9 +64,11 @@ function markRows(lookups: readonly Lookup[], words: number, rows: Uint32Array, 
     if (found[i]) continue;
     let any = -1;
     for (let k = 0; k < lookups.length && any !== 0; k++) {
-      const { values, edges, passes } = lookups[k];
+      const { values, edges, holders, passes } = lookups[k];
       const x = values[rows[i]];
-      const offset = words * (Number.isNaN(x) ? edges.length + 1 : countBelow(edges, x));
+      const stretch =
+        holders !== undefined ? Number(hasBit(holders, x)) : Number.isNaN(x) ? edges.length + 1 : countBelow(edges, x);
+      const offset = words * stretch;
       any = 0;
       for (let word = 0; word < words; word++) {
         alive[word] = k === 0 ? passes[offset + word] : alive[word] & passes[offset + word];
@@ -77,8 +82,24 @@ function markRows(lookups: readonly Lookup[], words: number, rows: Uint32Array, 
   return marked;
 }
 
-function buildLookup(boxes: readonly Box[], feature: number, values: ArrayLike<number>, words: number): Lookup {
+function lookupsFor(boxes: readonly Box[], feature: number, values: ArrayLike<number>, words: number): Lookup[] {
   const conditions = boxes.map((box) => box.filter((condition) => condition.feature === feature));
+  const asked = new Set(conditions.flat().flatMap((condition) => ('holders' in condition ? condition.holders : [])));
+  if (asked.size === 0) return [buildLookup(conditions, values, words)];
+  return [...asked].map((holders) => {
+    const asCategory = conditions.map((own) =>
+      own.flatMap((condition) =>
+        'holders' in condition && condition.holders === holders
+          ? { feature, missing: false, categories: [1], among: condition.among }
+          : [],
+      ),
+    );
+    return { ...buildLookup(asCategory, values, words), holders };
+  });
+}
+
+/** `conditions` has those of each box on one feature. */
+function buildLookup(conditions: readonly Box[], values: ArrayLike<number>, words: number): Lookup {
   const edges = distinctSorted(conditions.flat().flatMap(edgesOf));
   const examples = [...edges, Number.MAX_VALUE, NaN];
   const passes = new Int32Array(examples.length * words);
@@ -95,5 +116,5 @@ function buildLookup(boxes: readonly Box[], feature: number, values: ArrayLike<n
 function edgesOf(condition: Condition): number[] {
   // Categories are whole numbers, so (v − 1, v] holds v alone.
   if ('categories' in condition) return condition.categories.flatMap((category) => [category - 1, category]);
-  return [condition.atMost, condition.above].filter(Number.isFinite);
+  return 'holders' in condition ? [] : [condition.atMost, condition.above].filter(Number.isFinite);
 }

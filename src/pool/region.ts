@@ -1,3 +1,4 @@
+import { type Bits, hasBit } from '../base/bits.js';
 import { countAtMost } from '../base/doubles.js';
 import type { Label } from '../base/label.js';
 import { labelsOf, type Rule, type Split } from '../tree/rule.js';
@@ -19,8 +20,16 @@ export interface Membership {
   among: boolean;
 }
 
+/** Holds if a text's being among the `holders` of a word equals `among`. */
+export interface Containment {
+  feature: number;
+  missing: boolean;
+  holders: Bits;
+  among: boolean;
+}
+
 /** A test on one feature. `missing` is its outcome on a missing value. */
-export type Condition = Tails | Membership;
+export type Condition = Tails | Membership | Containment;
 
 /** The rows that pass every condition. */
 export type Box = Condition[];
@@ -36,6 +45,7 @@ export const WHOLE_TABLE: Region = { yes: [[]], no: [[]] };
 export function holds(condition: Condition, x: number): boolean {
   if (Number.isNaN(x)) return condition.missing;
   if ('categories' in condition) return admits(condition, x);
+  if ('holders' in condition) return hasBit(condition.holders, x) === condition.among;
   return x <= condition.atMost || x > condition.above;
 }
 
@@ -49,9 +59,10 @@ export function contains({ yes, no }: Region, values: readonly number[]): boolea
   return yes.some(isInside) && no.some(isInside);
 }
 
-export function sideOf({ feature, ordered, at, missingLeft }: Split, left: boolean): Condition {
+export function sideOf({ feature, ordered, at, missingLeft, among, holders }: Split, left: boolean): Condition {
   const missing = missingLeft === left;
-  if (!ordered) return { feature, missing, categories: at === -Infinity ? [] : [at], among: left };
+  if (holders !== undefined) return { feature, missing, holders, among: left };
+  if (!ordered) return { feature, missing, categories: among ?? (at === -Infinity ? [] : [at]), among: left };
   return { feature, missing, atMost: left ? at : -Infinity, above: left ? Infinity : at };
 }
 

@@ -47,6 +47,8 @@ function gapQueries(rule: Rule, box: Box): GapQuery[] {
 
 /** Both sides of the split hold rows, so a side without values holds the missing ones. */
 function restateSplit({ split, left, right }: Branch, { below, above, missing }: Gap, kind: ColumnKind): Branch {
+  if (split.among || split.holders !== undefined)
+    return { split: { ...split, missingLeft: missing > 0 && split.missingLeft }, left, right };
   const isMissing = { ...split, at: -Infinity, missingLeft: true };
   if (split.ordered && above === Infinity) return { split: isMissing, left: right, right: left };
   if (below === -Infinity || (!split.ordered && below !== split.at)) return { split: isMissing, left, right };

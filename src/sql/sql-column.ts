@@ -1,6 +1,8 @@
 import type { Label } from '../base/label.js';
-import type { ColumnType } from '../table/column.js';
+import { type ColumnType, isOfText, sourceNameOf } from '../table/column.js';
 import { formatDate } from '../table/dates.js';
+import { foldCase } from '../table/text/case.js';
+import { COUNTED } from '../table/text/counts.js';
 import type { Test } from '../tree/graph.js';
 import { booleanTexts, missingTexts, missingValues, spellingsOf } from './columns.js';
 import type { Dialect } from './dialects.js';
@@ -24,8 +26,14 @@ interface Reading extends Omit<SqlColumn, 'passes'> {
 }
 
 export function sqlColumn(type: ColumnType, missing: readonly string[], dialect: Dialect): SqlColumn {
-  const read = type.kind === 'category' ? category : type.kind === 'boolean' ? boolean : ordered;
-  const { compares, ...reading } = read(dialect.identifier(type.name), type, missing, dialect);
+  const read = isOfText(type)
+    ? text
+    : type.kind === 'category'
+      ? category
+      : type.kind === 'boolean'
+        ? boolean
+        : ordered;
+  const { compares, ...reading } = read(dialect.identifier(sourceNameOf(type)), type, missing, dialect);
   const passes = (test: Test): string => {
     if (test.op === 'missing') return reading.isMissing;
     return test.missing === 'yes' ? `(${compares(test)} OR ${reading.isMissing})` : compares(test);
@@ -47,7 +55,26 @@ function category(column: string, type: ColumnType, missing: readonly string[], 
   return {
     value,
     isMissing: `(${column} IS NULL OR ${isIn(value, missingTexts(type, missing).map(dialect.category ?? dialect.string))})`,
-    compares: (test) => isIn(value, categoryLiterals(String(test.value), dialect)),
+    compares: (test) =>
+      isIn(
+        value,
+        (test.values ?? [String(test.value)]).flatMap((each) => categoryLiterals(each, dialect)),
+      ),
+  };
+}
+
+/** NULL is the empty text. */
+function text(column: string, type: ColumnType, _missing: readonly string[], dialect: Dialect): Reading {
+  const { whole, contains, length, count, isUnreadable } = dialect.words(dialect.string);
+  const what = type.count?.what;
+  const cell = whole(column);
+  const value = what ? `COALESCE(${what === 'length' ? length(cell) : count(cell, COUNTED[what])}, 0)` : cell;
+  return {
+    value,
+    isMissing: '1 = 0',
+    isUnreadable: isUnreadable?.(cell),
+    compares: (test) =>
+      what ? `${value} <= ${dialect.double(numberOf(test, type))}` : contains(cell, foldCase(String(test.value))),
   };
 }
 

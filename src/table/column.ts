@@ -1,8 +1,13 @@
 import { quote } from '../base/text.js';
 import type { DateOrder } from './dates.js';
 import type { DecimalMark } from './numbers.js';
+import type { TextCount } from './text/counts.js';
+import type { WordIndex } from './text/word-index.js';
 
-export const COLUMN_KINDS = ['number', 'date', 'boolean', 'category', 'time', 'band'] as const;
+/** The kinds that a column is guessed or declared to be. */
+export const CELL_KINDS = ['number', 'date', 'boolean', 'category', 'time', 'band'] as const;
+/** A column is `text` only where its words are split on. */
+export const COLUMN_KINDS = [...CELL_KINDS, 'text'] as const;
 export type ColumnKind = (typeof COLUMN_KINDS)[number];
 
 /** How a column's text becomes values. A model keeps this, to read new tables in the same way. */
@@ -18,13 +23,19 @@ export interface ColumnType {
   unit?: string;
   /** Spellings of a missing value in this column alone. */
   missing?: string[];
+  /** Text: what a cell may be asked to contain. */
+  words?: string[];
+  /** A number that is no column of the table, but is counted in one. */
+  count?: TextCount;
+  /** @internal Text that has been read from a table. A model does not keep it. */
+  index?: WordIndex;
 }
 
 export interface Column {
   type: ColumnType;
   /**
-   * Numbers, milliseconds since 1970 or midnight, bands' upper ends, or positions in `categories`. NaN is a missing
-   * value. Never written to.
+   * Numbers, milliseconds since 1970 or midnight, bands' upper ends, positions in `categories`, or for text the rows' own
+   * positions. NaN is a missing value. Never written to.
    */
   values: Float64Array;
   /** Why `values` cannot be trusted. It only becomes an error if the column is used. */
@@ -34,7 +45,17 @@ export interface Column {
 }
 
 export function isOrdered({ kind }: Pick<ColumnType, 'kind'>): boolean {
-  return kind !== 'category' && kind !== 'boolean';
+  return kind !== 'category' && kind !== 'boolean' && kind !== 'text';
+}
+
+/** Whether it is a text column or one of its counts. */
+export function isOfText({ kind, count }: Pick<ColumnType, 'kind' | 'count'>): boolean {
+  return kind === 'text' || count !== undefined;
+}
+
+/** The table's column that holds its cells. */
+export function sourceNameOf({ name, count }: Pick<ColumnType, 'name' | 'count'>): string {
+  return count?.of ?? name;
 }
 
 /** In words, what a column needs beyond numbers, dates, booleans and categories as any engine has them. */

@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.js';
 import { oneOf, option, REPEATABLE, texts, wholeNumber } from '../base/options.js';
 import { quote, quoteList } from '../base/text.js';
 import { FORM } from './cells.js';
-import { COLUMN_KINDS, type Column, type ColumnKind, type ColumnType } from './column.js';
+import { CELL_KINDS, type Column, type ColumnKind, type ColumnType, isOfText, sourceNameOf } from './column.js';
 import { type StoredColumn, storedColumns, type TableContents } from './contents.js';
 import { DATE_ORDERS, type DateOrder } from './dates.js';
 import { guessColumn, guessNotation } from './guess.js';
@@ -11,6 +11,7 @@ import { cellsUnder } from './nested.js';
 import { DECIMAL_MARKS, type DecimalMark, isCode } from './numbers.js';
 import { declaredUnit, type ReadAs } from './ordered-text.js';
 import { type ColumnSource, type Notation, readColumn } from './read-column.js';
+import { readText } from './text/read-text.js';
 import { FIRST_READING, LATEST_READING, type ReadingOptions, reads } from './versions.js';
 
 /** One row, by column name. */
@@ -30,7 +31,7 @@ export interface TableOptions extends ReadingOptions {
 }
 
 export const TABLE_OPTIONS = {
-  types: option(z.record(z.string(), oneOf(COLUMN_KINDS), 'an object of column kinds').optional(), {
+  types: option(z.record(z.string(), oneOf<ColumnKind>(CELL_KINDS), 'an object of column kinds').optional(), {
     value: 'column=kind',
     help: 'read a column as number, date, time, band, boolean or category (repeatable)',
     read: (text, earlier: object) => {
@@ -195,11 +196,9 @@ export class Table {
   }
 
   /** @internal The type's notation applies only where this table leaves its own in doubt; `settled` always does. */
-  readAs(
-    { name, kind, categories, decimal, dateOrder, unit, missing: ownMissing = [] }: ColumnType,
-    missing: string[] = [],
-    settled: Notation = {},
-  ): Column {
+  readAs(type: ColumnType, missing: string[] = [], settled: Notation = {}): Column {
+    if (isOfText(type)) return readText(this.source(sourceNameOf(type)), type);
+    const { name, kind, categories, decimal, dateOrder, unit, missing: ownMissing = [] } = type;
     this.#notation ??= guessNotation([...this.#sources.values()]);
     const likely = { decimal: this.#notation.decimal ?? decimal, dateOrder: this.#notation.dateOrder ?? dateOrder };
     const fixed = {

@@ -1,4 +1,5 @@
 import type { ColumnType } from '../table/column.js';
+import { foldCase } from '../table/text/case.js';
 import type { Condition } from './graph.js';
 import type { Branch } from './rule.js';
 import { ruleFromTree } from './tree.js';
@@ -28,6 +29,7 @@ function onOneColumn(conditions: Condition[], columns: readonly ColumnType[]): C
   // A path that no row can take keeps both of the conditions that clash.
   if (isMissing) return passesMissing ? [isMissing] : [isMissing, { ...isMissing, is: 'no' }];
   if (onValues.length === 0) return [isThere as Condition];
+  if (onValues[0].op === 'contains') return onValues;
   return onValues.map((condition) => ({
     ...condition,
     missing: passesMissing === (condition.is === 'yes') ? 'yes' : 'no',
@@ -45,10 +47,16 @@ function tightest(conditions: Condition[], columns: readonly ColumnType[]): Cond
 
 /** For values that are not missing. */
 function implies(strong: Condition, weak: Condition, columns: readonly ColumnType[]): boolean {
-  if (strong.op !== weak.op) return false;
-  if (strong.op === '=') {
-    const isSame = String(strong.value) === String(weak.value);
-    return strong.is === weak.is ? isSame : strong.is === 'yes' && !isSame;
+  if (strong.op === 'contains') {
+    const [longer, shorter] = (strong.is === 'yes' ? [strong, weak] : [weak, strong]).map(({ value }) =>
+      foldCase(String(value)),
+    );
+    return strong.is === weak.is && longer.includes(shorter);
+  }
+  if (strong.op !== '<=') {
+    const [ofStrong, ofWeak] = [strong, weak].map(({ value, values }) => values ?? [String(value)]);
+    if (strong.is === 'no') return weak.is === 'no' && ofWeak.every((category) => ofStrong.includes(category));
+    return ofStrong.every((category) => ofWeak.includes(category) === (weak.is === 'yes'));
   }
   const [a, b] = [strong, weak].map((test) => thresholdOf(test, columns));
   return strong.is === weak.is && (strong.is === 'yes' ? a <= b : a >= b);

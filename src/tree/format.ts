@@ -24,9 +24,10 @@ export function formatTree({ tree, labelNames }: Pick<Model, 'tree' | 'labelName
   return lines(tree).join('\n');
 }
 
-export function formatTest({ column, op, value, missing }: Test): string {
+export function formatTest({ column, op, value, values = [], missing }: Test): string {
   const name = printable(column);
   if (op === 'missing') return `${name} is missing`;
-  const test = op === '=' && typeof value === 'string' ? `= ${quote(value)}` : `${op} ${value}`;
+  const isQuoted = op !== '<=' && typeof value === 'string';
+  const test = op === 'in' ? `in {${values.map(quote).join(', ')}}` : `${op} ${isQuoted ? quote(value) : value}`;
   return `${name} ${test}${missing === 'yes' ? ' or missing' : ''}`;
 }

@@ -2,9 +2,11 @@ import { z } from 'zod';
 import { InputError, messageOf } from '../base/errors.js';
 import { type LabelNames, MOST_CLASSES } from '../base/label.js';
 import { count, printable, quote, show } from '../base/text.js';
-import { COLUMN_KINDS, type ColumnType, specialReadingOf } from '../table/column.js';
+import { COLUMN_KINDS, type ColumnType, isOfText, specialReadingOf } from '../table/column.js';
 import { DATE_ORDERS } from '../table/dates.js';
 import { DECIMAL_MARKS } from '../table/numbers.js';
+import { COUNT_NAMES } from '../table/text/counts.js';
+import { MOST_WORDS } from '../table/text/word-index.js';
 import { ANY_UNIT } from '../table/units.js';
 import { FIRST_READING, LATEST_READING } from '../table/versions.js';
 import { type Graph, graphProblem, type ReadableRule, readableOf, splitFromTest, testsOf } from './graph.js';
@@ -59,10 +61,13 @@ const SIDE = z.enum(['yes', 'no']);
 const VALUE = z.union([z.number(), z.string(), z.boolean()]);
 const TEST = z.object({
   column: z.string(),
-  op: z.enum(['<=', '=', 'missing']),
+  op: z.enum(['<=', '=', 'missing', 'in', 'contains']),
   value: VALUE.optional(),
+  values: z.array(z.string()).optional(),
   missing: SIDE,
 });
+/** Half of a surrogate pair would match within a character in some languages, and not in others. */
+const WORD = z.string().regex(/^\P{Cs}+$/u, 'a word must have one or more whole characters');
 const LEAF = z.object({
   prediction: z.union([
     z
@@ -104,6 +109,8 @@ const DETAILS = {
         .regex(new RegExp(`^${ANY_UNIT}$`, 'iu'), 'it is not a unit')
         .optional(),
       missing: z.array(z.string()).optional(),
+      words: z.array(WORD).max(MOST_WORDS).optional(),
+      count: z.object({ what: z.enum(COUNT_NAMES), of: z.string() }).optional(),
       values: z.array(VALUE.nullable()).optional(),
     }),
   ),
@@ -119,8 +126,11 @@ export function createModel(
   types: readonly ColumnType[],
   details: Pick<Model, 'missing' | 'labelNames' | 'origin'>,
 ): Model {
-  const used = new Set(splitsOf(rule).map(({ feature }) => feature));
-  const columns = types.filter((_, feature) => used.has(feature));
+  const splits = splitsOf(rule);
+  const columns = types.flatMap(({ index: _, ...type }, feature) => {
+    const used = new Set(splits.filter((split) => split.feature === feature).map(({ at }) => at));
+    return used.size > 0 ? { ...type, words: type.words?.filter((_, word) => used.has(word)) } : [];
+  });
   return finished({ tree: treeFromRule(rule, types), columns, ...details }) as Model;
 }
 
@@ -142,7 +152,12 @@ export function versionFor({
   tree,
   labelNames,
 }: Pick<ModelParts, 'columns' | 'labelNames'> & { tree?: Tree }): AnyModel['version'] {
-  return columns.some(specialReadingOf) || labelNames.length > 2 || (tree && asks(tree)) ? 2 : 1;
+  const hasNewColumns = columns.some((type) => specialReadingOf(type) || isOfText(type));
+  return hasNewColumns || labelNames.length > 2 || (tree && (asks(tree) || hasSets(tree))) ? 2 : 1;
+}
+
+function hasSets(tree: Tree): boolean {
+  return testsOf({ form: 'tree', tree, exact: true }).some(({ op }) => op === 'in');
 }
 
 /** The version in which a model reads tables. */
@@ -203,6 +218,12 @@ function misfitOf(model: AnyModel): string | undefined {
     readable.form === 'tree' &&
     labelsOf(ruleFromTree(readable.tree, model.columns)).find((label) => label >= classCount && label !== ASK);
   if (stray) return `a leaf predicts ${stray}, but there are ${classCount} classes`;
+  if ('graph' in model && [model.graph, model.rule].flatMap(testsOf).some(({ op }) => op === 'in' || op === 'contains'))
+    return 'a probed rule cannot test words or sets';
+  const odd = model.columns.find(
+    ({ kind, words, count }) => (kind === 'text') !== Boolean(words) || (count && kind !== 'number'),
+  );
+  if (odd) return `the words or count of ${quote(odd.name)} do not fit a ${odd.kind} column`;
   const splits =
     'tree' in model
       ? splitsOf(ruleFromTree(model.tree, model.columns))

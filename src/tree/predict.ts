@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { callback, parseOptions } from '../base/options.js';
-import type { Column, ColumnType } from '../table/column.js';
+import { type Column, type ColumnType, isOfText, sourceNameOf } from '../table/column.js';
 import { isColumns } from '../table/columns.js';
 import { type TableInput, toTable } from '../table/objects.js';
 import type { Notation } from '../table/read-column.js';
@@ -43,7 +43,9 @@ export function predict(model: AnyModel, input: TableInput, options: PredictOpti
 /** The model's columns, if they are all typed arrays that need no reading, and so no copy. */
 function numbersIn(input: TableInput, { columns, missing }: AnyModel): FeatureValues | undefined {
   if (!isColumns(input) || columns.length === 0 || missing.length > 0) return undefined;
-  const arrays = columns.map(({ name, kind, missing }) => (kind === 'number' && !missing ? input[name] : undefined));
+  const arrays = columns.map(({ name, kind, missing, count }) =>
+    kind === 'number' && !missing && !count ? input[name] : undefined,
+  );
   const areReady = arrays.every(
     (array) => ArrayBuffer.isView(array) && typeof array[0] === 'number' && array.length === arrays[0]?.length,
   );
@@ -58,7 +60,7 @@ export class Predictor {
   /** For each column, whether some part has had it. Any one part may lack a key of nested objects. */
   private readonly isFound = new Map<string, boolean>();
   private latest: Table | undefined;
-  private readonly evaluate: ReturnType<typeof evaluatorOf>;
+  private evaluate: ReturnType<typeof evaluatorOf>;
 
   constructor(private readonly model: AnyModel) {
     this.evaluate = evaluatorOf(decisionOf(model), model.columns);
@@ -67,12 +69,23 @@ export class Predictor {
   predict(given: Table): Uint8Array {
     const table = given.inVersion(given.options.readingVersion ?? readingVersionOf(this.model));
     this.latest = table;
-    const values = this.model.columns.map((type) => {
-      const isAbsent = table.lacksKey(type.name);
-      this.isFound.set(type.name, this.isFound.get(type.name) || !isAbsent);
-      return isAbsent ? new Float64Array(table.rowCount).fill(NaN) : this.read(table, type).values;
+    const columns = this.model.columns.map((type): Column => {
+      const name = sourceNameOf(type);
+      const isAbsent = table.lacksKey(name);
+      this.isFound.set(name, this.isFound.get(name) || !isAbsent);
+      return isAbsent
+        ? { type, values: new Float64Array(table.rowCount).fill(type.count ? 0 : NaN) }
+        : this.read(table, type);
     });
-    return this.apply(values, table.rowCount);
+    if (this.model.columns.some(isOfText)) {
+      // A split on a word lists the rows of this part that contain it.
+      const types = this.model.columns.map((type, i) => ({ ...type, index: columns[i].type.index }));
+      this.evaluate = evaluatorOf(decisionOf(this.model), types);
+    }
+    return this.apply(
+      columns.map(({ values }) => values),
+      table.rowCount,
+    );
   }
 
   /** Refuses a column that no part has had. */

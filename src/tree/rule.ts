@@ -1,4 +1,6 @@
+import { type Bits, hasBit } from '../base/bits.js';
 import type { Label } from '../base/label.js';
+import { holdersOf, type WordIndex } from '../table/text/word-index.js';
 
 /** Sends a row left if `x <= at` (ordered) or `x === at` (category). With `at` = −∞ it asks "is x missing?". */
 export interface Split {
@@ -6,6 +8,10 @@ export interface Split {
   ordered: boolean;
   at: number;
   missingLeft: boolean;
+  /** Two or more categories, ascending, that all go left. `at` is the first. */
+  among?: number[];
+  /** Text: the rows that contain word number `at`, and go left. They are rows of the table that the feature was read from. */
+  holders?: Bits;
 }
 
 export interface Branch {
@@ -23,9 +29,20 @@ export const ASK = 255 as Label;
 /** One array for each feature, one entry for each row. NaN is a missing value. */
 export type FeatureValues = readonly ArrayLike<number>[];
 
-export function goesLeft({ ordered, at, missingLeft }: Split, x: number): boolean {
+export function goesLeft({ ordered, at, missingLeft, among, holders }: Split, x: number): boolean {
   if (Number.isNaN(x)) return missingLeft;
-  return ordered ? x <= at : x === at;
+  if (ordered) return x <= at;
+  return holders !== undefined ? hasBit(holders, x) : among ? among.includes(x) : x === at;
+}
+
+/** The split that sends these categories left, in its one form. */
+export function splitOnCategories(feature: number, categories: readonly number[], missingLeft: boolean): Split {
+  const among = [...new Set(categories)].sort((a, b) => a - b);
+  return { feature, ordered: false, at: among[0] ?? -Infinity, missingLeft, ...(among.length > 1 && { among }) };
+}
+
+export function splitOnWord(feature: number, word: number, index: WordIndex): Split {
+  return { feature, ordered: false, at: word, missingLeft: false, holders: holdersOf(index, word) };
 }
 
 export function applyRule(rule: Rule, values: FeatureValues, row: number): Label {

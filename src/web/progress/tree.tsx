@@ -1,9 +1,11 @@
+import { Fragment } from 'preact';
 import type { Standing, Task } from '../../server/protocol.js';
 import type { Tree, TreeSplit } from '../../tree/tree.js';
 import { tone, withoutDust } from '../words.js';
 
 /** More leaves than this do not fit side by side. */
 const MOST_ABREAST = 4;
+const VERBS = { '<=': '≤', '=': 'is', in: 'is one of', contains: 'contains' };
 
 export function TreeView({ task, standing: { tree, stopped, labels } }: { task: Task; standing: Standing }) {
   return (
@@ -46,12 +48,18 @@ function Node({ tree, task }: { tree: Tree; task: Task }) {
   );
 }
 
-function Condition({ split: { op, value, missing } }: { split: TreeSplit }) {
+function Condition({ split: { op, value, values, missing } }: { split: TreeSplit }) {
   if (op === 'missing') return <b>is empty</b>;
   return (
     <>
       <b>
-        {op === '=' ? 'is' : '≤'}&nbsp;<bdi>{typeof value === 'number' ? withoutDust(value) : String(value)}</bdi>
+        {VERBS[op]}&nbsp;
+        {(values ?? [value]).map((each, i) => (
+          <Fragment key={each}>
+            {i > 0 && ', '}
+            <bdi>{typeof each === 'number' ? withoutDust(each) : op === 'contains' ? `“${each}”` : String(each)}</bdi>
+          </Fragment>
+        ))}
       </b>
       {missing === 'yes' && ' or empty'}
     </>
