@@ -1,3 +1,5 @@
+import type { RunSettings } from '../contract/options.js';
+
 /** All that differs between the engine's versions. Stored runs replay under theirs, so a released one never changes. */
 export interface Policy {
   /** Learner 1 counts open rows by what its draw order has left, which tells a little about keys not yet drawn. */
@@ -22,6 +24,18 @@ const LEARNER_1: Policy = {
 
 const LEARNER_2: Policy = { ...LEARNER_1, countsRowsLeft: false, aimsAtCosts: true, widestBlockSearch: 32 };
 
-export function policyOf({ learner }: { learner: number }): Policy {
-  return learner === 1 ? LEARNER_1 : LEARNER_2;
+/** A small budget seldom proves a tree near the best, so more of it goes to finding a good one. */
+const PICKS_WITHIN_A_BUDGET = [
+  { upTo: 350, share: 0.75 },
+  { upTo: 1000, share: 0.25 },
+];
+const LARGEST_SMALL_BUDGET = 700;
+
+/** From learner 2 on, the learner's own part of the first budget is its one earlier budget. */
+export function policyOf({
+  learner,
+  earlierBudgets: [budget = Infinity],
+}: Pick<RunSettings, 'learner' | 'earlierBudgets'>): Policy {
+  if (learner === 1) return LEARNER_1;
+  return budget <= LARGEST_SMALL_BUDGET ? { ...LEARNER_2, pickShares: PICKS_WITHIN_A_BUDGET } : LEARNER_2;
 }

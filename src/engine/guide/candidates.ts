@@ -42,7 +42,9 @@ export class Candidates<H> {
   /** The best guess at the best survivor. The fit wins once it has beaten the suggestions by two standard errors. */
   async best(fit: H, work: number): Promise<H> {
     const guide = this.activeGuide();
-    if (!guide || this.fitLead.total > 2 * Math.sqrt(this.fitLead.squares)) return fit;
+    // A run of cheap mistakes says little while one dear mistake would outweigh it.
+    const unseen = this.policy.aimsAtCosts ? (this.rows.greatestPenalty - Math.min(...this.rows.penaltyFor)) ** 2 : 0;
+    if (!guide || this.fitLead.total > 2 * Math.sqrt(this.fitLead.squares + unseen)) return fit;
     this.pair = { suggestion: await run(guide.suggest(new Effort(work, this.shouldStop))), fit };
     return this.pair.suggestion;
   }

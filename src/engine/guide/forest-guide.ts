@@ -9,6 +9,7 @@ import type { TreeSpace } from '../elimination/tree-space.js';
 import type { LabelledRows } from '../labelled-rows.js';
 import type { Policy } from '../policy.js';
 import { type Codes, castVotes } from './forest.js';
+import { FULL_GROWTH, type Growth, prunedGrowth } from './growth.js';
 import type { Guide } from './guide.js';
 
 /** Codes up to this fit in 16 bits. */
@@ -20,7 +21,8 @@ const FRESH_TREES = 12;
 const FITTED_ROWS = 8000;
 /** A forest that was trained on doubtful rows is too unsure of the others, so its odds are raised to this power. */
 const SHARPNESS = 3;
-const PICK_NOISE = 0.1;
+/** From this ratio of the two costs on, the forest is pruned. */
+const UNEQUAL_COSTS = 2;
 const ROWS_TO_JUDGE_A_REGION = 1000;
 
 /** A random forest on the labelled rows, with its votes on a large sample of the table. */
@@ -28,6 +30,7 @@ export class ForestGuide implements Guide<Rule> {
   private readonly levels: Float64Array[];
   private readonly codes: Codes;
   private readonly votes: Float32Array[] = [];
+  private readonly growth: Growth;
   private oldest = 0;
   private costs: Costs = [[], []];
   private judged: { region: Region; share: number } | undefined;
@@ -42,6 +45,10 @@ export class ForestGuide implements Guide<Rule> {
   ) {
     this.levels = ordered.map((_, feature) => distinctSorted(sample.values[feature]));
     this.codes = this.encode(sample.values);
+    const costRatio = Math.max(...rows.penaltyFor) / Math.min(...rows.penaltyFor);
+    // Neighbouring thresholds make nearly the same cut, and the two values of a column the very same.
+    const cuts = this.levels.map(({ length }, f) => (ordered[f] ? 1 + Math.log(Math.max(1, length)) : length - 1));
+    this.growth = policy.aimsAtCosts && costRatio >= UNEQUAL_COSTS ? prunedGrowth(costRatio, cuts) : FULL_GROWTH;
   }
 
   openShare(): number {
@@ -61,8 +68,8 @@ export class ForestGuide implements Guide<Rule> {
       const [missed, flagged] = [chances[row] * ifOne, (1 - chances[row]) * ifZero];
       const lead = Math.abs(missed - flagged) / (this.policy.aimsAtCosts ? 2 * (missed + flagged) : ifZero + ifOne);
       if (least.length === count && lead >= least[count - 1].certainty) continue;
-      // The noise spreads a batch over the doubtful rows, which often come in clumps of near copies.
-      const certainty = lead + PICK_NOISE * this.uniform();
+      // Doubtful rows often come in clumps of near copies.
+      const certainty = lead + this.growth.pickNoise * this.uniform();
       if (isTaken(this.sample.ids[row])) continue;
       least.push({ row, certainty });
       least.sort((a, b) => a.certainty - b.certainty).splice(count);
@@ -76,10 +83,11 @@ export class ForestGuide implements Guide<Rule> {
     const costs = [new Float64Array(chances.length), new Float64Array(chances.length)] as const;
     for (const [row, id] of sample.ids.entries()) {
       const labelled = rows.positionOf(id);
-      const chance = labelled === undefined ? this.sharpened(chances[row]) : rows.labels[labelled];
+      const [one, zero] =
+        labelled === undefined ? this.sharpened(chances[row]) : [rows.labels[labelled], 1 - rows.labels[labelled]];
       const weight = labelled !== undefined && rows.penalties[labelled] === 0 ? 0 : sample.standsFor[row];
-      costs[0][row] = weight * chance * rows.penaltyFor[1];
-      costs[1][row] = weight * (1 - chance) * rows.penaltyFor[0];
+      costs[0][row] = weight * one * rows.penaltyFor[1];
+      costs[1][row] = weight * zero * rows.penaltyFor[0];
     }
     this.costs = costs;
     const fitted = this.thin(chances);
@@ -97,11 +105,13 @@ export class ForestGuide implements Guide<Rule> {
     return sum(this.sample.ids.map((_, row) => this.costs[applyRule(rule, this.sample.values, row)][row]));
   }
 
-  /** Moves a chance away from the one at which both predictions cost the same. */
-  private sharpened(chance: number): number {
-    const [ifZero, ifOne] = this.rows.penaltyFor;
-    const one = chance ** SHARPNESS * (this.policy.aimsAtCosts ? (ifOne / ifZero) ** (SHARPNESS - 1) : 1);
-    return one / (one + (1 - chance) ** SHARPNESS);
+  /** How much a row counts as a 1 and as a 0. Its two expected costs keep their sum, and the larger one grows. */
+  private sharpened(chance: number): [number, number] {
+    const [ifZero, ifOne] = this.policy.aimsAtCosts ? this.rows.penaltyFor : [1, 1];
+    const [missed, flagged] = [chance * ifOne, (1 - chance) * ifZero];
+    const share = missed ** SHARPNESS / (missed ** SHARPNESS + flagged ** SHARPNESS);
+    const total = ifZero === ifOne ? ifOne : missed + flagged;
+    return [(total * share) / ifOne, (total * (1 - share)) / ifZero];
   }
 
   /** An importance sample, with the probability that each row had of being in it. */
@@ -123,7 +133,13 @@ export class ForestGuide implements Guide<Rule> {
     const { rows, ordered, votes } = this;
     const size = this.sample.ids.length;
     const answered = [...rows.penalties.keys()].filter((row) => rows.penalties[row] > 0);
-    const training = { codes: this.encode(rows.values), ordered, labels: rows.labels, rows: answered };
+    const training = {
+      codes: this.encode(rows.values),
+      ordered,
+      labels: rows.labels,
+      rows: answered,
+      growth: this.growth,
+    };
     const effort = new Effort();
     for (let i = 0; i < trees && answered.length > 0; i++) {
       votes[this.oldest] ??= new Float32Array(size);

@@ -1,3 +1,5 @@
+import type { Counts, Growth } from './growth.js';
+
 /** Rows as small whole numbers, one array for each feature. Code 0 is a missing value. */
 export type Codes = readonly Uint16Array[];
 
@@ -7,24 +9,22 @@ export interface Training {
   labels: ArrayLike<number>;
   /** The rows to learn from. */
   rows: readonly number[];
+  growth: Growth;
 }
-
-/** Smaller bags of many labels cost less, and smooth over noise. */
-const LARGEST_BAG = 2000;
 
 interface Cut {
   feature: number;
   code: number;
-  purity: number;
+  score: number;
 }
 
 /**
- * Grows one tree of a random forest (Breiman, 2001) on a bootstrap sample, and writes its vote on each row of
+ * Grows one tree of a random forest (Breiman, 2001), and writes its vote on each row of
  * `targets`. The tree itself is not kept. Returns the work done.
  */
 export function castVotes(training: Training, targets: Codes, votes: Float32Array, uniform: () => number): number {
-  const { codes, ordered, labels, rows } = training;
-  const bag = new Uint32Array(Math.min(LARGEST_BAG, rows.length)).map(() => rows[Math.floor(uniform() * rows.length)]);
+  const { codes, ordered, labels, rows, growth } = training;
+  const bag = growth.bagOf(rows, uniform);
   const everyTarget = new Uint32Array(votes.length);
   for (let i = 0; i < everyTarget.length; i++) everyTarget[i] = i;
   const features = [...codes.keys()];
@@ -35,12 +35,12 @@ export function castVotes(training: Training, targets: Codes, votes: Float32Arra
     const [own, reached] = node;
     const ones = own.reduce((total, row) => total + labels[row], 0);
     let best: Cut | undefined;
-    // As usual, the search goes past `tries` features only while none of them varies.
+    // As usual, the search goes past `tries` features only while none of them has a cut.
     for (let i = 0; ones > 0 && ones < own.length && i < features.length && (i < tries || !best); i++) {
       const j = i + Math.floor(uniform() * (features.length - i));
       [features[i], features[j]] = [features[j], features[i]];
       const cut = bestCut(features[i], training, own, ones, uniform);
-      if (cut && cut.purity > (best?.purity ?? -1)) best = cut;
+      if (cut && cut.score > (best?.score ?? -1)) best = cut;
       work += 8 * own.length;
     }
     work += reached.length;
@@ -59,10 +59,10 @@ export function castVotes(training: Training, targets: Codes, votes: Float32Arra
   return work;
 }
 
-/** By Gini impurity. A threshold falls anywhere in its gap, so that the trees disagree where no label has been seen. */
+/** A threshold falls anywhere in its gap, so that the trees disagree where no label has been seen. */
 function bestCut(
   feature: number,
-  { codes, ordered, labels }: Training,
+  { codes, ordered, labels, growth }: Training,
   rows: Uint32Array,
   ones: number,
   uniform: () => number,
@@ -70,24 +70,23 @@ function bestCut(
   const sorted = new Uint32Array(rows.length);
   for (let i = 0; i < rows.length; i++) sorted[i] = 2 * codes[feature][rows[i]] + labels[rows[i]];
   sorted.sort();
-  let best = { code: 0, next: 0, purity: -1 };
-  let leftSize = 0;
-  let leftOnes = 0;
+  let best = { code: 0, next: 0, score: -1 };
+  const node: Counts = { size: rows.length, ones };
+  const left: Counts = { size: 0, ones: 0 };
   for (let i = 0; i < sorted.length; i++) {
-    leftSize++;
-    leftOnes += sorted[i] & 1;
+    left.size++;
+    left.ones += sorted[i] & 1;
     const code = sorted[i] >>> 1;
     const next = i + 1 < sorted.length ? sorted[i + 1] >>> 1 : -1;
-    if (code === next || leftSize === sorted.length) continue;
-    const purity =
-      (leftOnes * leftOnes) / leftSize + ((ones - leftOnes) * (ones - leftOnes)) / (sorted.length - leftSize);
-    if (purity > best.purity) best = { code, next, purity };
-    if (!ordered[feature]) leftSize = leftOnes = 0;
+    if (code === next || left.size === sorted.length) continue;
+    const score = growth.scoreOf(left, node, feature);
+    if (score > best.score) best = { code, next, score };
+    if (!ordered[feature]) left.size = left.ones = 0;
   }
-  if (best.purity < 0) return undefined;
+  if (best.score < 0) return undefined;
   return {
     feature,
-    purity: best.purity,
+    score: best.score,
     code: best.code + (ordered[feature] ? Math.floor(uniform() * (best.next - best.code)) : 0),
   };
 }
