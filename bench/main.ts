@@ -14,7 +14,7 @@ import { matchOptima } from './optima.js';
 import { countProbeQueries } from './probe.js';
 import { timeReading } from './reading.js';
 import { killServers, timeResuming } from './resume.js';
-import { raceConTree } from './solver.js';
+import { raceConTree, raceOnClasses } from './solver.js';
 import type { Bench, Suite } from './suite.js';
 import { certifyEightLeaves, compareTargets, plotGrowth } from './targets.js';
 import { matchCoefficients } from './theta.js';
@@ -37,6 +37,7 @@ const SUITES: Record<string, Suite> = {
   forecasts: checkForecasts,
   validity: checkValidity,
   solver: raceConTree,
+  'class-solver': raceOnClasses,
   theta: matchCoefficients,
   labelling: timeLabelling,
   resume: timeResuming,

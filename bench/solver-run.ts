@@ -30,7 +30,8 @@ const rows = readFileSync(process.argv[2], 'utf8')
   .split('\n')
   .map((line) => line.split(' ').map(Number));
 const [labels, ...values] = rows[0].map((_, column) => Float64Array.from(rows, (row) => row[column]));
-const costs = [labels, labels.map((label) => 1 - label)] as const;
+const classCount = 1 + labels.reduce((a, b) => Math.max(a, b));
+const costs = Array.from({ length: classCount }, (_, called) => labels.map((label) => Number(label !== called)));
 
 async function search(): Promise<{ mistakes: number; tree: string; cpu: number; wall: number }> {
   const [usage, start] = [process.cpuUsage(), performance.now()];

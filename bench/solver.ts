@@ -7,6 +7,7 @@ import type { Timing } from './solver-run.js';
 import { type Bench, NEEDS_DATA, printHeader, printRow } from './suite.js';
 
 const TABLES = ['skin', 'occupancy', 'htru', 'magic', 'rice', 'eeg'];
+const CLASS_TABLES = ['page', 'segment', 'avila'];
 const SAMPLE_ROWS = 2000;
 /** ConTree is ended after about this much CPU time, and the run counts as the time that it had, at most this. */
 const CAP_SECONDS = 30;
@@ -14,15 +15,24 @@ const KILLED = 128 + constants.signals.SIGKILL;
 const SOLVER_RUN = fileURLToPath(new URL('./solver-run.js', import.meta.url));
 
 /** Times our solver and ConTree on the same files, one process at a time. */
-export async function raceConTree({ data, scratch, contree }: Bench): Promise<void> {
-  if (!data) return console.log(NEEDS_DATA);
+export async function raceConTree(bench: Bench): Promise<void> {
+  raceOn(TABLES, [SAMPLE_ROWS, Infinity], bench);
+}
+
+/** The same on tables with more than two classes. */
+export async function raceOnClasses(bench: Bench): Promise<void> {
+  raceOn(CLASS_TABLES, [Infinity], bench);
+}
+
+function raceOn(tables: readonly string[], sizes: readonly number[], { data, scratch, contree }: Bench): void {
+  if (!data) return void console.log(NEEDS_DATA);
   if (!contree) console.log('Without --contree, only our solver is timed.\n');
   for (const depth of [2, 3]) {
-    for (const size of [SAMPLE_ROWS, Infinity]) {
+    for (const size of sizes) {
       console.log(`Depth ${depth}, ${size === Infinity ? 'whole tables' : `${size} rows`}:\n`);
       const columns = ['First run (CPU s)', 'Later runs (CPU s)', ...(depth > 2 ? ['Two threads (wall s)'] : [])];
       printHeader('Table', 'Mistakes', 'ConTree (CPU s)', ...columns);
-      const speedUps = TABLES.map((table) => {
+      const speedUps = tables.map((table) => {
         const file = join(scratch, `${table}.txt`);
         writeFileSync(file, labelFirst(readFileSync(join(data, 'tables', `${table}.csv`), 'utf8'), size));
         return race(table, file, depth, contree);
@@ -51,13 +61,13 @@ function race(table: string, file: string, depth: number, contree: string | unde
   return seconds.map((time) => (peer?.seconds ?? NaN) / time);
 }
 
-/** ConTree's format, from evenly spaced rows of a CSV file whose last column is the label. */
+/** ConTree's format, from evenly spaced rows of a CSV file whose last column is the label: 0, 1 or c0, c1 and so on. */
 function labelFirst(csv: string, size: number): string {
   const lines = csv.trim().split(/\r?\n/).slice(1);
   const length = Math.min(size, lines.length);
   return Array.from({ length }, (_, i) => {
     const cells = lines[Math.floor((i * lines.length) / length)].split(',');
-    return `${cells.pop()} ${cells.join(' ')}\n`;
+    return `${cells.pop()?.replace('c', '')} ${cells.join(' ')}\n`;
   }).join('');
 }
 

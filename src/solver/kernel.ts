@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { KERNEL_BYTES } from './kernel-bytes.js';
+import { CLASS_KERNEL_BYTES, KERNEL_BYTES } from './kernel-bytes.js';
 
 /** A position in a kernel's memory, in bytes. */
 export type Address = number;
@@ -40,6 +40,15 @@ export interface Kernel {
   sortByCode(items: Address, size: number, codes: Address, greatest: number, into: Address, counts: Address): void;
 }
 
+/** An instance of `assembly/classes.ts`, on a kernel's memory. */
+export type ClassKernel = {
+  setUp(classCount: number, blocks: Address, entries: Address, rising: Address, falling: Address): void;
+} & Record<`begin${Bits}`, (order: Address, size: number) => void> &
+  Record<`sweep${Bits}`, (order: Address, ends: Address, runs: number, ordered: boolean) => void>;
+
+/** In a slot. */
+export type Bits = 16 | 32 | 64;
+
 // These repeat the constants of `assembly/sweeps.ts`.
 export const EXTREMES: Address = 0;
 export const BARRED: Address = 64;
@@ -50,7 +59,7 @@ export const VECTOR_BYTES = 16;
 // TypeScript declares this only along with the DOM.
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: Kernel };
+  Instance: new <Exports>(module: object, imports?: object) => { exports: Exports };
 };
 
 const PAGE_BYTES = 2 ** 16;
@@ -60,6 +69,8 @@ const MOST_SPARE_BYTES = 2 ** 25;
 
 let compiled: object | undefined;
 let spare: Kernel | undefined;
+let compiledForClasses: object | undefined;
+const classKernels = new WeakMap<Kernel, ClassKernel>();
 
 /** A kernel for one user alone, as searches may be interleaved. Its memory may hold anything. */
 export function borrowKernel(bytes: number): Kernel {
@@ -69,11 +80,19 @@ export function borrowKernel(bytes: number): Kernel {
     );
   }
   compiled ??= new WebAssembly.Module(KERNEL_BYTES);
-  const kernel = spare ?? new WebAssembly.Instance(compiled).exports;
+  const kernel = spare ?? new WebAssembly.Instance<Kernel>(compiled).exports;
   spare = undefined;
   const lacking = bytes - kernel.memory.buffer.byteLength;
   if (lacking > 0) kernel.memory.grow(Math.ceil(lacking / PAGE_BYTES));
   return kernel;
+}
+
+export function classKernelOn(kernel: Kernel): ClassKernel {
+  compiledForClasses ??= new WebAssembly.Module(CLASS_KERNEL_BYTES);
+  const imports = { env: { memory: kernel.memory } };
+  const own = classKernels.get(kernel) ?? new WebAssembly.Instance<ClassKernel>(compiledForClasses, imports).exports;
+  classKernels.set(kernel, own);
+  return own;
 }
 
 /** Saves the next search the time that a new memory takes. */

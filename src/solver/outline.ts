@@ -32,11 +32,11 @@ export function belowSplit({ cutoff, slack, floor }: Aim, perSplit: number): Aim
 export function complete(
   outline: Outline,
   rows: RankedRows,
-  { gains, perSplit }: Gains,
+  { gains, byClass, perSplit }: Gains,
   distinctFeatures: boolean,
   barred: readonly number[] = [],
 ): Rule {
-  if (!outline) return bestStump(rows, { gains, perSplit }, barred).rule;
+  if (!outline) return bestStump(rows, { gains, byClass, perSplit }, barred).rule;
   const { split } = outline;
   const { codes, levels } = rows.features[split.feature];
   const [left, right] = [new Float64Array(gains.length), new Float64Array(gains.length)];
@@ -47,7 +47,7 @@ export function complete(
   const barredBelow = distinctFeatures ? [...barred, split.feature] : barred;
   return {
     split,
-    left: complete(outline.left, rows, { gains: left, perSplit }, distinctFeatures, barredBelow),
-    right: complete(outline.right, rows, { gains: right, perSplit }, distinctFeatures, barredBelow),
+    left: complete(outline.left, rows, { gains: left, byClass, perSplit }, distinctFeatures, barredBelow),
+    right: complete(outline.right, rows, { gains: right, byClass, perSplit }, distinctFeatures, barredBelow),
   };
 }

@@ -53,9 +53,19 @@ export interface Solution<H = Rule> {
 
 /** Costs in the form that the searches use: a tree costs |gain| for each point that it gets "wrong", and its splits. */
 export interface Gains {
-  /** For each point, what predicting 1 saves over predicting 0. */
+  /** For each point, what predicting 1 saves over predicting 0; with `byClass`, what its best class saves over its worst. */
   gains: Float64Array;
+  /** Only for more than two classes. A point then costs its gain, less its entry for the class that is predicted. */
+  byClass?: ClassGains;
   perSplit: number;
+}
+
+/** What a class saves over a point's worst, where that is above 0. Point p has the entries from `starts[p]` to `starts[p + 1]`. */
+export interface ClassGains {
+  classCount: number;
+  starts: Int32Array;
+  labels: Uint8Array;
+  gains: Float64Array;
 }
 
 /**
@@ -63,13 +73,19 @@ export interface Gains {
  * are then exact, and a lower bound for the rounded costs is one for the true costs. Whole numbers stay as they are.
  * `base` is what every tree costs on top, its first leaf included.
  */
-export function toGains({ points, pointOf }: RankedRows, costs: Costs): Gains & { base: number } {
+export function toGains(rows: RankedRows, costs: Costs): Gains & { base: number } {
+  const { points, pointOf } = rows;
   const { 0: ifZero, 1: ifOne, perLeaf = 0 } = costs;
   let total = MOST_LEAVES * Math.abs(perLeaf);
-  for (let row = 0; row < pointOf.length; row++) total += Math.abs(ifZero[row]) + Math.abs(ifOne[row]);
+  for (let row = 0; row < pointOf.length; row++) {
+    let other = 0;
+    for (let label = 1; label < costs.length; label++) other = Math.max(other, Math.abs(costs[label][row]));
+    total += Math.abs(ifZero[row]) + other;
+  }
   const unit = 2 ** Math.max(-1000, Math.ceil(Math.log2(total)) - 50);
-  const gains = new Float64Array(points);
   const perSplit = Math.floor(perLeaf / unit) * unit;
+  if (costs.length > 2) return toClassGains(rows, costs, unit, perSplit);
+  const gains = new Float64Array(points);
   let base = perSplit;
   for (let row = 0; row < pointOf.length; row++) {
     const zero = Math.floor(ifZero[row] / unit) * unit;
@@ -78,4 +94,40 @@ export function toGains({ points, pointOf }: RankedRows, costs: Costs): Gains & 
   }
   for (let point = 0; point < points; point++) base -= Math.max(0, gains[point]);
   return { base, gains, perSplit };
+}
+
+function toClassGains(
+  { points, pointOf }: RankedRows,
+  costs: Costs,
+  unit: number,
+  perSplit: number,
+): Gains & { base: number } {
+  const classCount = costs.length;
+  const sums = new Float64Array(points * classCount);
+  for (const [label, ofRow] of costs.entries())
+    for (let row = 0; row < pointOf.length; row++)
+      sums[pointOf[row] * classCount + label] += Math.floor(ofRow[row] / unit) * unit;
+  const gains = new Float64Array(points);
+  const starts = new Int32Array(points + 1);
+  const labels = new Uint8Array(sums.length);
+  let [base, entries] = [perSplit, 0];
+  for (let point = 0, first = 0; point < points; point++, first += classCount) {
+    let least = Infinity;
+    let most = -Infinity;
+    for (let label = 0; label < classCount; label++) {
+      least = Math.min(least, sums[first + label]);
+      most = Math.max(most, sums[first + label]);
+    }
+    base += least;
+    gains[point] = most - least;
+    // The entries overwrite sums that have been read.
+    for (let label = 0; label < classCount; label++) {
+      if (sums[first + label] === most) continue;
+      labels[entries] = label;
+      sums[entries++] = most - sums[first + label];
+    }
+    starts[point + 1] = entries;
+  }
+  const byClass = { classCount, starts, labels: labels.slice(0, entries), gains: sums.slice(0, entries) };
+  return { base, gains, byClass, perSplit };
 }

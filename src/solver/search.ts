@@ -1,3 +1,4 @@
+import { leafCostOf } from './stumps.js';
 import type { Effort, Task } from '../base/task.js';
 import { type CutJob, type CutQueue, localQueue, MOST_AHEAD, type Problem, type Verdict } from './cut-queue.js';
 import { bestOfDepthTwo } from './depth-two.js';
@@ -25,14 +26,15 @@ export class Search {
   private readonly distinctFeatures: boolean;
 
   constructor(
-    { rows, gains, perSplit, treeClass }: Problem,
+    problem: Problem,
     private readonly effort: Effort,
   ) {
+    const { rows, gains, treeClass } = problem;
     const totals = totalsOfAll(gains);
     this.distinctFeatures = treeClass.distinctFeatures;
-    this.workspace = new Workspace(rows.features, gains, totals, treeClass.depth - 1, perSplit);
+    this.workspace = new Workspace(rows.features, problem, totals, treeClass.depth - 1);
     this.subsets = this.workspace.axes.map((storage) => new Subset(this.workspace, storage));
-    this.subsets[0].fillWithAll(totals, treeClass.barred);
+    this.subsets[0].fillWithAll(totals, leafCostOf(problem), treeClass.barred);
     this.lanes = treeClass.depth > 2 ? [lanesOf(this.subsets[0])] : [];
   }
 

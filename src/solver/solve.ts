@@ -21,12 +21,12 @@ export function* solve(rows: RankedRows, costs: Costs, treeClass: TreeClass, lim
 
 export function* solveGains(
   rows: RankedRows,
-  { gains, perSplit }: Gains,
+  { gains, byClass, perSplit }: Gains,
   treeClass: TreeClass,
   limits: Limits,
 ): Task<Solution> {
   const { depth, distinctFeatures, barred } = treeClass;
-  const problem = { rows, gains, perSplit, treeClass };
+  const problem = { rows, gains, byClass, perSplit, treeClass };
   if (depth === 1) return bestStump(rows, problem, barred);
   const { effort, cutoff = Infinity, slack = 0, queueFor = withoutThreads } = limits;
   const search = new Search(problem, effort);

@@ -1,15 +1,25 @@
+import { bestClassStump, classTotalsOf } from './class-stumps.js';
+import { twoClassLeafCost } from './packing.js';
 import type { Label } from '../base/label.js';
 import type { Rule } from '../tree/rule.js';
 import type { Gains, Solution } from './problem.js';
 import { levelOf, type RankedFeature, type RankedRows } from './ranked-rows.js';
 import { totalsOfAll } from './subset.js';
 
+export function leafCostOf({ gains, byClass }: Gains): number {
+  if (!byClass) return twoClassLeafCost(totalsOfAll(gains));
+  const { totals, weight } = classTotalsOf(gains, byClass);
+  return weight - Math.max(...totals);
+}
+
 /** The best tree with at most one split. Predicting 1 on a set of points saves the sum of their gains. */
 export function bestStump(
-  { features }: RankedRows,
-  { gains, perSplit }: Gains,
+  rows: RankedRows,
+  { gains, byClass, perSplit }: Gains,
   barred: readonly number[] = [],
 ): Solution {
+  if (byClass) return bestClassStump(rows, gains, byClass, perSplit, barred);
+  const { features } = rows;
   const { gain, weight } = totalsOfAll(gains);
   const [costOfZero, costOfOne] = [(weight + gain) / 2, (weight - gain) / 2];
   let rule: Rule = costOfOne < costOfZero ? 1 : 0;

@@ -41,6 +41,8 @@ export class Subset implements Totals {
   size = 0;
   gain = 0;
   weight = 0;
+  /** What the best leaf costs here. */
+  leafCost = 0;
   /** The features that may still be split on, and that vary here. None if no split can pay for itself. */
   axes: Axis[] = [];
 
@@ -49,9 +51,9 @@ export class Subset implements Totals {
     private readonly storage: readonly Axis[],
   ) {}
 
-  fillWithAll(totals: Totals, barred: readonly number[] = []): void {
+  fillWithAll(totals: Totals, leafCost: number, barred: readonly number[] = []): void {
     const { wide, gains } = this.workspace;
-    if (!this.begin(totals)) return;
+    if (!this.begin(totals, leafCost)) return;
     for (const axis of this.storage) {
       const { order, at } = axis;
       const missing = loadOrder(axis);
@@ -63,19 +65,22 @@ export class Subset implements Totals {
   /** Takes the parent's points on one side of a cut, and all its features but `without`. */
   fillFrom(parent: Subset, lane: Lane, cut: number, side: Side, without: number): void {
     const { kernel, wide, gains } = this.workspace;
-    if (!this.begin(totalsOf(parent, lane, cut, side))) return;
     kernel.clear(lane.axis.at.order, parent.size);
     markSide(lane, cut, side, wide.mark, gains, 0);
+    const totals = totalsOf(parent, lane, cut, side);
+    wide.begin(lane.axis.at.order, parent.size);
+    if (!this.begin(totals, wide.leafCost(0, true, totals))) return;
     for (const axis of parent.axes) if (axis.feature !== without) this.take(axis, axis.ends[0], parent.size);
   }
 
   /** Says whether a leaf costs more than a split does, so that one might help. */
-  private begin({ gain, weight }: Totals): boolean {
+  private begin({ gain, weight }: Totals, leafCost: number): boolean {
     this.size = 0;
     this.gain = gain;
     this.weight = weight;
+    this.leafCost = leafCost;
     this.axes = [];
-    return weight - Math.abs(gain) > 2 * this.workspace.perSplit;
+    return leafCost > this.workspace.perSplit;
   }
 
   private take(from: Axis, missing: number, size: number): void {

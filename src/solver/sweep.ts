@@ -2,7 +2,7 @@ import type { CutBounds } from './interval.js';
 import { VECTOR_BYTES } from './kernel.js';
 import { type Lane, markSide, smallerSide, totalsOf } from './lanes.js';
 import type { Subset, Totals } from './subset.js';
-import type { Packing } from './workspace.js';
+import type { Packing } from './packing.js';
 
 export interface Cut {
   lane: Lane;
@@ -11,10 +11,10 @@ export interface Cut {
 
 /** What the subset's best stump costs. */
 export function stumpCost(subset: Subset): number {
-  if (subset.axes.length === 0) return (subset.weight - Math.abs(subset.gain)) / 2;
+  if (subset.axes.length === 0) return subset.leafCost;
   const packing = subset.workspace.packingFor(subset);
   sweep(subset, packing, [], false);
-  return costIn(packing, 0, false, subset.gain, subset.weight, subset.workspace.perSplit);
+  return costIn(packing, 0, false, subset, subset.workspace.perSplit);
 }
 
 /**
@@ -26,10 +26,11 @@ export function priceCuts(subset: Subset, packing: Packing, cuts: readonly Cut[]
   const { perSplit } = subset.workspace;
   for (let slot = 0; slot < cuts.length; slot++) {
     const { lane, bounds } = cuts[slot];
-    const { gain, weight }: Totals = totalsOf(subset, lane, bounds.cut, 'left');
+    const left = totalsOf(subset, lane, bounds.cut, 'left');
+    const right = { gain: subset.gain - left.gain, weight: subset.weight - left.weight };
     const isLeftMarked = smallerSide(lane, bounds.cut) === 'left';
-    bounds.left = costIn(packing, slot, isLeftMarked, gain, weight, perSplit);
-    bounds.right = costIn(packing, slot, !isLeftMarked, subset.gain - gain, subset.weight - weight, perSplit);
+    bounds.left = costIn(packing, slot, isLeftMarked, left, perSplit);
+    bounds.right = costIn(packing, slot, !isLeftMarked, right, perSplit);
   }
 }
 
@@ -45,27 +46,18 @@ function sweep(
     const { lane, bounds } = cuts[slot];
     markSide(lane, bounds.cut, smallerSide(lane, bounds.cut), packing.mark, gains, slot);
   }
-  packing.extremes.fill(0);
+  packing.begin(axes[0].at.order, size);
   const slotBytes = VECTOR_BYTES / packing.slots;
   for (const axis of axes) {
     for (let slot = 0; distinctFeatures && slot < cuts.length; slot++) {
       if (cuts[slot].lane.axis === axis) barred.fill(0xff, slot * slotBytes, (slot + 1) * slotBytes);
     }
-    packing.sweep(axis.at.order, axis.ends[0], size, axis.source.ordered, axis.at.gain);
+    packing.sweep(axis, size);
     if (distinctFeatures) barred.fill(0);
   }
 }
 
-/** A stump predicts 1 on the points that it cuts off and 0 on the rest, or the other way round. A leaf may be cheaper. */
-function costIn(
-  { slots, extremes }: Packing,
-  slot: number,
-  isMarked: boolean,
-  gain: number,
-  weight: number,
-  perSplit: number,
-): number {
-  const least = isMarked ? slot : slot + 2 * slots;
-  const stump = Math.min((weight + gain) / 2 - extremes[least + slots], (weight - gain) / 2 + extremes[least]);
-  return Math.min(stump + perSplit, (weight - Math.abs(gain)) / 2);
+/** A leaf may be cheaper than any stump. */
+function costIn(packing: Packing, slot: number, isMarked: boolean, totals: Totals, perSplit: number): number {
+  return Math.min(packing.stumpCost(slot, isMarked, totals) + perSplit, packing.leafCost(slot, isMarked, totals));
 }

@@ -1,27 +1,18 @@
+import { classPacker } from './class-packing.js';
+import { type Packing, twoClassPacker } from './packing.js';
+import type { Gains } from './problem.js';
 import {
   type Address,
   BARRED,
   borrowKernel,
-  EXTREMES,
   type Fill,
   type Kernel,
   MARKS,
-  type Mark,
   returnKernel,
-  type Sweep,
   VECTOR_BYTES,
 } from './kernel.js';
 import type { RankedFeature } from './ranked-rows.js';
 import type { Axis, Totals } from './subset.js';
-
-/** One way to divide the kernel's vectors into slots. Each slot prices one cut. */
-export interface Packing {
-  slots: number;
-  mark: Mark;
-  sweep: Sweep;
-  /** The least sum among each slot's marked points, then the greatest, then the same two among the others. */
-  extremes: Int16Array | Int32Array | Float64Array;
-}
 
 /** The memory of one search: the gains, a vector of marks for each point, and the axes of each level. */
 export class Workspace {
@@ -29,6 +20,8 @@ export class Workspace {
   readonly gains: Address;
   /** For each level, an axis for each feature. */
   readonly axes: Axis[][];
+  readonly perSplit: number;
+  readonly hasManyClasses: boolean;
   readonly fill: Fill;
   /** Holds any sum of gains. `fill` reads marks of this kind. */
   readonly wide: Packing;
@@ -38,20 +31,22 @@ export class Workspace {
 
   constructor(
     features: readonly RankedFeature[],
-    gains: Float64Array,
+    { gains, byClass, perSplit }: Gains,
     { weight }: Totals,
     levels: number,
-    readonly perSplit: number,
   ) {
-    const isWhole = weight < 2 ** 31 && gains.every(Number.isInteger);
+    this.perSplit = perSplit;
+    this.hasManyClasses = byClass !== undefined;
+    const isWhole = weight < 2 ** 31 && (byClass?.gains ?? gains).every(Number.isInteger);
     const Sums = isWhole ? Int32Array : Float64Array;
     let end = MARKS + gains.length * VECTOR_BYTES;
-    // Each array has one entry to spare, as `fill` writes before it knows whether to keep.
-    const reserve = (length: number, { BYTES_PER_ELEMENT }: typeof Sums): Address => {
+    const reserveBytes = (bytes: number): Address => {
       const start = end;
-      end += Math.ceil(((length + 1) * BYTES_PER_ELEMENT) / VECTOR_BYTES) * VECTOR_BYTES;
+      end += Math.ceil(bytes / VECTOR_BYTES) * VECTOR_BYTES;
       return start;
     };
+    // Each array has one entry to spare, as `fill` writes before it knows whether to keep.
+    const reserve = (length: number, Kind: typeof Sums): Address => reserveBytes((length + 1) * Kind.BYTES_PER_ELEMENT);
     this.gains = reserve(gains.length, Sums);
     const addresses = Array.from({ length: levels }, () =>
       features.map(({ levels: { length } }) => ({
@@ -61,6 +56,8 @@ export class Workspace {
         weight: reserve(length + 1, Sums),
       })),
     );
+    const mostRuns = features.reduce((most, { levels }) => Math.max(most, levels.length + 1), 0);
+    const packer = byClass ? classPacker(byClass, isWhole, mostRuns, reserveBytes) : twoClassPacker;
 
     const kernel = borrowKernel(end);
     const { buffer } = kernel.memory;
@@ -83,14 +80,10 @@ export class Workspace {
       }),
     );
     this.barred = new Uint8Array(buffer, BARRED, VECTOR_BYTES).fill(0);
-    const packing = (slots: number, mark: Mark, sweep: Sweep, Slots: typeof Sums | typeof Int16Array): Packing => {
-      return { slots, mark, sweep, extremes: new Slots(buffer, EXTREMES, 4 * slots) };
-    };
+    const packing = packer(kernel);
     this.fill = isWhole ? kernel.fill32 : kernel.fill64;
-    this.wide = isWhole
-      ? packing(4, kernel.mark32, kernel.sweep32, Sums)
-      : packing(2, kernel.mark64, kernel.sweep64, Sums);
-    this.narrow = isWhole ? packing(8, kernel.mark16, kernel.sweep16, Int16Array) : this.wide;
+    this.wide = packing(isWhole ? 32 : 64);
+    this.narrow = isWhole ? packing(16) : this.wide;
   }
 
   /** The packing with the most slots that is exact here. No sum of gains is beyond ±(weight + |gain|) / 2. */

@@ -7,15 +7,21 @@ import { roundestDate, roundestNumber } from '../../src/tree/roundest.js';
 import { costOf, leastCost, toObjects, walk } from '../support/brute-force.js';
 import { randomFeatures, randomSource, range } from '../support/random.js';
 
-function randomProblem(seed, depth) {
+function randomProblem(seed, depth, classCounts) {
   const random = randomSource(seed);
   const rows = 1 + random.below(depth < 4 ? 40 : 22);
   const features = randomFeatures(random, rows, 3, [0, 30, 14, 6, 4][depth]);
   // Sums of these fall on both sides of what 16 and 32 bits hold.
   const wholeCosts = [4, 6000, 2e8].map((limit) => () => random.below(limit));
   const cost = random.pick([() => 1, ...wholeCosts, () => random.uniform() * 3, () => random.uniform() - 0.5]);
-  const costs = [new Float64Array(rows), new Float64Array(rows)];
-  for (const row of range(rows)) costs[random.below(2)][row] = cost();
+  const costs = range(classCounts ? random.pick(classCounts) : 2).map(() => new Float64Array(rows));
+  // A row of many classes costs the same for every wrong one, or else anything for each.
+  const isAnyCost = classCounts && random.chance(0.3);
+  for (const row of range(rows)) {
+    const [label, ifWrong] = [random.below(costs.length), cost()];
+    if (!classCounts) costs[label][row] = ifWrong;
+    else for (const other of costs.keys()) costs[other][row] = isAnyCost ? cost() : other === label ? 0 : ifWrong;
+  }
   const distinctFeatures = random.chance(0.3);
   const ranked = rankRows(
     features.map((f) => f.values),
@@ -44,10 +50,14 @@ describe.each([
   [2, 500],
   [3, 300],
   [4, 80],
-])('the solver at depth %i', (depth, tables) => {
+  [1, 200, [3, 5, 32]],
+  [2, 300, [3, 5, 32]],
+  [3, 150, [3, 5]],
+  [4, 40, [3, 5]],
+])('the solver at depth %i, on %i tables with classes %j', (depth, tables, classCounts) => {
   it('equals brute force, and never overstates its lower bound', async () => {
     for (const seed of range(tables)) {
-      const { random, features, costs, distinctFeatures, solveWith, best } = randomProblem(seed, depth);
+      const { random, features, costs, distinctFeatures, solveWith, best } = randomProblem(seed, depth, classCounts);
       const { rule, cost, lower } = await solveWith({});
       expect(costOf(rule, features, costs), `seed ${seed}`).toBeCloseTo(best, 9);
       expect(cost).toBeCloseTo(best, 9);
