@@ -6,14 +6,18 @@ import { type Bench, NEEDS_DATA, printHeader, printRow, rowsOf } from './suite.j
 /** Compares `fit` with optima that other solvers found. */
 export async function matchOptima({ data }: Bench): Promise<void> {
   if (!data) return console.log(NEEDS_DATA);
-  const optima = await rowsOf<{ table: string; depth: number; mistakes: number }>(join(data, 'optima.csv'));
+  const files = ['optima.csv', 'class-optima.csv'];
+  const optima = await Promise.all(
+    files.map((file) => rowsOf<{ table: string; depth: number; mistakes: number }>(join(data, file))),
+  );
   printHeader('Table', 'Depth', 'Mistakes', 'Known optimum', 'Solve (s)');
-  for (const { table, depth, mistakes } of optima) {
+  for (const { table, depth, mistakes } of optima.flat()) {
     const { result } = runCli<FitResult>(
       'fit',
       join(data, 'tables', `${table}.csv`),
       '--label-column',
       'label',
+      '--multiclass',
       '--depth',
       depth,
     );

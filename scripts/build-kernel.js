@@ -11,7 +11,8 @@ const TARGET = new URL('../src/solver/kernel-bytes.ts', import.meta.url);
 const MOST_BYTES = 4096;
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
-const sourcesOf = ({ files }) => Object.fromEntries(files.map((name) => [name, read(`../src/solver/assembly/${name}`)]));
+const sourcesOf = ({ files }) =>
+  Object.fromEntries(files.map((name) => [name, read(`../src/solver/assembly/${name}`)]));
 const hash = createHash('sha256')
   .update(JSON.stringify(Object.values(MODULES).map(sourcesOf)))
   .update(read(import.meta.url));

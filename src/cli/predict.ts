@@ -25,7 +25,7 @@ export function define(command: Command): void {
   command
     .argument('<model>', 'a model saved with --out')
     .argument('<table>', FILE_ARGUMENT)
-    .option('--names', "print the labels' names instead of 0 and 1")
+    .option('--names', "print the classes' names instead of their positions")
     .option('--as <name>', 'what to call the new column', 'prediction')
     .option('--escape-formulas', "put ' before cells that a spreadsheet would evaluate");
   addTableFlags(command).action(runPredict);
@@ -35,7 +35,7 @@ async function runPredict(modelPath: string, tablePath: string, flags: PredictFl
   checkWritable(undefined, [modelPath, tablePath]);
   const model = parseAnyModel(await readText(modelPath));
   const predictor = new Predictor(model);
-  const names = flags.names ? model.labelNames : ['0', '1'];
+  const names = model.labelNames.map((name, label) => (flags.names ? name : String(label)));
   const options = { ...tableOptions(flags), readingVersion: flags.readingVersion ?? readingVersionOf(model) };
   const write = async (csv: string): Promise<void> => {
     if (!process.stdout.write(csv)) await once(process.stdout, 'drain');

@@ -10,7 +10,7 @@ import { graphSql } from './sql-graph.js';
 
 type Passes = (test: Test) => string;
 
-/** One expression that gives 0 or 1. Where an engine would misread a cell without complaint, it gives NULL. */
+/** One expression that gives the class's position. Where an engine would misread a cell without complaint, it gives NULL. */
 export function toSql(model: AnyModel, dialect: DialectName): string {
   const { decision, columns } = logicOf(model);
   checkPlainColumns(columns, 'SQL');

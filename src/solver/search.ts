@@ -1,4 +1,3 @@
-import { leafCostOf } from './stumps.js';
 import type { Effort, Task } from '../base/task.js';
 import { type CutJob, type CutQueue, localQueue, MOST_AHEAD, type Problem, type Verdict } from './cut-queue.js';
 import { bestOfDepthTwo } from './depth-two.js';
@@ -6,6 +5,7 @@ import { Frontier } from './frontier.js';
 import { cutsToTry, type Interval } from './interval.js';
 import { type Lane, lanesOf, type Side, splitAt, weightLeftOf } from './lanes.js';
 import { type Aim, belowSplit, type Found, OPTIMUM, targetOf } from './outline.js';
+import { leafCostOf } from './stumps.js';
 import { Subset, totalsOfAll } from './subset.js';
 import { stumpCost } from './sweep.js';
 import { fillWork } from './work.js';

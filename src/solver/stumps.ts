@@ -1,7 +1,7 @@
-import { bestClassStump, classTotalsOf } from './class-stumps.js';
-import { twoClassLeafCost } from './packing.js';
 import type { Label } from '../base/label.js';
 import type { Rule } from '../tree/rule.js';
+import { bestClassStump, classTotalsOf } from './class-stumps.js';
+import { twoClassLeafCost } from './packing.js';
 import type { Gains, Solution } from './problem.js';
 import { levelOf, type RankedFeature, type RankedRows } from './ranked-rows.js';
 import { totalsOfAll } from './subset.js';

@@ -1,8 +1,8 @@
 import type { CutBounds } from './interval.js';
 import { VECTOR_BYTES } from './kernel.js';
 import { type Lane, markSide, smallerSide, totalsOf } from './lanes.js';
-import type { Subset, Totals } from './subset.js';
 import type { Packing } from './packing.js';
+import type { Subset, Totals } from './subset.js';
 
 export interface Cut {
   lane: Lane;

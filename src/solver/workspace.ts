@@ -1,6 +1,4 @@
 import { classPacker } from './class-packing.js';
-import { type Packing, twoClassPacker } from './packing.js';
-import type { Gains } from './problem.js';
 import {
   type Address,
   BARRED,
@@ -11,6 +9,8 @@ import {
   returnKernel,
   VECTOR_BYTES,
 } from './kernel.js';
+import { type Packing, twoClassPacker } from './packing.js';
+import type { Gains } from './problem.js';
 import type { RankedFeature } from './ranked-rows.js';
 import type { Axis, Totals } from './subset.js';
 

@@ -69,6 +69,8 @@ export async function treeCoefficients(
   const dataset = await featuresOf(table, settings);
   const weights = dataset.weights && exactWeights(dataset.weights);
   const predictions = settings.model === undefined ? undefined : predict(settings.model, table);
+  const classCount = settings.model?.labelNames.length ?? 2;
+  if (classCount > 2) throw new InputError(`θ is defined for two classes, but the model has ${classCount}.`);
   settings.onColumns?.(dataset.report);
 
   const ranked = rankColumns(dataset.binned, table.rowCount);
