@@ -1,4 +1,5 @@
 import { DatabaseError } from '../base/errors.js';
+import type { LabelNames } from '../base/label.js';
 import { type Comparison, compare, type Drift } from '../checks/comparison.js';
 import { looksOf } from '../checks/set-up.js';
 import {
@@ -37,6 +38,8 @@ export interface Presented {
   futureError?: FutureError | null;
   /** Why `futureError` is null. Null if it is not. */
   whyNoFutureError?: string | null;
+  /** Only with more than two classes: the names of those that no answer or known label has. */
+  unseenClasses?: string[];
   /** @internal Only for `check`. */
   comparison?: Comparison;
 }
@@ -77,6 +80,7 @@ export class Presenter {
       const details = settings.learner > 1 && {
         leafRows,
         examples,
+        ...unseenClassesOf(dataset.labelNames, [...settings.known, ...answers]),
         ...(comparison ? { comparison } : this.futureOf(result, size)),
       };
       // The certificate holds δ, and `audit` is the result's word for the finding.
@@ -159,4 +163,9 @@ export class Presenter {
     const bound = futureErrorFrom(size, rows, mistakes, settings.delta * looksOf(settings, rows).shares.future);
     return { futureError: { ...bound, delta: settings.delta }, whyNoFutureError: null };
   }
+}
+
+function unseenClassesOf(labelNames: LabelNames, answers: RunResult['answers']): Pick<Presented, 'unseenClasses'> {
+  const seen = new Set(answers.map(({ label }) => label));
+  return labelNames.length > 2 ? { unseenClasses: labelNames.filter((_, label) => !seen.has(label)) } : {};
 }

@@ -43,12 +43,12 @@ export class Examiner<H> {
     return this.examined.source.drawOrder(this.examined.seed, [...this.known.keys()]);
   }
 
-  /** The rows that the rule which matters most calls 1, and their share of the table. */
+  /** The rows that the rule which matters most calls 1, and their share of the table. Among more classes, none is special. */
   async calledOne(own: H): Promise<{ region: Region; share: number }> {
     const { audited, ruleOf, source } = this.examined;
     const rule = audited ?? ruleOf(own);
-    const weight = await this.gauges[audited === undefined ? 'own' : 'audited'].follow(rule);
-    return { region: calledOne(rule), share: weight / source.size.weight };
+    const weights = await this.gauges[audited === undefined ? 'own' : 'audited'].follow(rule);
+    return { region: calledOne(rule), share: weights.length > 2 ? 0 : weights[1] / source.size.weight };
   }
 
   /** A look after `count` slots, which spends this share of δ. `isLast` if checks among those called 1 were drawn for it. */

@@ -1,13 +1,25 @@
+import { sum } from '../base/doubles.js';
 import type { Label } from '../base/label.js';
 import type { Certificate } from '../contract/certificate.js';
+import { classCountOf } from '../contract/classes.js';
 import type { Baseline, Estimate } from '../contract/estimate.js';
 import { hasCosts, type RunSettings } from '../contract/options.js';
-import { type Interval, type LabelTotals, meet, precisionAndRecall } from '../contract/precision.js';
+import { clamp, type Interval, type LabelTotals, meet, precisionAndRecall } from '../contract/precision.js';
 import type { RowSource } from '../pool/bins.js';
 import type { PoolRow } from '../pool/pool.js';
 import { boxesOf, disagreement, type Region } from '../pool/region.js';
-import { applyRule, type Rule } from '../tree/rule.js';
-import { boundOutcomes, type Evidence, estimateOutcomes, type Judged, mapOutcomes, type Outcomes } from './outcomes.js';
+import { applyRule, labelsOf, type Rule } from '../tree/rule.js';
+import { measureClasses } from './class-outcomes.js';
+import {
+  boundOutcomes,
+  type Evidence,
+  estimateOutcomes,
+  type Judged,
+  mapOutcomes,
+  OUTCOME_SHARES,
+  type Outcomes,
+  shareOf,
+} from './outcomes.js';
 import { MARGIN } from './total-bounds.js';
 
 export type Answered = PoolRow & { label: Label | null };
@@ -31,24 +43,29 @@ export function calledOne(rule: Rule): Region {
 
 /** Measures a rule look after look. What one look has proven carries over to the next, also if the rule has changed. */
 export class Gauge {
-  private latest: { rule: Rule; called: number; bounds?: Outcomes<Interval> } | undefined;
+  private latest: { rule: Rule; weights: number[]; bounds?: Outcomes<Interval>[] } | undefined;
 
   constructor(
     private readonly source: RowSource,
     private readonly settings: RunSettings,
   ) {}
 
-  /** Turns to a rule, and returns the weight that it calls 1. That needs no label. */
-  async follow(rule: Rule): Promise<number> {
+  /** Turns to a rule, and returns the weight that it gives each class. That needs no label. */
+  async follow(rule: Rule): Promise<number[]> {
     const { source, latest } = this;
-    if (latest && JSON.stringify(latest.rule) === JSON.stringify(rule)) return latest.called;
-    const { weight: called } = await source.measure(calledOne(rule));
+    if (latest && JSON.stringify(latest.rule) === JSON.stringify(rule)) return latest.weights;
+    const weights = [0];
+    for (let label = 1; label < classCountOf(this.settings); label++) {
+      const yes = boxesOf(rule, label);
+      weights.push(yes.length > 0 ? (await source.measure({ yes, no: [[]] })).weight : 0);
+    }
+    if (labelsOf(rule).includes(0)) weights[0] = Math.max(0, source.size.weight - sum(weights));
     const earlier = latest?.bounds;
     // Each outcome's weight moves by at most that of the rows on which the two rules differ.
     const moved = earlier ? (await source.measure(disagreement([latest.rule, rule]))).weight * (1 + MARGIN) : 0;
-    const bounds = earlier && mapOutcomes((name): Interval => [earlier[name][0] - moved, earlier[name][1] + moved]);
-    this.latest = { rule, called, bounds };
-    return called;
+    const bounds = earlier?.map((of) => mapOutcomes((name): Interval => [of[name][0] - moved, of[name][1] + moved]));
+    this.latest = { rule, weights, bounds };
+    return weights;
   }
 
   /** Tightens a certificate of the rule by the checks, at the cost of `delta`. */
@@ -61,11 +78,11 @@ export class Gauge {
   ): Promise<{ certificate: Certificate; estimate: Estimate; baseline: Baseline }> {
     const { settings } = this;
     const total = this.source.size.weight;
-    const called = await this.follow(rule);
+    const weights = await this.follow(rule);
     const judged = (rows: readonly Answered[]): Judged[] =>
       rows.map((row) => ({ weight: row.weight, label: row.label, called: predictionFor(rule, row) }));
     const evidence: Evidence = {
-      weights: [Math.max(0, total - called), called],
+      weights,
       isWeighted: settings.weightColumn !== undefined,
       exact: judged(answers.exact),
       uniform: judged(answers.uniform),
@@ -76,10 +93,16 @@ export class Gauge {
       proven.errorRate[0] * total * (1 - LAST_DIGITS),
       proven.errorRate[1] * total * (1 + LAST_DIGITS),
     ];
-    const bounds = boundOutcomes(evidence, delta, hasCosts(settings), [{ mistakes }, this.latest?.bounds ?? {}]);
-    this.latest = { rule, called, bounds };
+    if (weights.length > 2) {
+      const { bounds, certificate, ...guesses } = measureClasses(evidence, delta, mistakes, this.latest?.bounds);
+      this.latest = { rule, weights, bounds };
+      return { certificate: { ...proven, ...certificate }, ...guesses };
+    }
+    const shares = OUTCOME_SHARES[hasCosts(settings) ? 'withCosts' : 'plain'];
+    const bounds = boundOutcomes(evidence, delta, shares, [{ mistakes }, this.latest?.bounds?.[0] ?? {}]);
+    this.latest = { rule, weights, bounds: [bounds] };
     const fromLearner = totals && precisionAndRecall(totals, evidence.weights);
-    const certificate = this.tightened({ ...proven, ...fromLearner }, bounds, called);
+    const certificate = this.tightened({ ...proven, ...fromLearner }, bounds, weights[1]);
     const ones = meet(add(bounds.truePositives, bounds.falseNegatives), totals?.ones ?? [0, total]);
     const errorRate: Interval = [ones[0] / total, Math.min(1, ones[1] / total)];
     const guess = estimateOutcomes(evidence);
@@ -99,12 +122,8 @@ export class Gauge {
       amounts[0] / this.source.size.weight,
       amounts[1] / this.source.size.weight,
     ];
-    // With nothing to divide by, a rate may be anything.
     const share = (others: Interval, known: Interval | null | undefined): Interval =>
-      meet(
-        [tp[0] > 0 ? tp[0] / (tp[0] + others[1]) : 0, others[0] > 0 ? tp[1] / (tp[1] + others[0]) : 1],
-        known ?? [0, 1],
-      );
+      meet(shareOf(tp, others), known ?? [0, 1]);
     const [low, high] = [0, 1].map((end) => this.costOf(fp[end], fn[end]));
     return {
       ...proven,
@@ -139,8 +158,4 @@ export class Gauge {
 
 function add(a: Interval, b: Interval): Interval {
   return [a[0] + b[0], a[1] + b[1]];
-}
-
-function clamp(x: number, [low, high]: Interval): number {
-  return Math.max(low, Math.min(high, x));
 }

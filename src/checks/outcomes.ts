@@ -12,8 +12,8 @@ export interface Judged {
 
 /** What a look knows of one rule. Given the learner's keys, all is fixed but `uniform`, `called` and `others`. */
 export interface Evidence {
-  /** The weight of the table that the rule calls 0 and 1. */
-  weights: readonly [number, number];
+  /** The weight of the table that the rule gives each class. */
+  weights: readonly number[];
   isWeighted: boolean;
   /** Known rows and the learner's. Samples are of the other rows. */
   exact: readonly Judged[];
@@ -36,7 +36,7 @@ const OUTCOMES = {
 export type Outcomes<T> = Record<keyof typeof OUTCOMES, T>;
 
 /** How a look's δ is spent, on each lower and upper end. Rates are mostly small, where upper ends are the dear ones. */
-const SHARES: Record<'plain' | 'withCosts', Outcomes<Interval>> = {
+export const OUTCOME_SHARES: Record<'plain' | 'withCosts', Outcomes<Interval>> = {
   plain: {
     mistakes: [0.24, 0.58],
     falsePositives: [0.01, 0.05],
@@ -59,11 +59,11 @@ export function mapOutcomes<T>(of: (name: keyof typeof OUTCOMES) => T): Outcomes
 
 const weightOf = (rows: readonly Judged[]): number => sum(rows.map(({ weight }) => weight));
 
-/** The weight of each outcome on the whole table. All hold together with probability 1 − δ, and with `earlier`. */
+/** For two classes: the weight of each outcome on the whole table. All hold together with probability 1 − δ, and with `earlier`. */
 export function boundOutcomes(
   evidence: Evidence,
   delta: number,
-  hasCosts: boolean,
+  shares: Outcomes<Interval>,
   earlier: readonly Partial<Outcomes<Interval>>[],
 ): Outcomes<Interval> {
   const { weights, isWeighted, exact, uniform, called, others } = evidence;
@@ -86,7 +86,7 @@ export function boundOutcomes(
             delta * share,
           ) - margin
         : leastCount(sample.filter(test).length, sample.length, rest, delta * share);
-    const [forLow, forHigh] = SHARES[hasCosts ? 'withCosts' : 'plain'][name];
+    const [forLow, forHigh] = shares[name];
     const counted = weightOf(exact.filter(is));
     const sampled: Interval =
       sample.length > 0
@@ -104,26 +104,38 @@ export function boundOutcomes(
   };
 }
 
-/** The rows that were not drawn are taken to be like the drawn ones with the same prediction. Null without any. */
-export function estimateOutcomes({ weights, exact, uniform, called, others }: Evidence): Outcomes<number> | null {
+/**
+ * By true class and then by prediction, the weight on the whole table. The rows that were not drawn are taken to be like
+ * the drawn ones with the same prediction. Null without any.
+ */
+export function estimateConfusion({ weights, exact, uniform, called, others }: Evidence): number[][] | null {
   const sample = [...uniform, ...called];
   const answered = [...exact, ...sample, ...others];
-  const unseen = weights.map((weight, call) =>
-    Math.max(0, weight - weightOf(answered.filter((row) => row.called === call))),
-  );
+  const withCall = (rows: readonly Judged[], call: Label): Judged[] => rows.filter((row) => row.called === call);
+  const unseen = weights.map((weight, call) => Math.max(0, weight - weightOf(withCall(answered, call))));
   if (sample.length === 0 && sum(unseen) > MARGIN * sum(weights)) return null;
-  const strata = ([0, 1] as const).map((call) => {
+  const confusion = weights.map(() => weights.map(() => 0));
+  for (const { label, called: call, weight } of answered) if (label !== null) confusion[label][call] += weight;
+  for (const call of weights.keys()) {
     // Where no check has the prediction, the learner's rows are all there is, and failing those the rule is taken at its word.
-    const candidates = [sample, answered, [{ weight: 1, label: call, called: call }]];
-    return candidates
-      .map((rows) => rows.filter((row) => row.called === call))
-      .find((rows) => rows.length > 0) as Judged[];
-  });
-  return mapOutcomes((name) => {
-    const { is } = OUTCOMES[name];
-    return (
-      weightOf(answered.filter(is)) +
-      sum(strata.map((rows, call) => (unseen[call] * rows.filter(is).length) / rows.length))
-    );
-  });
+    const like = [sample, answered].map((rows) => withCall(rows, call)).find((rows) => rows.length > 0) ?? [
+      { label: call },
+    ];
+    for (const label of weights.keys())
+      confusion[label][call] += (unseen[call] * like.filter((row) => row.label === label).length) / like.length;
+  }
+  return confusion;
+}
+
+/** For two classes. */
+export function estimateOutcomes(evidence: Evidence): Outcomes<number> | null {
+  const confusion = estimateConfusion(evidence);
+  if (!confusion) return null;
+  const [[, falsePositives], [falseNegatives, truePositives]] = confusion;
+  return { mistakes: falsePositives + falseNegatives, falsePositives, truePositives, falseNegatives };
+}
+
+/** hits / (hits + others). With nothing to divide by, a rate may be anything. */
+export function shareOf(hits: Interval, others: Interval): Interval {
+  return [hits[0] > 0 ? hits[0] / (hits[0] + others[1]) : 0, others[0] > 0 ? hits[1] / (hits[1] + others[0]) : 1];
 }

@@ -23,6 +23,11 @@ export interface Certificate {
   precision?: [number, number] | null;
   /** As `precision`. The share of the true 1s that the tree finds. */
   recall?: [number, number];
+  /**
+   * Only with more than two classes, in place of `precision` and `recall`: the same for each class against the rest. A
+   * class that the tree never gives has no precision, and the recall 0.
+   */
+  classes?: { precision: [number, number] | null; recall: [number, number] }[];
   /** Only from Algorithms 1 and 2, whose statements take a row that would be skipped for a 0. */
   skipsCountAsZero?: true;
 }

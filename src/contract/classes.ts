@@ -46,7 +46,6 @@ export function checkClassCount(classCount: number, settings: TreeSettings & Par
   if (classCount === 2) return;
   const { method = 'default', class: ruleClass = 'trees', learner } = settings;
   const subject = [
-    settings.learner !== undefined && 'This version',
     method !== 'default' && `The paper's ${method}`,
     ruleClass !== 'trees' && `The class ${ruleClass}`,
     learner === 1 && 'Learner 1',

@@ -8,9 +8,16 @@ export interface Estimate {
   recall: number | null;
   /** Only if a mistake can cost other than 1. */
   costRate?: number | null;
+  /** Only with more than two classes, when `precision` and `recall` are null: the same for each class against the rest. */
+  classes?: { precision: number | null; recall: number | null }[];
+  /** With `classes`: by true class and then by prediction, the share of the table. Null when `errorRate` is. */
+  confusion?: number[][] | null;
 }
 
-/** The error rate of "always answer no", which is the share of 1s. Its interval holds with the certificate. */
+/**
+ * The error rate of "always answer no", which is the share of 1s; with more than two classes, of always giving the
+ * commonest. Its interval holds with the certificate.
+ */
 export interface Baseline {
   estimate: number | null;
   errorRate: [number, number];

@@ -15,11 +15,19 @@ const CERTIFICATE = z.object({
   costRate: INTERVAL.optional(),
   precision: INTERVAL.nullable().optional(),
   recall: INTERVAL.optional(),
+  classes: z.array(z.object({ precision: INTERVAL.nullable(), recall: INTERVAL })).optional(),
   skipsCountAsZero: z.literal(true).optional(),
 });
 
 const RATE = z.number().nullable();
-const ESTIMATE = z.object({ errorRate: RATE, precision: RATE, recall: RATE, costRate: RATE.optional() });
+const ESTIMATE = z.object({
+  errorRate: RATE,
+  precision: RATE,
+  recall: RATE,
+  costRate: RATE.optional(),
+  classes: z.array(z.object({ precision: RATE, recall: RATE })).optional(),
+  confusion: z.array(z.array(z.number())).nullable().optional(),
+});
 const LEARNED = z.object({
   ...LEARNER_OPTIONS,
   command: z.literal('learn'),
@@ -42,6 +50,7 @@ const LEARNED = z.object({
   leafRows: z.array(z.number()).optional(),
   estimate: ESTIMATE.optional(),
   baseline: z.object({ estimate: RATE, errorRate: INTERVAL }).optional(),
+  unseenClasses: z.array(z.string()).optional(),
   checks: z.number().optional(),
   asOf: z.number().optional(),
   examples: z.array(z.array(z.object({ id: ANSWER.shape.id, cells: z.record(z.string(), z.string()) }))).optional(),

@@ -51,10 +51,13 @@ export function precisionAndRecall(
   return { precision: called[1] > 0 ? share(fp) : null, recall: share(fn) };
 }
 
+export function clamp(x: number, [low, high]: Interval): number {
+  return Math.max(low, Math.min(high, x));
+}
+
 /** The first interval is certain. The ends can cross only if a wager has failed, which δ allows for. */
 export function meet(certain: Interval, ...others: number[][]): Interval {
-  const clamp = (x: number): number => Math.max(certain[0], Math.min(certain[1], x));
-  const low = clamp(Math.max(...others.map((interval) => interval[0])));
-  const high = clamp(Math.min(...others.map((interval) => interval[1])));
+  const low = clamp(Math.max(...others.map((interval) => interval[0])), certain);
+  const high = clamp(Math.min(...others.map((interval) => interval[1])), certain);
   return [Math.min(low, high), Math.max(low, high)];
 }

@@ -64,7 +64,7 @@ export class Engine<H> implements Method<H> {
   private readonly claims: Claims<H>;
   private readonly trials: Trials<H>;
   private readonly candidates: Candidates<H>;
-  private readonly labelTallies: LabelTallies<H>;
+  private readonly labelTallies: LabelTallies<H> | undefined;
   private readonly audit: Audit<H> | undefined;
   private fit!: H;
   private statement!: Statement<H>;
@@ -102,7 +102,7 @@ export class Engine<H> implements Method<H> {
       delta * (DELTA.trials + (space.shrinks ? 0 : DELTA.elimination)),
     );
     this.candidates = new Candidates(rows, guide, policyOf(settings), shouldStop);
-    this.labelTallies = new LabelTallies(rows, source.size.weight, delta * DELTA.totals);
+    if (rows.classCount === 2) this.labelTallies = new LabelTallies(rows, source.size.weight, delta * DELTA.totals);
     if (audited !== undefined)
       this.audit = new Audit(
         audited,
@@ -112,7 +112,7 @@ export class Engine<H> implements Method<H> {
         source.size.weight,
         settings.delta * deltaShare * AUDIT_DELTA,
       );
-    this.bestLoss.tallies.push(...this.labelTallies.tallies, ...(this.audit ? [this.audit.tally] : []));
+    this.bestLoss.tallies.push(...(this.labelTallies?.tallies ?? []), ...(this.audit ? [this.audit.tally] : []));
   }
 
   async start(): Promise<void> {
@@ -185,7 +185,7 @@ export class Engine<H> implements Method<H> {
   async conclude(isHurried: boolean): Promise<Standing<H>> {
     await this.chooseResult(isHurried ? WORK.hurried : WORK.final);
     this.isOver ||= this.isDecided;
-    return { ...this.standing(), totals: this.labelTallies.of(this.statement.rule, this.statement.loss) };
+    return { ...this.standing(), totals: this.labelTallies?.of(this.statement.rule, this.statement.loss) };
   }
 
   /** Whether the run has what it was started for. */

@@ -23,10 +23,15 @@ export class Committee<H> {
     const { members } = this;
     const boost: Boost = (values) => {
       const columns = values.map((x) => [x]);
-      const ones = members.reduce((total, rule) => total + rows.predict(rule, columns, 0), 0) / members.length;
+      const votes = rows.penaltyFor.map(() => 0);
+      for (const rule of members) votes[rows.predict(rule, columns, 0)]++;
+      // The share that differs from each class. Stored runs depend on how these round.
+      const against = votes.map((count, label) =>
+        label > 0 ? 1 - count / members.length : (members.length - count) / members.length,
+      );
       const doubt = Math.max(
-        Math.min(ones, 1 - ones),
-        ...candidates.map((rule) => Math.abs(rows.predict(rule, columns, 0) - ones)),
+        Math.min(...against),
+        ...candidates.map((rule) => against[rows.predict(rule, columns, 0)]),
       );
       return Math.max(1, MOST_BOOST * Math.sqrt(Math.min(1, 2 * doubt)));
     };

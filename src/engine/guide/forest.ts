@@ -1,104 +1,91 @@
-import type { Counts, Growth } from './growth.js';
+import { countAtMost, distinctSorted } from '../../base/doubles.js';
+import { allLabels, type Label } from '../../base/label.js';
+import { Effort, type Task } from '../../base/task.js';
+import type { FeatureValues } from '../../tree/rule.js';
+import { type Codes, castVotes, type Votes } from './forest-tree.js';
+import { FULL_GROWTH, type Growth, prunedGrowth } from './growth.js';
 
-/** Rows as small whole numbers, one array for each feature. Code 0 is a missing value. */
-export type Codes = readonly Uint16Array[];
-
-export interface Training {
-  codes: Codes;
-  ordered: readonly boolean[];
-  labels: ArrayLike<number>;
-  /** The rows to learn from. */
+/** Labelled rows to learn from. */
+export interface Examples {
+  values: FeatureValues;
+  labels: ArrayLike<Label>;
+  /** The positions that count. */
   rows: readonly number[];
-  growth: Growth;
 }
 
-interface Cut {
-  feature: number;
-  code: number;
-  score: number;
+export interface ForestSettings {
+  classCount: number;
+  trees: number;
+  /** Of the greater cost of a mistake to the lesser. */
+  costRatio: number;
 }
 
-/**
- * Grows one tree of a random forest (Breiman, 2001), and writes its vote on each row of
- * `targets`. The tree itself is not kept. Returns the work done.
- */
-export function castVotes(training: Training, targets: Codes, votes: Float32Array, uniform: () => number): number {
-  const { codes, ordered, labels, rows, growth } = training;
-  const bag = growth.bagOf(rows, uniform);
-  const everyTarget = new Uint32Array(votes.length);
-  for (let i = 0; i < everyTarget.length; i++) everyTarget[i] = i;
-  const features = [...codes.keys()];
-  const tries = Math.ceil(Math.sqrt(2 * features.length));
-  let work = 0;
-  const stack = [[bag, everyTarget]];
-  for (let node = stack.pop(); node; node = stack.pop()) {
-    const [own, reached] = node;
-    const ones = own.reduce((total, row) => total + labels[row], 0);
-    let best: Cut | undefined;
-    // As usual, the search goes past `tries` features only while none of them has a cut.
-    for (let i = 0; ones > 0 && ones < own.length && i < features.length && (i < tries || !best); i++) {
-      const j = i + Math.floor(uniform() * (features.length - i));
-      [features[i], features[j]] = [features[j], features[i]];
-      const cut = bestCut(features[i], training, own, ones, uniform);
-      if (cut && cut.score > (best?.score ?? -1)) best = cut;
-      work += 8 * own.length;
+/** From this ratio of the two costs on, the forest is pruned. */
+const UNEQUAL_COSTS = 2;
+
+/** A random forest that votes on a fixed sample of `size` rows, at most 65,535. */
+export class Forest {
+  readonly growth: Growth;
+  private readonly levels: Float64Array[];
+  private readonly codes: Codes;
+  private readonly votes: Votes[] = [];
+  private oldest = 0;
+
+  constructor(
+    sample: FeatureValues,
+    private readonly size: number,
+    private readonly ordered: readonly boolean[],
+    private readonly settings: ForestSettings,
+    private readonly uniform: () => number,
+  ) {
+    this.levels = ordered.map((_, feature) => distinctSorted(sample[feature]));
+    this.codes = this.encode(sample);
+    // Neighbouring thresholds make nearly the same cut, and the two values of a column the very same.
+    const cuts = this.levels.map(({ length }, f) => (ordered[f] ? 1 + Math.log(Math.max(1, length)) : length - 1));
+    this.growth = settings.costRatio >= UNEQUAL_COSTS ? prunedGrowth(settings.costRatio, cuts) : FULL_GROWTH;
+  }
+
+  /** Replaces the oldest trees, and returns for each class its chance on each row of the sample. */
+  *vote({ values, labels, rows }: Examples, freshTrees: number): Task<Float64Array[]> {
+    const { ordered, growth, size } = this;
+    const { classCount, trees } = this.settings;
+    const training = { codes: this.encode(values), ordered, labels, classCount, rows, growth };
+    const effort = new Effort();
+    for (let i = 0; i < freshTrees && rows.length > 0; i++) {
+      const { votes, work } = castVotes(training, this.codes, size, this.uniform);
+      this.votes[this.oldest] = votes;
+      this.oldest = (this.oldest + 1) % trees;
+      if (effort.spend(work)) yield;
     }
-    work += reached.length;
-    if (!best) {
-      for (let i = 0; i < reached.length; i++) votes[reached[i]] = ones / own.length;
-      continue;
+    return this.chances();
+  }
+
+  /** Class 0 has what the others leave. */
+  private chances(): Float64Array[] {
+    const { votes, size } = this;
+    const { classCount } = this.settings;
+    const totals = new Float32Array(classCount * size);
+    for (const { leafOf, starts, labels, shares } of votes) {
+      for (let row = 0; row < size; row++) {
+        const leaf = leafOf[row];
+        for (let i = starts[leaf]; i < starts[leaf + 1]; i++) totals[labels[i] * size + row] += shares[i];
+      }
     }
-    const [low, high] = [ordered[best.feature] ? 0 : best.code, best.code];
-    const ownLeft = partition(own, codes[best.feature], low, high);
-    const reachedLeft = partition(reached, targets[best.feature], low, high);
-    stack.push(
-      [own.subarray(0, ownLeft), reached.subarray(0, reachedLeft)],
-      [own.subarray(ownLeft), reached.subarray(reachedLeft)],
+    const chances = allLabels(classCount).map(() => new Float64Array(size));
+    const rest = chances[0].fill(1);
+    for (let label = 1; label < classCount; label++) {
+      for (let row = 0; row < size; row++) {
+        const chance = Math.fround(votes.length > 0 ? totals[label * size + row] / votes.length : 1 / classCount);
+        chances[label][row] = chance;
+        rest[row] = Math.max(0, rest[row] - chance);
+      }
+    }
+    return chances;
+  }
+
+  private encode(values: FeatureValues): Codes {
+    return this.levels.map((levels, f) =>
+      Uint16Array.from(values[f], (x) => (Number.isNaN(x) ? 0 : 1 + countAtMost(levels, x))),
     );
   }
-  return work;
-}
-
-/** A threshold falls anywhere in its gap, so that the trees disagree where no label has been seen. */
-function bestCut(
-  feature: number,
-  { codes, ordered, labels, growth }: Training,
-  rows: Uint32Array,
-  ones: number,
-  uniform: () => number,
-): Cut | undefined {
-  const sorted = new Uint32Array(rows.length);
-  for (let i = 0; i < rows.length; i++) sorted[i] = 2 * codes[feature][rows[i]] + labels[rows[i]];
-  sorted.sort();
-  let best = { code: 0, next: 0, score: -1 };
-  const node: Counts = { size: rows.length, ones };
-  const left: Counts = { size: 0, ones: 0 };
-  for (let i = 0; i < sorted.length; i++) {
-    left.size++;
-    left.ones += sorted[i] & 1;
-    const code = sorted[i] >>> 1;
-    const next = i + 1 < sorted.length ? sorted[i + 1] >>> 1 : -1;
-    if (code === next || left.size === sorted.length) continue;
-    const score = growth.scoreOf(left, node, feature);
-    if (score > best.score) best = { code, next, score };
-    if (!ordered[feature]) left.size = left.ones = 0;
-  }
-  if (best.score < 0) return undefined;
-  return {
-    feature,
-    score: best.score,
-    code: best.code + (ordered[feature] ? Math.floor(uniform() * (best.next - best.code)) : 0),
-  };
-}
-
-/** Moves the rows whose code is from `low` to `high` to the front, without a branch, and counts them. */
-function partition(rows: Uint32Array, codes: Uint16Array, low: number, high: number): number {
-  let left = 0;
-  for (let i = 0; i < rows.length; i++) {
-    const row = rows[i];
-    rows[i] = rows[left];
-    rows[left] = row;
-    left += 1 - (((codes[row] - low) | (high - codes[row])) >>> 31);
-  }
-  return left;
 }

@@ -1,7 +1,7 @@
-/** Some rows, and how many of them are 1s. */
+/** Some rows, and how many of them each class has. */
 export interface Counts {
   size: number;
-  ones: number;
+  byClass: Int32Array;
 }
 
 /** How the trees of a forest are grown. */
@@ -25,13 +25,21 @@ const LARGEST_LEAST_LEAF = 10;
 export const FULL_GROWTH: Growth = {
   bagOf: (rows, uniform) =>
     new Uint32Array(Math.min(LARGEST_BAG, rows.length)).map(() => rows[Math.floor(uniform() * rows.length)]),
-  scoreOf: (left, node) =>
-    (left.ones * left.ones) / left.size + ((node.ones - left.ones) * (node.ones - left.ones)) / (node.size - left.size),
+  scoreOf: (left, node) => {
+    let score = 0;
+    // Of two classes, each gives the same order of cuts.
+    for (let label = node.byClass.length > 2 ? 0 : 1; label < node.byClass.length; label++) {
+      const onLeft = left.byClass[label];
+      const onRight = node.byClass[label] - onLeft;
+      score += (onLeft * onLeft) / left.size + (onRight * onRight) / (node.size - left.size);
+    }
+    return score;
+  },
   pickNoise: 0.1,
 };
 
 /**
- * For unequal costs. Both predictions then cost the same at a chance near 0 or 1, which pure leaves cannot tell from
+ * For two classes with unequal costs. Both predictions then cost the same at a chance near 0 or 1, which pure leaves cannot tell from
  * certainty. So a cut must gain more log-likelihood than luck would among its feature's `cuts`, and a leaf needs rows in
  * proportion to the costs' ratio. A bag has no row twice, which would pass for evidence.
  */
@@ -44,9 +52,10 @@ export function prunedGrowth(costRatio: number, cuts: readonly number[]): Growth
       return Uint32Array.from(bag.length > 0 ? bag : rows);
     },
     scoreOf: (left, node, feature) => {
-      const right = { size: node.size - left.size, ones: node.ones - left.ones };
-      const gain = logLikelihood(left) + logLikelihood(right) - logLikelihood(node);
-      return Math.min(left.size, right.size) < Math.min(LARGEST_LEAST_LEAF, (costRatio - 1) / 2)
+      const [ones, onesLeft, rightSize] = [node.byClass[1], left.byClass[1], node.size - left.size];
+      const gain =
+        logLikelihood(left.size, onesLeft) + logLikelihood(rightSize, ones - onesLeft) - logLikelihood(node.size, ones);
+      return Math.min(left.size, rightSize) < Math.min(LARGEST_LEAST_LEAF, (costRatio - 1) / 2)
         ? -1
         : gain - luck[feature];
     },
@@ -55,6 +64,6 @@ export function prunedGrowth(costRatio: number, cuts: readonly number[]): Growth
   };
 }
 
-function logLikelihood({ size, ones }: Counts): number {
+function logLikelihood(size: number, ones: number): number {
   return ones === 0 || ones === size ? 0 : ones * Math.log(ones / size) + (size - ones) * Math.log(1 - ones / size);
 }
