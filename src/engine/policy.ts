@@ -26,6 +26,7 @@ const LEARNER_2: Policy = { ...LEARNER_1, countsRowsLeft: false, aimsAtCosts: tr
 
 /** A small budget seldom proves a tree near the best, so more of it goes to finding a good one. */
 const PICKS_WITHIN_A_BUDGET = [
+  { upTo: 200, share: 0.9 },
   { upTo: 350, share: 0.75 },
   { upTo: 1000, share: 0.25 },
 ];
