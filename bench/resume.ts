@@ -28,15 +28,18 @@ export async function timeResuming({ scratch }: Bench): Promise<void> {
   const { result } = runCli<{ labels: number }>(...learning);
   const again = runCli(...learning).seconds;
   const reading = runCli('inspect', path).seconds;
+  const resume = async (...flags: (string | number)[]) => {
+    const start = performance.now();
+    const server = await PageServer.start(...project, ...flags);
+    const { card } = await server.next('Ada');
+    return { server, card, toFirstRow: ((performance.now() - start) / 1000 - reading).toFixed(1) };
+  };
   // A larger budget leaves the run unfinished, as a closed laptop does.
-  const first = await PageServer.start(...project, '--budget', 2 * ANSWERS);
-  await first.next('Ada');
-  await first.kill();
-  const start = performance.now();
-  const since = (): string => ((performance.now() - start) / 1000 - reading).toFixed(1);
-  const server = await PageServer.start(...project);
-  let { card } = await server.next('Ada');
-  const toFirstRow = since();
+  const raised = await resume('--budget', 2 * ANSWERS);
+  while (!(await raised.server.call<{ standing: object | null }>('status')).standing);
+  await raised.server.kill();
+  const { server, toFirstRow, card: first } = await resume();
+  let card = first;
   const { seconds } = await timed(async () => {
     for (let i = 0; i < 200 && card; i++)
       card =
@@ -47,10 +50,11 @@ export async function timeResuming({ scratch }: Bench): Promise<void> {
     'Answers',
     'The finished command again, s',
     'Reading the table, s',
-    'Then to the first row and the certificate, s',
+    'Then to the first row after raising the budget, s',
+    'To the first row and the certificate on resuming, s',
     'Then to replay and take 200 more, s',
   );
-  printRow(result.labels, again.toFixed(1), reading.toFixed(1), toFirstRow, seconds.toFixed(1));
+  printRow(result.labels, again.toFixed(1), reading.toFixed(1), raised.toFirstRow, toFirstRow, seconds.toFixed(1));
 }
 
 /** Kills the server at random moments while four people answer, and counts the acknowledged answers that are gone. */

@@ -96,6 +96,13 @@ export class Looks {
     return undefined;
   }
 
+  /** The first look after this many slots, unless the learner ends before it. */
+  nextAfter(slots: number): number {
+    let next = slots + 1;
+    while (next < this.budget && next !== this.firstBudget && this.regularShare(next) === undefined) next++;
+    return next;
+  }
+
   /** Every budget that might be chosen later has a share of its own, so the choice is free. */
   lateShare(budget: number): number {
     const round = budget % ROUND_BUDGET === 0 ? 0.9 * fallingShare(budget / ROUND_BUDGET, 12) : 0;

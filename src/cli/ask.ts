@@ -40,7 +40,7 @@ export async function askInTerminal(
   emitKeypressEvents(process.stdin);
   try {
     await converse(dispatcher, project, who, signal);
-    return { result: await dispatcher.replayer.result(), columns: dispatcher.replayer.columns ?? [] };
+    return { result: await dispatcher.replayer.finish(), columns: dispatcher.replayer.columns ?? [] };
   } finally {
     await dispatcher.close();
   }

@@ -17,6 +17,13 @@ import { nextStepsOf } from '../words/next-steps.js';
 import { coverageOf, findingsOf, nearnessOf, STOP_REASONS, verdictOf } from '../words/proof.js';
 import { type Measured, qualityOf, type Wording } from '../words/quality.js';
 
+/** A result, or a project's standing, which has no whole model. */
+interface Described
+  extends Pick<LearnResult, 'rows' | 'skips'>,
+    Partial<Omit<LearnResult, 'rows' | 'skips' | 'model'>> {
+  model: Pick<LearnResult['model'], 'tree' | 'labelNames' | 'origin'>;
+}
+
 const EXAMPLES = 2;
 const WIDEST_LINE = 120;
 
@@ -46,7 +53,7 @@ export function describeRun(result: LearnResult, options: GoalOptions, columns: 
 }
 
 /** The tree, with the rows of each leaf. */
-function describeRule({ model, leafRows, examples, rows }: LearnResult): string[] {
+export function describeRule({ model, leafRows, examples, rows }: Described): string[] {
   let leaf = 0;
   return formatTree(model)
     .split('\n')
@@ -85,8 +92,8 @@ export function describeStanding(measured: Measured, options: GoalOptions): stri
   ];
 }
 
-function describeProof(
-  result: LearnResult,
+export function describeProof(
+  result: Described,
   certificate: Certificate,
   options: GoalOptions & Wording,
   columns: readonly ColumnReport[],

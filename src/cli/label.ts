@@ -37,7 +37,9 @@ export function define(command: Command): void {
     .option('--new-token', 'make the links that were handed out useless')
     .addOption(numberFlag('--lease <seconds>', 'how long a row stays with someone who is silent (default: 120)'))
     .addOption(numberFlag('--twice <share>', 'ask a second person about this share of the rows, from 0 to 1'));
-  addOutputFlags(addRunFlags(addProjectFlags(command, 'TABLE.asktree'))).action(runLabel);
+  addOutputFlags(addRunFlags(addProjectFlags(command, 'TABLE.asktree')))
+    .option('--no-examples', 'keep example rows out of the model and the report')
+    .action(runLabel);
 }
 
 export function addPageFlags(command: Command): Command {
@@ -79,7 +81,14 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
     else await replayer.tell();
     const isPrivate = !site.isShared && !site.publicUrl;
     const suggestedName = isPrivate ? (flags.by ?? ownName()) : null;
-    const { links, close } = await serve(dispatcher, { site, port, newToken: flags.newToken, suggestedName, labelOf });
+    const { links, close } = await serve(dispatcher, {
+      site,
+      port,
+      newToken: flags.newToken,
+      examples: flags.examples,
+      suggestedName,
+      labelOf,
+    });
     // Only this link carries a name. Any other asks for one.
     const ownLink = links[0] + (flags.by === undefined ? '' : `&${new URLSearchParams({ by: flags.by })}`);
     note(`Label at ${isPrivate ? ownLink : links.join('\n      or ')}`);
@@ -91,7 +100,7 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
     if (flags.open && process.stderr.isTTY) await (await import('open')).default(ownLink).catch(() => {});
     if (!signal.aborted) await once(signal, 'abort');
     close();
-    presentResult(await replayer.result(), project.settings, replayer.columns ?? [], flags);
+    presentResult(await replayer.finish(), project.settings, replayer.columns ?? [], flags);
   } finally {
     await dispatcher.close();
   }

@@ -5,12 +5,13 @@ import type { LearnResult } from '../api/learner.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { count } from '../base/text.js';
 import type { GoalOptions } from '../contract/goal.js';
+import { withoutExamples } from '../contract/origin.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
 import { askOracle } from '../project/ask-oracle.js';
 import { unusedFolder } from '../project/folders.js';
 import { readingOf } from '../project/project.js';
-import { stamped } from '../project/provenance.js';
+import { nameOfTable, stamped } from '../project/provenance.js';
 import { type ColumnOracle, resolveOracle } from '../source/column-oracle.js';
 import type { Source } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
@@ -90,6 +91,7 @@ async function rehearse(source: Source, oracle: ColumnOracle, given: LearnOption
   const table = flags.out === undefined ? '' : await source.fingerprint();
   const origin = {
     table,
+    tableName: nameOfTable(source),
     reading: readingOf(tableOptions(flags)),
     ...oracle,
     run: 1,
@@ -153,8 +155,5 @@ export function presentResult(
   );
   if (result.failure) note(`asktree: ${result.failure}`);
   if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
-  saveModel(
-    flags.out,
-    flags.examples === false ? { ...model, origin: { ...model.origin, examples: undefined } } : model,
-  );
+  saveModel(flags.out, flags.examples === false ? withoutExamples(model) : model);
 }

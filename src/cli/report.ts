@@ -7,11 +7,12 @@ export function define(command: Command): void {
   command
     .argument('<model>', 'a model saved with --out')
     .option('--out <file>', 'write it here instead of printing it')
+    .option('--no-examples', 'show no rows of the table')
     .action(runReport);
 }
 
-async function runReport(path: string, { out }: { out?: string }): Promise<void> {
+async function runReport(path: string, { out, examples }: { out?: string; examples: boolean }): Promise<void> {
   checkWritable(out, [path]);
   const { reportOf } = await import('../export/report/report.js');
-  writeOutput(out, reportOf(parseAnyModel(await readText(path))));
+  writeOutput(out, reportOf(parseAnyModel(await readText(path)), { examples }));
 }

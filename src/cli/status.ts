@@ -4,20 +4,19 @@ import { amount } from '../base/figures.js';
 import { count, printable } from '../base/text.js';
 import { goalOf } from '../contract/goal.js';
 import type { LearnerOptions } from '../contract/options.js';
+import { withoutExamples } from '../contract/origin.js';
 import { agreementOf, tallyOf } from '../project/agreement.js';
 import { answersCsv } from '../project/answers-csv.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { resultSoFar } from '../project/replay.js';
-import { loadSnapshot, type Snapshot } from '../project/snapshot.js';
+import { labelsInUse, loadSnapshot, type Snapshot } from '../project/snapshot.js';
 import { budgetOf, ProjectState, type StoredRun } from '../project/state.js';
+import { describeSetback, describeUnused } from '../project/unused.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
-import { formatTree } from '../tree/format.js';
-import { adviceFor } from '../words/advice.js';
-import { runsCaveat } from '../words/caveats.js';
-import { describeClass } from '../words/describe-class.js';
-import { coverageOf, findingsOf, verdictOf } from '../words/proof.js';
-import { describeStanding, listClaims } from './describe-run.js';
+import { describeAgreement } from '../words/agreement.js';
+import { nextStepsOf } from '../words/next-steps.js';
+import { describeProof, describeRule } from './describe-run.js';
 import { checkWritable, saveModel, say, writeOutput } from './output.js';
 import { withKeptProject } from './project-flags.js';
 
@@ -26,6 +25,7 @@ interface StatusFlags {
   answers?: string;
   replies?: boolean;
   out?: string;
+  examples: boolean;
   json?: boolean;
 }
 
@@ -36,6 +36,7 @@ export function define(command: Command): void {
     .option('--answers <file>', 'write every answer as CSV; - prints them')
     .option('--replies', "print a language model's replies as JSON Lines, and nothing else")
     .option('--out <model>', 'save the model as it is now; this reads the table')
+    .option('--no-examples', 'keep example rows out of the model')
     .option('--json', 'print the result as one JSON object')
     .action(runStatus);
 }
@@ -53,18 +54,33 @@ async function runStatus(given: string | undefined, flags: StatusFlags): Promise
   if (flags.answers === '-') return writeOutput(undefined, answersCsv(state));
   for (const path of [flags.answers, flags.out]) checkWritable(path, [state.place?.location]);
   if (flags.answers !== undefined) writeOutput(flags.answers, BYTE_ORDER_MARK + answersCsv(state));
+  if (flags.out === undefined) return show(state, snapshot, flags);
+  // A replay may work out a standing that was not stored, and what is printed must be what is saved.
+  await withKeptProject(undefined, { project: folder }, async (project) => {
+    const { model } = await resultSoFar(project);
+    show(project.state, loadSnapshot(project.log, project.state), flags);
+    saveModel(flags.out, flags.examples ? model : withoutExamples(model));
+  });
+}
+
+function show(state: ProjectState, snapshot: Snapshot | undefined, { json }: StatusFlags): void {
   const summary = summaryOf(state, snapshot);
-  say(flags.json ? JSON.stringify(summary) : describeStatus(summary, state, snapshot));
-  if (flags.out === undefined) return;
-  await withKeptProject(undefined, { project: folder }, async (project) =>
-    saveModel(flags.out, (await resultSoFar(project)).model),
-  );
+  say(json ? JSON.stringify(summary) : describeStatus(summary, state, snapshot));
 }
 
 function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
   const run = state.run as StoredRun;
   const entries = [...state.entries.values()];
-  const { tree = null, certificate = null, forecast, audit, settled = false } = snapshot?.status ?? {};
+  const {
+    tree = null,
+    certificate = null,
+    estimate,
+    baseline,
+    asOf,
+    forecast,
+    audit,
+    settled = false,
+  } = snapshot?.status ?? {};
   return {
     table: state.place?.location ?? null,
     rows: state.table?.rows ?? 0,
@@ -75,14 +91,14 @@ function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
     agreement: agreementOf(entries),
     run: run.number,
     runs: state.runs.length,
-    labels: run.answers - run.undone,
+    labels: snapshot ? labelsInUse(snapshot, state) : run.answers - run.undone,
     seed: run.seed,
     budget: budgetOf(run),
     engine: run.engine,
     settings: run.settings as LearnerOptions,
     done: settled,
     certified: goalOf(run.settings).isProvenBy(certificate),
-    ...{ tree, certificate, forecast, audit },
+    ...{ tree, certificate, estimate, baseline, asOf, forecast, audit },
   };
 }
 
@@ -91,34 +107,32 @@ function describeStatus(
   state: ProjectState,
   snapshot: Snapshot | undefined,
 ): string {
-  const { table, rows, answers, skips, corrections, labellers, agreement, labels, seed, budget, settings } = summary;
+  const { table, rows, answers, skips, corrections, labellers, agreement, labels, seed, budget, settings, run, runs } =
+    summary;
   const people = Object.entries(labellers).map(([name, given]) => `${printable(name)} ${amount(given)}`);
   const head = [
     `Table: ${printable(table ?? 'not a file')}, ${count(rows, 'row')}.`,
     `${count(answers, 'answer')}, with ${count(skips, 'skip')} and ${count(corrections, 'correction')}${answers > 0 ? `: ${people.join(', ')}` : ''}.`,
-    ...(agreement
-      ? [`Two people agree on ${amount(agreement.agreed)} of ${count(agreement.pairs, 'row')} asked twice.`]
-      : []),
-    `Run ${summary.run}, seed ${seed}: ${count(labels, 'label')}${budget === null ? '' : ` of a budget of ${amount(budget)}`}.`,
-    '',
+    ...(agreement ? [describeAgreement(agreement)] : []),
+    `Run ${run}, seed ${seed}: ${count(labels, 'answer')} in use${budget === null ? '' : `, of a budget of ${amount(budget)}`}.`,
   ];
   if (!snapshot)
-    return [...head, 'What is proven is not worked out yet. Resume the run, or add --out MODEL.'].join('\n');
-  const { tree, certificate, audit, forecast, settled } = snapshot.status;
+    return [...head, '', 'What is proven is not worked out yet. Resume the run, or add --out MODEL.'].join('\n');
+  const { status, setback, columns } = snapshot;
+  const { tree, certificate, settled, stopped = 'interrupted' } = status;
+  const { labelNames } = state.wording;
+  const options = { ...settings, budget: budget ?? undefined, labelNames };
+  const model = { tree, labelNames, origin: { project: { run, runs } } };
+  const result = { ...status, stopped, labels, skips, seed, model };
+  const isSetBack = setback && !settled && labels < setback.labels;
   return [
     ...head,
-    formatTree({ tree, labelNames: state.wording.labelNames }),
+    ...(isSetBack ? [printable(describeSetback(state, labels, setback))] : describeUnused(state, labels)),
     '',
-    ...(certificate
-      ? [
-          ...describeStanding({ ...snapshot.status, certificate }, settings),
-          ...describeClass(settings, snapshot.columns),
-          coverageOf(skips > 0, certificate),
-        ]
-      : ['No certificate.']),
-    ...(audit ? listClaims(`${verdictOf(audit)} With the same probability, your rule`, findingsOf(audit)) : []),
-    ...runsCaveat(summary),
-    ...(forecast ? [adviceFor(snapshot.status, settings)] : []),
-    ...(settled ? ['The run needs no more answers. Save its model with --out MODEL.'] : []),
+    ...describeRule(result),
+    '',
+    ...(certificate ? describeProof(result, certificate, options, columns) : ['No certificate.']),
+    ...nextStepsOf(result, options),
+    ...(settled && !status.comparison ? ['The run has ended. Save its model with --out MODEL.'] : []),
   ].join('\n');
 }

@@ -65,6 +65,21 @@ const LEARNED = z.object({
     .nullable()
     .optional(),
   whyNoFutureError: z.string().nullable().optional(),
+  comparison: z
+    .object({
+      drift: z.array(
+        z.object({
+          column: z.string(),
+          rows: z.enum(['missing', 'at most', 'equal', 'other']),
+          value: z.union([z.number(), z.string()]).optional(),
+          before: RATE,
+          now: z.number(),
+        }),
+      ),
+      saved: CERTIFICATE.pick({ delta: true, errorRate: true, costRate: true }).nullable(),
+      worse: z.boolean().nullable(),
+    })
+    .optional(),
   profile: PROFILE.optional(),
   answers: z.array(ANSWER).default([]),
   project: PROVENANCE.optional(),
@@ -110,4 +125,9 @@ export function originOf({ origin }: AnyModel): Learned | Fitted | Probed {
   throw new InputError(
     `The model does not say how it was found: origin.${error.issues[0].path.join('.')} is missing or damaged.`,
   );
+}
+
+/** For a model or report that must hold no row of the table. */
+export function withoutExamples<M extends AnyModel>(model: M): M {
+  return { ...model, origin: { ...model.origin, examples: undefined } };
 }

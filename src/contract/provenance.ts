@@ -1,9 +1,24 @@
 import { z } from 'zod';
 
+/** The answers of a whole project, over all of its runs. */
+const LABELLING = z.object({
+  question: z.string().optional(),
+  /** The rows that have one. */
+  answers: z.int(),
+  /** Of the first answer and the last, in UTC. */
+  days: z.tuple([z.string(), z.string()]).optional(),
+  /** With their second opinions. */
+  labellers: z.array(z.object({ name: z.string(), answers: z.int() })),
+  agreement: z.object({ pairs: z.int(), agreed: z.int(), kappa: z.number().nullable() }).optional(),
+});
+
+export type Labelling = z.output<typeof LABELLING>;
+
 /** A model's `origin.project`: where in a project's log it was made. */
 export const PROVENANCE = z.object({
   /** The table's fingerprint. */
   table: z.string(),
+  tableName: z.string().optional(),
   /** How its cells were read. */
   reading: z.record(z.string(), z.unknown()),
   labelColumn: z.string().optional(),
@@ -14,6 +29,7 @@ export const PROVENANCE = z.object({
   /** How often the run's budget or lookahead had changed. */
   stage: z.int().min(0),
   corrections: z.int(),
+  labelling: LABELLING.optional(),
   /** A solve was stopped by the clock, so a replay need not end in the same place. */
   cutShort: z.literal(true).optional(),
 });

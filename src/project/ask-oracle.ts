@@ -32,7 +32,7 @@ export async function askOracle(project: Project, oracle: Oracle, settings: AskS
     }
   };
   try {
-    const result = await replayer.result(await drive(replayer, oracle, { ...settings, onAnswer: save }));
+    const result = await replayer.finish(await drive(replayer, oracle, { ...settings, onAnswer: save }));
     if (replayer.status()?.done && !result.failure && !signal?.aborted)
       saveEnding(project.log, { result, columns: replayer.columns ?? [] });
     return result;

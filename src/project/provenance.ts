@@ -1,11 +1,15 @@
+import { basename } from 'node:path';
 import type { LearnResult } from '../api/learner.js';
 import type { Provenance } from '../contract/provenance.js';
-import type { ProjectState, StoredRun } from './state.js';
+import type { Source } from '../source/source.js';
+import { labellingOf } from './labelling.js';
+import type { Project } from './project.js';
 
 /** Takes down the project as it is now, for a result that may still be being worked out. */
-export function provenanceOf(state: ProjectState, run: StoredRun, isCutShort: boolean): Provenance {
+export function provenanceOf({ state, run, source }: Project, isCutShort: boolean): Provenance {
   return {
     table: state.table?.fingerprint ?? '',
+    tableName: nameOfTable(source),
     reading: run.reading,
     labelColumn: run.labelColumn,
     positive: run.positive,
@@ -13,8 +17,14 @@ export function provenanceOf(state: ProjectState, run: StoredRun, isCutShort: bo
     runs: state.runs.length,
     stage: run.changes.length,
     corrections: state.corrections,
+    labelling: labellingOf(state),
     ...(isCutShort && { cutShort: true }),
   };
+}
+
+/** Without its folders, which are nobody else's business. */
+export function nameOfTable({ description }: Source): string {
+  return basename(description);
 }
 
 export function stamped(result: LearnResult, project: Provenance): LearnResult {

@@ -34,11 +34,19 @@ export class QuestionQueue {
 
   /** Tells the learner these rows' answers, and takes its next questions. */
   async exchange(learner: Pick<Learner, 'ask' | 'tell'>, ids = this.answered): Promise<void> {
+    await this.tell(learner, ids);
+    await this.ask(learner);
+  }
+
+  async tell(learner: Pick<Learner, 'tell'>, ids: readonly RowId[]): Promise<void> {
     for (const id of ids) {
       this.told.add(id);
       this.waiting.delete(id);
     }
     if (ids.length > 0) await learner.tell(ids.map((id) => ({ id, label: this.labelOf(id) as Label | null })));
+  }
+
+  async ask(learner: Pick<Learner, 'ask'>): Promise<void> {
     for (const question of await learner.ask(Number.MAX_SAFE_INTEGER))
       this.waiting.set(question.id, { ...question, position: this.count++ });
   }

@@ -13,7 +13,7 @@ export function catchUp(project: Project, lookahead?: number): Promise<{ status:
 }
 
 export function resultSoFar(project: Project): Promise<LearnResult> {
-  return replay(project, undefined, (replayer) => replayer.result());
+  return replay(project, undefined, (replayer) => replayer.finish());
 }
 
 function replay<T>(

@@ -1,4 +1,4 @@
-import { type Learner, type LearnResult, type Status, type SteeredLearner, startLearner } from '../api/learner.js';
+import { type Learner, type LearnResult, type SteeredLearner, startLearner } from '../api/learner.js';
 import type { Label } from '../base/label.js';
 import type { Milestone } from '../contract/course.js';
 import type { Question } from '../contract/method.js';
@@ -9,15 +9,21 @@ import type { Project } from './project.js';
 import { provenanceOf, stamped } from './provenance.js';
 import { type LabelOf, QuestionQueue } from './question-queue.js';
 import { findRows } from './rows.js';
-import { loadSnapshot, saveSnapshot } from './snapshot.js';
-import { lookaheadOf } from './state.js';
+import { resumptionOf, saveSnapshot } from './snapshot.js';
+import { type Standing, standingOf, statementKeyOf } from './standing.js';
+import { budgetOf, lookaheadOf } from './state.js';
 import type { Setback } from './turn.js';
 
 export interface ReplayerOptions {
   /** Default: the one that the run began with. */
   lookahead?: number;
   inBackground?: boolean;
-  /** Makes `result` hurry. */
+  /**
+   * Whether people follow the run. Only learner 1 cares: its statements change with every few answers, which makes
+   * a result for each of them dear, and it has its last word only once it is ended.
+   */
+  isWatched?: boolean;
+  /** Makes `finish` hurry. */
   signal?: AbortSignal;
   onColumns?: (columns: ColumnReport[]) => void;
   onNote?: (note: string) => void;
@@ -27,10 +33,12 @@ export interface ReplayerOptions {
 const PATIENCE_MILLISECONDS = 3000;
 /** With fewer open questions than this, the learner needs every answer to ask more. */
 const QUESTIONS_TO_HOLD_BACK = 4;
+/** Enough to keep people busy during a replay. */
+const UPCOMING_ROWS = 200;
 
 /**
  * `stale`: there is no learner yet, or an answer that it used has changed. `replaying`: a new one goes through the
- * stored answers. `live`: it has caught up. `ended`: it gave its result or broke, so going on takes another.
+ * stored answers. `live`: it has caught up. `ended`: it was finished or broke, so going on takes another.
  */
 type Phase = 'stale' | 'replaying' | 'live' | 'ended' | 'closed';
 
@@ -50,8 +58,11 @@ export class Replayer {
   /** The learner's questions, and those on offer, which during a replay are the ones from before it. */
   private queue: QuestionQueue | undefined;
   private offered: QuestionQueue | undefined;
-  private standing: { status: Status; course: Milestone[] } | undefined;
+  private standing: { status: Standing; course: Milestone[] } | undefined;
+  /** The result that the standing has its rule and statements from. */
+  private stated: { key: string; result: LearnResult } | undefined;
   private lastSetback: Setback | undefined;
+  private upcoming: RowId[] = [];
   private saved = '';
   private heldBack: RowId | undefined;
   private lookahead: number;
@@ -96,7 +107,7 @@ export class Replayer {
   }
 
   /** Undefined until known, and while a changed answer replays. */
-  status(): Status | undefined {
+  status(): Standing | undefined {
     const { standing, offered } = this;
     return standing && offered && { ...standing.status, labels: offered.count - offered.unanswered.length };
   }
@@ -122,7 +133,7 @@ export class Replayer {
     return status.labels < before.labels && this.unused > before.unused ? before : undefined;
   }
 
-  /** The learner, once it has caught up and until it has given a result. */
+  /** The learner, once it has caught up and until it is finished. */
   get current(): Learner | undefined {
     return this.phase === 'live' ? this.learner : undefined;
   }
@@ -179,8 +190,16 @@ export class Replayer {
     if (this.failure) throw this.failure.error;
   }
 
-  /** The result as of now. That ends the learner, so a later answer costs a replay. */
-  async result(failure?: string): Promise<LearnResult> {
+  /** The result as of now, with the rule and the statements of `status`. The run goes on. */
+  async result(): Promise<LearnResult> {
+    do await this.tell();
+    while (this.isBusy);
+    const provenance = provenanceOf(this.project, false);
+    return stamped(await (this.outcome ?? this.liveLearner().result()), provenance);
+  }
+
+  /** The same, except under learner 1. It ends the learner, so a later answer costs a replay. */
+  async finish(failure?: string): Promise<LearnResult> {
     const { signal } = this.options;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const hurry = (): void => {
@@ -211,17 +230,21 @@ export class Replayer {
     if (this.phase !== 'closed') this.phase = phase;
   }
 
+  private liveLearner(): Learner {
+    if (!this.current) throw new Error('The project is closed.');
+    return this.current;
+  }
+
   private async conclude(failure: string | undefined): Promise<LearnResult> {
-    const { project, current: learner } = this;
-    if (!learner) throw new Error('The project is closed.');
+    const learner = this.liveLearner();
     // Let go of, so that a replay does not close it under us.
     this.learner = undefined;
     this.enter('ended');
     const isCutShort = this.solves.signal.aborted;
-    const provenance = provenanceOf(project.state, project.run, isCutShort);
+    const provenance = provenanceOf(this.project, isCutShort);
     const result = stamped(await learner.finish(failure), provenance);
-    if (!isCutShort && !this.isBusy && this.outcome && this.standing) {
-      this.standing.status = { ...this.standing.status, tree: result.tree, certificate: result.certificate };
+    if (!isCutShort && this.outcome && this.standing) {
+      this.standing.status = standingOf(this.standing.status, result);
       this.save(true);
       this.announce();
     }
@@ -229,14 +252,14 @@ export class Replayer {
   }
 
   private async restore(): Promise<void> {
-    const { log, state, source } = this.project;
-    const snapshot = loadSnapshot(log, state);
+    const snapshot = resumptionOf(this.project);
     if (!snapshot) return;
+    const { status, course = [] } = snapshot;
     const positions = new Map(snapshot.waiting);
-    const questions = await findRows(source, [...positions.keys()]);
+    const questions = await findRows(this.project.source, [...positions.keys()]);
     const waiting = new Map(questions.map((q) => [q.id, { ...q, position: positions.get(q.id) as number }]));
     this.offered = new QuestionQueue(this.labelOf, snapshot.planned, waiting);
-    if (snapshot.basis === state.basis) this.standing = { status: snapshot.status, course: snapshot.course };
+    if (status && snapshot.basis === this.project.state.basis) this.standing = { status, course };
     this.columns = snapshot.columns;
     this.lastSetback = snapshot.setback;
     this.announce();
@@ -252,11 +275,12 @@ export class Replayer {
     try {
       this.failure = undefined;
       await preparation;
-      while (this.phase !== 'closed') {
+      while (this.phase !== 'closed' && !this.outcome) {
         if (this.phase !== 'live') await this.replay();
         else if (this.lookahead !== lookaheadOf(this.project.run) && !this.standing?.status.settled)
           await this.changeLookahead();
         else if (this.ready().length > 0) await this.advance();
+        else if (this.isDueToEnd) await this.endEarly();
         else break;
       }
     } catch (error) {
@@ -267,33 +291,56 @@ export class Replayer {
     this.announce();
   }
 
+  private get isDueToEnd(): boolean {
+    return this.project.run.engine === 1 && Boolean(this.options.isWatched && this.standing?.status.settled);
+  }
+
+  private async endEarly(): Promise<void> {
+    this.outcome = this.conclude(undefined);
+    await this.outcome;
+  }
+
   private async replay(): Promise<void> {
-    const { source, settings, run, wording } = this.project;
+    const { source, settings, run, wording, visibleColumns } = this.project;
     const { inBackground, onColumns, onNote } = this.options;
     const isFirst = this.queue === undefined;
     this.enter('replaying');
     this.queue = new QuestionQueue(this.labelOf);
     this.solves = new AbortController();
+    this.stated = undefined;
     this.learner?.close();
     this.learner = await startLearner(source, settings, {
       labelColumn: run.labelColumn,
       labelNames: wording.labelNames,
       signal: this.solves.signal,
       inBackground,
+      exampleColumns: visibleColumns,
       onColumns: isFirst ? onColumns : undefined,
     });
     this.columns = this.learner.columns;
     if (isFirst) for (const note of this.learner.notes) onNote?.(note);
     do await this.queue.exchange(this.learner, this.ready());
     while (this.phase === 'replaying' && this.ready().length > 0);
+    if (this.phase === 'replaying') await this.restate();
     if (this.phase !== 'replaying') return;
     this.enter('live');
     this.publish();
   }
 
   private async advance(): Promise<void> {
-    await this.queue?.exchange(this.learner as Learner, this.ready());
+    const [queue, learner] = [this.queue as QuestionQueue, this.learner as Learner];
+    await queue.tell(learner, this.ready());
+    if (this.phase === 'live') await this.restate();
+    await queue.ask(learner);
     if (this.phase === 'live') this.publish();
+  }
+
+  /** A result reads the table, so one is taken only when it has something new to state. */
+  private async restate(): Promise<void> {
+    const learner = this.learner as Learner;
+    const key = statementKeyOf(learner.status());
+    if (key !== this.stated?.key && (this.project.run.engine > 1 || this.options.isWatched))
+      this.stated = { key, result: await learner.result() };
   }
 
   /** The change is logged first, since a replay needs it to come to the same questions. */
@@ -313,21 +360,24 @@ export class Replayer {
   }
 
   private publish(): void {
-    const learner = this.learner as Learner;
+    const learner = this.learner as SteeredLearner;
     this.offered = this.queue;
-    this.standing = { status: learner.status(), course: [...learner.course] };
+    const status = standingOf(learner.status(), this.stated?.result);
+    this.standing = { status, course: this.stated?.result.course ?? [...learner.course] };
+    const isAllPlanned = this.queue?.count === budgetOf(this.project.run);
+    this.upcoming = isAllPlanned ? learner.upcoming(UPCOMING_ROWS).map(({ id }) => id) : [];
     if (!this.solves.signal.aborted) this.save(false);
     this.announce();
   }
 
   /** Comes before new questions go out, so that a snapshot lists every row that may have been answered after it. */
   private save(isFinal: boolean): void {
-    const { offered, standing, columns = [] } = this;
+    const { offered, standing, upcoming, columns = [] } = this;
     const { log, state } = this.project;
     if (!offered || !standing || this.unsaved.size > 0) return;
     const { certificate, done, failure } = standing.status;
     if (failure && certificate) return;
-    const version = [state.basis, offered.count, certificate?.factor, certificate?.excessRate, done, failure, isFinal];
+    const version = [state.basis, offered.count, statementKeyOf(standing.status), done, isFinal];
     if (version.join() === this.saved) return;
     this.saved = version.join();
     const waiting = Array.from(offered.waiting.values(), ({ id, position }): [RowId, number] => [id, position]);
@@ -337,6 +387,7 @@ export class Replayer {
       columns,
       planned: offered.count,
       waiting,
+      upcoming,
       setback: this.setback,
     });
   }

@@ -55,6 +55,8 @@ export class ProjectState {
   corrections = 0;
   /** The last event after which the run may ask about other rows than before. */
   basis = 0;
+  /** The same, but for changes of the budget, which only move the run's end. */
+  basisBeforeBudgets = 0;
   /** Answers before this event are known rows of some run, so they can be corrected but not undone. */
   lastStart = 0;
   /** Second opinions on rows whose first answer was undone. */
@@ -98,6 +100,7 @@ export class ProjectState {
 
   apply(event: Logged<ProjectEvent>): void {
     if (!['answer', 'second', 'batch', 'place', 'wording'].includes(event.type)) this.basis = event.seq;
+    if (this.basis === event.seq && event.type !== 'budget') this.basisBeforeBudgets = event.seq;
     switch (event.type) {
       case 'table':
         this.changeTable(event);

@@ -4,10 +4,11 @@ import { type LearnResult, startLearner } from '../api/learner.js';
 import { count } from '../base/text.js';
 import { ANSWER } from '../contract/answer.js';
 import { LATEST_LEARNER } from '../contract/options.js';
-import { PROVENANCE, type Provenance } from '../contract/provenance.js';
+import { type Labelling, PROVENANCE, type Provenance } from '../contract/provenance.js';
 import type { Source } from '../source/source.js';
 import type { Model } from '../tree/model.js';
 import type { ProjectEvent } from './events.js';
+import { labellingOf } from './labelling.js';
 import type { Logged } from './log.js';
 import { QuestionQueue } from './question-queue.js';
 import { asStored } from './runs.js';
@@ -43,6 +44,8 @@ export async function verify(
       `The project lacks or contradicts ${count(differing.length, 'answer')} of the model, such as that for row ${JSON.stringify(differing[0].id)}.`,
     );
   }
+  if (project.labelling && !wasEver(project.labelling, events))
+    throw new Mismatch("The model's record of the question, the labellers and their agreement is not the project's.");
   const answers = new Map(origin.answers.map(({ id, label }) => [id, label]));
   const learner = await startLearner(source, state.settingsOf(run, project.stage), {
     labelColumn: run.labelColumn,
@@ -69,6 +72,17 @@ export async function verify(
     ? ' Its run was cut short in the middle of a solve, which no replay repeats. Resume it, and save it again.'
     : '';
   throw new Mismatch(`The answers lead to another result: the model differs in ${parts.join(', ')}.${excuse}`);
+}
+
+/** The project may have gone on since the model was saved. */
+function wasEver(labelling: Labelling, events: readonly Logged<ProjectEvent>[]): boolean {
+  const state = new ProjectState([]);
+  return events.some((event) => {
+    state.apply(event);
+    return (
+      state.entries.size === labelling.answers && isDeepStrictEqual(asStored(labellingOf(state)), asStored(labelling))
+    );
+  });
 }
 
 function runOf(state: ProjectState, project: Provenance): StoredRun {

@@ -8,12 +8,14 @@ import { ANSWER } from '../contract/answer.js';
 import type { RowId } from '../pool/pool.js';
 import type { Dispatcher } from '../project/dispatcher.js';
 import { TICKET } from '../project/tickets.js';
-import { DOWNLOADS } from './downloads.js';
+import { downloadsOf } from './downloads.js';
 import { LONGEST_NAME } from './protocol.js';
 import { Views } from './views.js';
 
 export interface ApiOptions {
   suggestedName: string | null;
+  /** Whether the model and the report show example rows. Default true. */
+  examples?: boolean;
   /** Stored answers that the page may play. */
   labelOf?: (id: RowId) => Label | null;
 }
@@ -41,7 +43,7 @@ const PLAY = { ...WHO, count: wholeNumber(1, 1000) };
 const HISTORY = { by: NAME.optional(), offset: wholeNumber(0), limit: wholeNumber(1, 200) };
 
 /** The routes of docs/http-api.md. */
-export function apiOf(dispatcher: Dispatcher, { suggestedName, labelOf }: ApiOptions): Hono {
+export function apiOf(dispatcher: Dispatcher, { suggestedName, examples = true, labelOf }: ApiOptions): Hono {
   const { replayer } = dispatcher;
   const views = new Views(dispatcher);
   const awaitTurn = async ({ by, wait, putOff }: z.output<z.ZodObject<typeof NEXT>>, { req }: Context) => {
@@ -78,9 +80,9 @@ export function apiOf(dispatcher: Dispatcher, { suggestedName, labelOf }: ApiOpt
     return context.json(await dispatcher.history({ ...query, search }));
   });
   api.get('/downloads/:name', async (context) => {
-    const download = DOWNLOADS.find(({ name }) => name === context.req.param('name'));
+    const download = downloadsOf(dispatcher.project).find(({ name }) => name === context.req.param('name'));
     if (!download) return context.notFound();
-    const content = (await download.make(dispatcher)) as string | Uint8Array<ArrayBuffer>;
+    const content = (await download.make(dispatcher, examples)) as string | Uint8Array<ArrayBuffer>;
     const headers = {
       'Content-Type': 'application/octet-stream',
       'Content-Disposition': `attachment; filename="${download.name}"`,

@@ -1,18 +1,27 @@
+import { withoutExamples } from '../contract/origin.js';
 import { type ExportOptions, exportModel } from '../export/export-model.js';
 import { reportOf } from '../export/report/report.js';
 import { answersCsv } from '../project/answers-csv.js';
 import type { Dispatcher } from '../project/dispatcher.js';
+import type { Project } from '../project/project.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
 import { type Model, modelText } from '../tree/model.js';
 
 interface Download {
   name: string;
   title: string;
-  make(dispatcher: Dispatcher): Promise<string | Uint8Array>;
+  make(dispatcher: Dispatcher, hasExamples: boolean): Promise<string | Uint8Array>;
 }
 
 function ofModel(name: string, title: string, write: (model: Model) => string | Uint8Array): Download {
-  return { name, title, make: async ({ replayer }) => write((await replayer.result()).model) };
+  return {
+    name,
+    title,
+    make: async ({ replayer }, hasExamples) => {
+      const { model } = await replayer.result();
+      return write(hasExamples ? model : withoutExamples(model));
+    },
+  };
 }
 
 function exported(name: string, title: string, options: ExportOptions): Download {
@@ -28,7 +37,7 @@ const ENGINES = {
 } as const;
 
 /** The most wanted first. */
-export const DOWNLOADS: Download[] = [
+const DOWNLOADS: Download[] = [
   ofModel('model.json', 'Model', modelText),
   ofModel('report.html', 'Report', reportOf),
   { name: 'answers.csv', title: 'Answers', make: async ({ project }) => BYTE_ORDER_MARK + answersCsv(project.state) },
@@ -41,3 +50,8 @@ export const DOWNLOADS: Download[] = [
   exported('rule.onnx', 'ONNX', { format: 'onnx' }),
   exported('rule.svg', 'SVG', { format: 'svg' }),
 ];
+
+/** A check makes no new rule, and whoever started it has the model. */
+export function downloadsOf({ run }: Project): Download[] {
+  return DOWNLOADS.filter(({ name }) => !run.settings.check || ['report.html', 'answers.csv'].includes(name));
+}

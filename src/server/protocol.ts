@@ -1,7 +1,9 @@
 import type { Certificate } from '../contract/certificate.js';
 import type { Milestone } from '../contract/course.js';
+import type { Baseline, Estimate } from '../contract/estimate.js';
 import type { ColumnType } from '../table/column.js';
 import type { Tree } from '../tree/tree.js';
+import type { Briefing } from '../words/briefing.js';
 
 // The replies of the HTTP API, as docs/http-api.md describes them.
 
@@ -18,6 +20,8 @@ export interface Task {
   /** The columns that labellers see, in the table's order. */
   columns: string[];
   target: { epsilon: number; tolerance: number; budget: number | null };
+  /** Whether a saved rule is measured, and none is learned. */
+  isCheck: boolean;
   /** The name to label under, if the caller can only be the person who started the server. */
   suggestedName: string | null;
   correctionCaveat: string;
@@ -41,6 +45,15 @@ export interface Proof {
 export interface Standing {
   tree: Tree;
   certificate: Certificate | null;
+  estimate?: Estimate;
+  baseline?: Baseline;
+  leafRows?: number[];
+  /** The labels at which the rule and its statements were last renewed, and will be next at the latest. */
+  asOf?: number;
+  renewedAt?: number;
+  briefing: Briefing;
+  /** What else is known of the rule: an audit's verdict, or how a checked rule and its columns have changed. */
+  findings: string[];
   proof: Proof;
   labels: number;
   openRows: number;

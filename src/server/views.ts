@@ -1,29 +1,23 @@
-import { basename } from 'node:path';
-import type { Status } from '../api/learner.js';
 import type { Scatter as Sample } from '../api/scatter.js';
 import { messageOf } from '../base/errors.js';
-import { chance } from '../base/figures.js';
-import { goalOf } from '../contract/goal.js';
 import type { LearnerOptions } from '../contract/options.js';
 import { agreementOf, tallyOf } from '../project/agreement.js';
 import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
+import { nameOfTable } from '../project/provenance.js';
 import type { Replayer } from '../project/replayer.js';
 import { budgetOf, wordsOf } from '../project/state.js';
 import { describeSetback, describeUnused } from '../project/unused.js';
 import { testsOf } from '../tree/graph.js';
 import { describeAgreement } from '../words/agreement.js';
-import { CORRECTION_CAVEAT, runsCaveat } from '../words/caveats.js';
-import { describeClass } from '../words/describe-class.js';
-import { claimsOf, coverageOf, verdictOf } from '../words/proof.js';
-import { DOWNLOADS } from './downloads.js';
-import type { Axis, Progress, Scatter, Standing, Task } from './protocol.js';
+import { CORRECTION_CAVEAT } from '../words/caveats.js';
+import { downloadsOf } from './downloads.js';
+import type { Axis, Progress, Scatter, Task } from './protocol.js';
+import { standingFor } from './standing.js';
 
 const SCATTER_ROWS = 2500;
 /** Such a column goes upwards, as on a map. */
 const LATITUDE = /(?:^|[^a-z])lat(?:itude)?$/i;
-/** A bound above this says less than a coin does. */
-const LARGEST_TELLING_EXCESS = 0.5;
 
 /** What the page shows of a project. */
 export class Views {
@@ -44,12 +38,13 @@ export class Views {
     const { epsilon = 0.1, tolerance = 0 } = run.settings as LearnerOptions;
     return {
       ...wordsOf(wording),
-      table: basename(source.description),
+      table: nameOfTable(source),
       rows: source.rowCount,
       columns: visibleColumns,
       target: { epsilon, tolerance, budget: budgetOf(run) },
+      isCheck: run.settings.check !== undefined,
       correctionCaveat: CORRECTION_CAVEAT,
-      downloads: DOWNLOADS.map(({ name, title }) => ({ name, title })),
+      downloads: downloadsOf(this.project).map(({ name, title }) => ({ name, title })),
     };
   }
 
@@ -66,7 +61,7 @@ export class Views {
       setback: status && setback ? describeSetback(project.state, status.labels, setback) : null,
       unused: status && !setback ? describeUnused(project.state, status.labels) : [],
       isUpToDate: replayer.isUpToDate,
-      standing: status ? this.standingOf(status) : null,
+      standing: status ? standingFor(project, status, replayer.columns ?? []) : null,
       course: [...replayer.course],
       labellers: [...new Set([...tally.keys(), ...active])].map((name) => ({
         name,
@@ -103,26 +98,5 @@ export class Views {
       };
     };
     return { columns, x: axisOf(x ?? across), y: axisOf(y ?? upwards), open };
-  }
-
-  private standingOf({ tree, certificate, labels, openRows, forecast, settled, audit }: Status): Standing {
-    const { run, state } = this.project;
-    const settings = run.settings as LearnerOptions;
-    const isTelling = certificate && (certificate.costRate || certificate.excessRate <= LARGEST_TELLING_EXCESS);
-    const isCertified = goalOf(settings).isProvenBy(certificate);
-    const end = isCertified ? 'certified' : labels >= (budgetOf(run) ?? Infinity) ? 'budget' : 'finished';
-    const scope = [
-      ...describeClass(settings, this.replayer.columns ?? []),
-      coverageOf(true, certificate ?? {}),
-      ...runsCaveat({ run: run.number, runs: state.runs.length }),
-      ...(audit ? [verdictOf(audit)] : []),
-    ];
-    const proof = {
-      target: goalOf(settings).target,
-      chance: chance(settings.delta ?? 0.05),
-      claims: isTelling ? claimsOf(certificate) : [],
-      scope,
-    };
-    return { tree, certificate, proof, labels, openRows, forecast: forecast ?? null, stopped: settled ? end : null };
   }
 }

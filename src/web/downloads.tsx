@@ -27,11 +27,15 @@ export function Downloads({ task, isFinal }: { task: Task; isFinal: boolean }) {
   return (
     <div class="downloads">
       {!isFinal && (
-        <p class="hint">These hold the best tree so far, and what is proven of it. You can go on afterwards.</p>
+        <p class="hint">These hold the rule and the figures that this page shows. You can go on afterwards.</p>
       )}
       <div class="files">{buttons.slice(0, PROMINENT)}</div>
-      <p class="eyebrow formats-name">The tree as</p>
-      <div class="formats">{buttons.slice(PROMINENT)}</div>
+      {buttons.length > PROMINENT && (
+        <>
+          <p class="eyebrow formats-name">The rule as</p>
+          <div class="formats">{buttons.slice(PROMINENT)}</div>
+        </>
+      )}
       <Problem text={problem} />
     </div>
   );

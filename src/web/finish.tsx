@@ -1,35 +1,49 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { count } from '../base/text.js';
 import type { Standing, Task } from '../server/protocol.js';
 import { Downloads } from './downloads.js';
 import { Icon } from './parts/icon.js';
-import { whole } from './words.js';
+import { WithFlags } from './parts/with-flags.js';
 
 export function Finish({ task, standing }: { task: Task; standing: Standing }) {
-  const { stopped, labels, proof } = standing;
+  const { stopped, briefing } = standing;
   const heading = useRef<HTMLHeadingElement>(null);
   // The answer buttons are gone, and a screen reader should say why.
   useLayoutEffect(() => heading.current?.focus(), []);
-  const [title, text] = {
-    certified: ['Certified. You can stop.', `With probability at least ${proof.chance}, the tree ${proof.claims[0]}.`],
-    budget: [
-      'The budget is spent.',
-      `The target of ${proof.target} is not proven. To go on, start asktree again with a larger --budget.`,
-    ],
-  }[stopped as string] ?? ['No more answers are needed.', 'This method came to its end without proving the target.'];
+  // Near the best is no praise where the best is poor.
+  const isGood = stopped === 'certified' && briefing.isGood && !task.isCheck;
+  const [answer] = briefing.worthGoingOn;
   return (
-    <section class={`card finish ${stopped}`} aria-labelledby="finish">
+    <section class={isGood ? 'card finish certified' : 'card finish'} aria-labelledby="finish">
       <span class="seal">
-        <Icon name={stopped === 'certified' ? 'check' : 'pause'} />
+        <Icon name={isGood ? 'check' : 'pause'} />
       </span>
       <h1 id="finish" ref={heading} tabIndex={-1}>
-        {title}
+        {titleOf(task, standing)}
       </h1>
-      <p>{text}</p>
-      <p class="hint">
-        It took {count(labels, 'label')} for {whole(task.rows)} rows.
+      <p>
+        {briefing.howGood.join(' ')} {briefing.howSure}
       </p>
+      <div class="next">
+        <h2>What now?</h2>
+        <ul>
+          {stopped === 'budget' && answer && <li>Are more answers worth it? {briefing.worthGoingOn.join(' ')}</li>}
+          {briefing.steps.map((step) => (
+            <li key={step}>
+              <WithFlags text={step} />
+            </li>
+          ))}
+          <li>The report has the rule and all that is known of it, for whoever has to approve it.</li>
+        </ul>
+      </div>
       <Downloads task={task} isFinal />
     </section>
   );
+}
+
+function titleOf({ isCheck }: Task, { stopped, briefing: { grade, headline } }: Standing): string {
+  const flaw = (grade === 'poor' || grade === 'useless') && `the rule is ${headline.toLowerCase()}`;
+  if (stopped === 'budget') return flaw ? `The budget is spent, and ${flaw}.` : 'The budget is spent.';
+  if (flaw) return `Done, but ${flaw}.`;
+  if (isCheck) return 'The rule is measured.';
+  return stopped === 'certified' ? 'Certified: no tree of this kind is much better.' : 'No more answers are needed.';
 }

@@ -21,8 +21,8 @@ export function Help({ task, hasKeys, onKeys }: Props) {
   return (
     <div class="help">
       <p>
-        asktree picks the rows that can still change the rule, and tells you when it has enough. Each answer is saved
-        before the next row appears, so you can close this page at any time.
+        asktree picks the rows, and tells you when it has enough. Give each the same care. Each answer is saved before
+        the next row appears, so you can close this page at any time.
       </p>
       <dl>
         {keys.map(([names, meaning]) => (

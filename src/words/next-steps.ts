@@ -1,4 +1,5 @@
 import { percent } from '../base/figures.js';
+import type { Certificate } from '../contract/certificate.js';
 import { type GoalOptions, goalOf } from '../contract/goal.js';
 import type { RunResult } from '../contract/results.js';
 import { adviceFor } from './advice.js';
@@ -7,16 +8,16 @@ import { POOR_ERROR_RATE, qualityOf } from './quality.js';
 /** Above this share of skips, rates for each row of the table flatter a rule. */
 const MANY_SKIPS = 0.2;
 
+export function isBestPoor({ costRate, leafPenalty, errorRate, excessRate }: Certificate): boolean {
+  return !costRate && !leafPenalty && errorRate[0] - excessRate > POOR_ERROR_RATE;
+}
+
 /** What the user can do about a result, most pressing first. */
 export function nextStepsOf(result: Omit<RunResult, 'answers' | 'course'>, options: GoalOptions): string[] {
   const { certificate, stopped, skips, labels, forecast, audit, asOf } = result;
   if (!certificate) return [];
   const { grade } = qualityOf({ ...result, certificate }, options);
   const fault = grade === 'useless' ? 'seems hardly better than always giving the same answer' : 'is often wrong';
-  const isBestPoor =
-    !certificate.costRate &&
-    !certificate.leafPenalty &&
-    certificate.errorRate[0] - certificate.excessRate > POOR_ERROR_RATE;
   const isNearBest = goalOf(options).isProvenBy(certificate);
   const remedy = `${(options.depth ?? 2) < 4 && (options.class ?? 'trees') === 'trees' ? 'A greater --depth or other' : 'Other'} columns may give a better one`;
   const costs =
@@ -28,7 +29,7 @@ export function nextStepsOf(result: Omit<RunResult, 'answers' | 'course'>, optio
     isPoor && options.check && `The rule ${fault}. Learn a new one with asktree learn.`,
     isPoor &&
       !options.check &&
-      `The rule ${fault}. ${isNearBest || isBestPoor ? 'Even the best tree of this class is poor, so more labels will not mend that. ' : ''}${remedy}${costs}.`,
+      `The rule ${fault}. ${isNearBest || isBestPoor(certificate) ? 'Even the best tree of this class is poor, so more labels will not mend that. ' : ''}${remedy}${costs}.`,
     skips > MANY_SKIPS * labels &&
       `${percent(skips, labels)} of the answers were skips, which count as no mistake. Among the rows that can be labelled, the error rate is higher.`,
     stopped === 'budget' &&

@@ -18,13 +18,13 @@ inEachBrowser((visit) => {
 
   it('brings other rows after Later, and the same one only when asked', async () => {
     const { server } = await served(['--budget', '30']);
-    const { page, shown, press, sees } = await visit(server.link);
-    const putOff = [await shown()];
-    while (putOff.length < 3) putOff.push(await press('l'));
+    const first = await visit(server.link);
+    const putOff = [await first.shown()];
+    while (putOff.length < 3) putOff.push(await first.press('l'));
     expect(new Set(putOff).size).toBe(3);
 
     const last = (await served(['--budget', '1'])).server;
-    await page.goto(last.link);
+    const { page, shown, press, sees } = await first.newTab(last.link);
     const only = await shown();
     await page.keyboard.press('l');
     await sees('cannot go on without the 1 row that you put off');

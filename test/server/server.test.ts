@@ -80,7 +80,7 @@ it('leases rows, takes them back, and asks a share twice', async () => {
     return status;
   });
   expect(standing.stopped).toBe('certified');
-  expect(agreement).toEqual({ pairs: given.flat().length - answers, agreed: agreement.pairs, kappa: 1 });
+  expect(agreement).toMatchObject({ pairs: given.flat().length - answers, agreed: agreement.pairs, kappa: 1 });
   expect(agreement.pairs / answers).toBeGreaterThan(0.08);
   await server.stop();
   expect((await space.run('verify', 'm.json', '--project', 't.asktree')).stderr).toBe('');

@@ -2,40 +2,78 @@ import { html } from 'hono/html';
 import { amount, bound, chance, times } from '../../base/figures.js';
 import { count } from '../../base/text.js';
 import type { Certificate } from '../../contract/certificate.js';
-import { goalOf } from '../../contract/goal.js';
+import { type GoalOptions, goalOf } from '../../contract/goal.js';
 import type { LearnerOptions } from '../../contract/options.js';
 import type { Learned } from '../../contract/origin.js';
+import type { AnyModel } from '../../tree/model.js';
+import { HEADLINES } from '../../words/briefing.js';
 import { runsCaveat } from '../../words/caveats.js';
 import { describeClass } from '../../words/describe-class.js';
-import { between, claimsOf, coverageOf, findingsOf, STOP_REASONS, verdictOf } from '../../words/proof.js';
+import { describeComparison, describeDrift } from '../../words/drift.js';
+import { nextStepsOf } from '../../words/next-steps.js';
+import { coverageOf, findingsOf, nearnessOf, verdictOf } from '../../words/proof.js';
+import { qualityOf, type Wording } from '../../words/quality.js';
 import { coursePlot } from './course-plot.js';
+import { daysOf, labelling } from './labelling.js';
 import { facts, list, type Markup, type Sections, verdict } from './parts.js';
+import { rates } from './rates.js';
 import { commandOf } from './repeat.js';
 
-export function learnedSections(origin: Learned): Sections {
-  const { labels, rows, stopped, certificate, audit } = origin;
-  const options = { ...origin, audit: origin.audited };
-  const summary = `Learned from ${count(labels, 'answer')} about a table of ${count(rows, 'row')}. The run stopped because ${STOP_REASONS[stopped]}.`;
-  if (!certificate) {
-    const body = html`<p>Nothing is proven of this tree: neither its error rate, nor how near it is to the best.</p>`;
-    return { summary, verdict: verdict(false, 'No certificate', body), rest: repeating(origin) };
-  }
-  const isCertified = stopped === 'certified';
-  const opening = `With probability at least ${chance(certificate.delta)},`;
-  const heading = isCertified ? 'Certified' : `The target of ${goalOf(options).target} is not proven`;
-  const finding =
-    audit &&
-    verdict(
-      audit.verdict === 'certified',
-      verdictOf(audit),
-      html`<p>${opening} the audited rule</p>${list(findingsOf(audit))}`,
-    );
-  const claims = claimsOf({ ...certificate, recall: undefined });
-  return {
-    summary,
-    verdict: html`${finding}${verdict(isCertified, heading, html`<p>${opening} this tree</p>${list(claims)}`)}`,
-    rest: html`${rates(certificate)}${scope(origin, options, certificate)}${course(origin)}${repeating(origin)}`,
+export function learnedSections(model: AnyModel, origin: Learned): Sections {
+  const { labels, rows, certificate, project, check } = origin;
+  const options = { ...origin, audit: origin.audited, labelNames: model.labelNames };
+  const table = `${project?.tableName ?? 'a table'} (${count(rows, 'row')})`;
+  const days = daysOf(origin);
+  const head = {
+    title: project?.labelling?.question?.trim().split('\n')[0] || (check && 'A saved rule, checked'),
+    summary: `${check ? 'A saved rule, checked with' : 'A rule learned from'} ${count(labels, 'answer')} about ${table}${days ? `, given ${days}` : ''}.`,
   };
+  const about = labelling(model, origin, options);
+  if (!certificate) {
+    const body = html`<p>Nothing is proven of this rule: neither its error rate, nor how near it is to the best.</p>`;
+    return { ...head, verdict: verdict(false, 'No certificate', body), rest: html`${about}${repeating(origin)}` };
+  }
+  return {
+    ...head,
+    verdict: judgement(model, { ...origin, certificate }, options),
+    rest: html`${about}${scope(origin, options, certificate)}${course(origin)}${repeating(origin)}`,
+  };
+}
+
+function judgement(
+  model: AnyModel,
+  origin: Learned & { certificate: Certificate },
+  options: GoalOptions & Wording,
+): Markup {
+  const { certificate, stopped, audit, check, comparison, baseline } = origin;
+  const { grade, summary, claims } = qualityOf(origin, options, 'The rule');
+  const opening = `With probability at least ${chance(certificate.delta)},`;
+  const isFlawed = grade === 'poor' || grade === 'useless';
+  const proven = goalOf(options).verdictOn(certificate);
+  const own = audit && qualityOf({ ...audit, baseline }, options, 'The audited rule');
+  const changes = comparison && [
+    describeComparison(comparison),
+    ...comparison.drift.map((drift) => describeDrift(drift, model)),
+  ];
+  // How to go on is for whoever ran it, and not for a reviewer.
+  const warnings = nextStepsOf({ ...origin, openRows: 0, stopped: 'finished', asOf: undefined }, options);
+  return html`<h2>How good it is${grade === 'unknown' ? '' : `: ${HEADLINES[grade].toLowerCase()}`}</h2>
+    <p>${summary.join(' ')}</p>
+    ${rates(origin, options, model.labelNames)}
+    ${list([...(changes ?? []), ...warnings])}
+    ${
+      own &&
+      verdict(
+        audit.verdict === 'certified' && own.grade === 'useful',
+        verdictOf(audit),
+        html`<p>${own.summary.join(' ')} ${opening} the audited rule</p>${list(findingsOf(audit, [...own.claims, ...nearnessOf(audit.certificate)]))}`,
+      )
+    }
+    ${verdict(
+      stopped === 'certified' && grade === 'useful' && !comparison?.worse,
+      isFlawed && stopped === 'certified' ? `The rule is ${HEADLINES[grade].toLowerCase()}. ${proven}` : proven,
+      html`<p>${opening} ${audit ? 'the rule above' : 'the rule'}</p>${list([...claims, ...(check ? [] : nearnessOf(certificate))])}`,
+    )}`;
 }
 
 /** A model lists only the names of its class's columns, so they are described as if all had thresholds. */
@@ -46,24 +84,16 @@ export function classOf(options: LearnerOptions): string[] {
   );
 }
 
-function rates({ errorRate, precision, recall, costRate }: Certificate): Markup {
-  const range = (interval: readonly number[]): string => between(interval, 100, '%').replace(/^of /, '');
-  return html`<h2>How good the tree is</h2>
-    ${facts({
-      'Error rate': range(errorRate),
-      'Cost per row': costRate && between(costRate).replace(/^of /, ''),
-      Precision: precision === null ? 'none, as the tree calls no row 1' : precision && range(precision),
-      Recall: recall && range(recall),
-    })}
-    <p class="quiet">These intervals are for the whole table, and hold together with the certificate. Rates among the rows
-    that were asked about would mislead, as those were chosen for being hard.</p>`;
-}
-
-function scope({ skips, known, project }: Learned, options: LearnerOptions, certificate: Certificate): Markup {
+function scope(
+  { skips, known, project, check, futureError }: Learned,
+  options: LearnerOptions,
+  certificate: Certificate,
+): Markup {
+  const hasFutureBound = (futureError?.errorRate ?? 1) < 1;
   return html`<h2>What the certificate covers</h2>
     ${list([
-      ...classOf(options),
-      coverageOf(skips > 0, certificate),
+      ...classOf(options).slice(check ? 1 : 0),
+      coverageOf(skips > 0, certificate, hasFutureBound),
       'The probability is over the random choice of rows. Nothing is assumed about the data or the noise.',
       'It holds at whatever point the run stopped, and for whatever reason.',
       known.length > 0 &&
@@ -71,9 +101,9 @@ function scope({ skips, known, project }: Learned, options: LearnerOptions, cert
     ])}
     <h3>It does not cover</h3>
     ${list([
-      'Other rows, such as future ones.',
+      hasFutureBound ? 'Future rows that come about in another way than these.' : 'Other rows, such as future ones.',
       'Whether the answers were right. Mistakes are counted against the answers as given.',
-      'Deeper trees, other columns or other kinds of model, which may do better.',
+      !check && 'Deeper trees, other columns or other kinds of model, which may do better.',
       skips > 0 &&
         `Rows that cannot be labelled. ${count(skips, 'row was', 'rows were')} skipped, and such rows count ${certificate.skipsCountAsZero ? 'as 0' : 'against no tree'}.`,
       'Picking the best of several runs: each has its own chance of a false statement.',
@@ -83,15 +113,16 @@ function scope({ skips, known, project }: Learned, options: LearnerOptions, cert
     ])}`;
 }
 
-function course({ course: points, certificate }: Learned): Markup {
-  if (points.length < 2) return html``;
+function course({ course: points, certificate, check }: Learned): Markup {
+  if (points.length < 2 || check) return html``;
   const [scale, unit] = certificate?.costRate ? [1, 'cost per row'] : [100, 'percentage points'];
+  const measure = certificate?.leafPenalty ? 'score' : certificate?.costRate ? 'cost' : 'error rate';
   const lines = points.map(
     ({ labels, factor, excessRate }) =>
       html`<tr><td>${amount(labels)}</td><td>${bound(scale * excessRate, 'up')}</td><td>${factor === null ? 'none yet' : times(factor)}</td></tr>`,
   );
   return html`<h2>The course of the run</h2>
-    <p>How far above the best tree the tree of the moment was proven to be, at most.</p>
+    <p>How far the ${measure} of the tree of the moment was proven to be above the best tree's, at most.</p>
     <figure>${coursePlot(points, scale, unit)}</figure>
     <details><summary>As a table</summary><table><tr><th>Labels</th><th>Excess, ${unit}</th><th>Factor</th></tr>${lines}</table></details>`;
 }
@@ -104,7 +135,7 @@ function repeating(origin: Learned): Markup {
       Seed: seed,
       "Learner's version": engine,
       "Table's fingerprint": project?.table,
-      Columns: features?.join(', '),
+      Columns: features?.join(', ') || undefined,
       'Earlier budgets':
         earlierBudgets.length > 0 &&
         earlierBudgets.map((x) => (x < Number.MAX_SAFE_INTEGER ? amount(x) : 'none')).join('; '),
@@ -115,6 +146,9 @@ function repeating(origin: Learned): Markup {
         : 'With the same table and the same answers, this gives the same run:'
     }</p>
     <pre>${commandOf(origin)}</pre>
-    <p>The model file lists every answer. With the run's project, this checks the certificate and asks nothing:</p>
-    <pre>asktree verify MODEL TABLE --project DIR</pre>`;
+    ${
+      !origin.check &&
+      html`<p>The model file lists every answer. With the run's project, this checks the certificate and asks nothing:</p>
+      <pre>asktree verify MODEL TABLE --project DIR</pre>`
+    }`;
 }

@@ -4,7 +4,9 @@ import { html } from 'hono/html';
 export type Markup = ReturnType<typeof html>;
 
 export interface Sections {
+  title?: string;
   summary: string;
+  /** What follows the picture of the rule. */
   verdict: Markup;
   rest: Markup;
 }
@@ -16,9 +18,10 @@ export function list(items: readonly (string | false | undefined)[]): Markup {
 /** A row without a value is left out. */
 export function facts(rows: Record<string, string | number | false | undefined>): Markup {
   const given = Object.entries(rows).filter(([, value]) => value !== undefined && value !== false);
-  return html`<table>${given.map(([name, value]) => html`<tr><th scope="row">${name}</th><td>${value}</td></tr>`)}</table>`;
+  return html`<table class="facts">${given.map(([name, value]) => html`<tr><th scope="row">${name}</th><td>${value}</td></tr>`)}</table>`;
 }
 
-export function verdict(isProven: boolean, heading: string, body: Markup): Markup {
-  return html`<section class="verdict${isProven ? ' proven' : ''}"><h3>${heading}</h3>${body}</section>`;
+/** Only good news is green. */
+export function verdict(isGood: boolean, heading: string, body: Markup): Markup {
+  return html`<section class="verdict${isGood ? ' proven' : ''}"><h3>${heading}</h3>${body}</section>`;
 }

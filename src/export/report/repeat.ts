@@ -1,23 +1,24 @@
 import { flagsFor, shellWord } from '../../base/flags.js';
 import { unusualOf } from '../../base/options.js';
-import { LEARNER_OPTIONS } from '../../contract/options.js';
+import { CHECK_OPTIONS, LEARNER_OPTIONS } from '../../contract/options.js';
 import type { Learned } from '../../contract/origin.js';
 import { TABLE_OPTIONS } from '../../table/table.js';
 
 /** The command that gives this run again, from the same table and the same answers. */
 export function commandOf(origin: Learned): string {
-  const { project, audited, certificate, seed, depth, epsilon } = origin;
+  const { project, audited, check, certificate, seed, depth, epsilon } = origin;
   const given = (flag: string, value?: string): string[] => (value === undefined ? [] : [flag, shellWord(value)]);
   const settings = { seed, depth, epsilon, ...unusualOf(LEARNER_OPTIONS, { ...origin, learner: origin.engine }) };
+  const options = check ? CHECK_OPTIONS : LEARNER_OPTIONS;
   return [
-    `asktree ${audited ? 'audit' : 'learn'} TABLE`,
+    `asktree ${check ? 'check MODEL' : audited ? 'audit' : 'learn'} TABLE`,
     ...(project?.labelColumn === undefined
       ? ['--oracle ORACLE']
       : [...given('--label-column', project.labelColumn), ...given('--positive', project.positive)]),
     ...(audited && 'column' in audited
       ? [...given('--rule-column', audited.column), ...given('--rule-positive', audited.positive)]
       : given('--rule', audited && 'RULE.json')),
-    ...flagsFor(LEARNER_OPTIONS, { ...settings, delta: certificate?.delta ?? origin.delta }),
+    ...flagsFor(options, { ...settings, delta: certificate?.delta ?? origin.delta }),
     ...flagsFor(TABLE_OPTIONS, project?.reading ?? {}),
   ].join(' ');
 }

@@ -1,26 +1,27 @@
 import { html, raw } from 'hono/html';
 import { amount, chance } from '../../base/figures.js';
 import { count } from '../../base/text.js';
-import { type Fitted, originOf, type Probed } from '../../contract/origin.js';
+import { type Fitted, originOf, type Probed, withoutExamples } from '../../contract/origin.js';
 import { type AnyModel, parseAnyModel } from '../../tree/model.js';
 import { probeClaimOf } from '../../words/proof.js';
-import { toRules } from '../rules.js';
 import { toSvg } from '../svg.js';
 import { classOf, learnedSections } from './learned.js';
+import { leavesOf } from './leaves.js';
 import { facts, list, type Sections, verdict } from './parts.js';
 import { STYLE } from './style.js';
 
-/** One HTML page for a reviewer. It has no script, and loads nothing. */
-export function reportOf(given: AnyModel): string {
-  const model = parseAnyModel(given);
+/** One HTML page for a reviewer. It has no script, and loads nothing. `examples: false` keeps the table's rows out. */
+export function reportOf(given: AnyModel, { examples = true }: { examples?: boolean } = {}): string {
+  const whole = parseAnyModel(given);
+  const model = examples ? whole : withoutExamples(whole);
   const origin = originOf(model);
   const sections =
     origin.command === 'learn'
-      ? learnedSections(origin)
+      ? learnedSections(model, origin)
       : origin.command === 'fit'
         ? fittedSections(origin)
         : probedSections(origin);
-  const title = 'tree' in model ? 'A decision tree, and what is proven of it' : 'A rule, and what is proven of it';
+  const { title = `A ${'tree' in model ? 'decision tree' : 'rule'}, and what is proven of it` } = sections;
   return String(html`<!doctype html>
 <html lang="en">
 <head>
@@ -31,12 +32,12 @@ export function reportOf(given: AnyModel): string {
 <style>${raw(STYLE)}</style>
 </head>
 <body><main>
-<h1>${title}</h1>
+<h1 dir="auto">${title}</h1>
 <p class="quiet">${sections.summary}</p>
-${sections.verdict}
 <h2>The rule</h2>
 <figure>${raw(toSvg(model, 'leafRows' in origin ? origin.leafRows : undefined))}</figure>
-<pre>${toRules(model)}</pre>
+${sections.verdict}
+${leavesOf(model, origin)}
 ${sections.rest}
 </main></body>
 </html>

@@ -13,10 +13,36 @@ figure svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: 6px 16px 6px 0; border-bottom: 1px solid #e8ebef; }
 th { font-weight: 500; overflow-wrap: normal; }
+.facts th { white-space: nowrap; width: 1%; }
+.facts td { white-space: pre-line; }
 pre { white-space: pre-wrap; background: #f4f5f7; border-radius: 6px; padding: 12px; font-size: 13.5px; }
+.scroll { overflow-x: auto; }
+.rates td:nth-child(3) { font-weight: 600; }
+.rates small { display: block; color: #555f70; font-weight: 400; }
+.leaf h3 { font: 600 14px/1.5 ui-monospace, monospace; }
+.leaf p { margin: 0; }
+.leaf table { font-size: 13.5px; overflow-wrap: break-word; }
+.leaf th, .leaf td { padding-block: 3px; }
 summary { cursor: pointer; }
 .plot text { font-size: 12px; }
 .plot .grid { stroke: #e8ebef; }
 .plot .line { fill: none; stroke: #1f7a55; stroke-width: 2; }
-@media print { h2, h3 { break-after: avoid; } figure, table { break-inside: avoid; } }
+@media (max-width: 480px) { .rates { font-size: 13.5px; } th, td { padding-right: 8px; } }
+@page { margin: 16mm; }
+@media print {
+  body { font-size: 10pt; line-height: 1.4; print-color-adjust: exact; }
+  main { max-width: none; padding: 0; }
+  h1 { font-size: 18pt; }
+  h2 { font-size: 13pt; margin-top: 14pt; padding-top: 8pt; }
+  h3 { font-size: 10.5pt; margin-top: 10pt; }
+  h2, h3, h2 + p { break-after: avoid; }
+  figure, table, pre, li, .verdict, .leaf { break-inside: avoid; }
+  figure, .scroll { overflow: visible; }
+  figure svg { max-height: 120mm; zoom: 0.75; }
+  figure .plot { max-height: 70mm; }
+  .verdict { margin-top: 8pt; padding-bottom: 4pt; }
+  .leaf h3, .leaf table, pre { font-size: 8.5pt; }
+  .leaf table, .leaf th { overflow-wrap: anywhere; }
+  details { display: none; }
+}
 `;

@@ -1,8 +1,10 @@
+import { type ScaleLinear, scaleLinear } from 'd3-scale';
 import type { ComponentChildren } from 'preact';
 
 const SIZE = { width: 300, height: 190 };
 /** Where marks may go. */
 export const PLOT = { left: 50, right: SIZE.width - 10, top: 8, bottom: SIZE.height - 22 };
+const LEAST_ANSWERS_SHOWN = 50;
 const LONGEST_TICK = 7;
 /** The room that a label needs: for each character, from above, and between two labels. */
 const TEXT = { character: 7.5, line: 14, gap: 6 };
@@ -36,6 +38,10 @@ export function Chart({ description, xTicks, yTicks, children }: Props) {
       {children}
     </svg>
   );
+}
+
+export function answersScale(answers: number): ScaleLinear<number, number> {
+  return scaleLinear([0, Math.max(LEAST_ANSWERS_SHOWN, answers * 1.08)], [PLOT.left, PLOT.right]);
 }
 
 function cut(text: string): string {

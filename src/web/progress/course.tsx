@@ -1,16 +1,21 @@
-import { scaleLinear, scaleLog } from 'd3-scale';
+import { scaleLog } from 'd3-scale';
 import { count } from '../../base/text.js';
 import type { Progress, Standing, Task } from '../../server/protocol.js';
 import { compact } from '../words.js';
-import { Chart, PLOT } from './chart.js';
+import { answersScale, Chart, PLOT } from './chart.js';
 
-const LEAST_LABELS_SHOWN = 50;
 const LARGEST_TELLING_FACTOR = 11;
 
 interface Props {
   task: Task;
   standing: Standing;
   course: Progress['course'];
+}
+
+/** Until the bound against the best tree says something, the range of the error says more, if checks give one. */
+export function isNearnessTelling({ isCheck, target }: Task, { certificate, estimate }: Standing): boolean {
+  const isNear = (certificate?.factor ?? Infinity) < LARGEST_TELLING_FACTOR;
+  return !isCheck && (isNear || target.tolerance > 0 || !estimate);
 }
 
 /** The proven bound against the labels, on a log scale: as a factor once that says something, else as an excess rate. */
@@ -25,20 +30,21 @@ export function Course({ task, standing: { labels, certificate }, course }: Prop
     return !isFactor || gap < LARGEST_TELLING_FACTOR ? [{ labels, gap }] : [];
   });
   const sizes = [goal, 1, ...gaps.map(({ gap }) => gap)].filter((size) => size > 0);
-  const x = scaleLinear([0, Math.max(LEAST_LABELS_SHOWN, labels * 1.08)], [PLOT.left, PLOT.right]);
+  const x = answersScale(labels);
   const y = scaleLog([Math.min(0.1, ...sizes) / 1.6, Math.max(...sizes)], [PLOT.bottom, PLOT.top]).clamp(true);
   const name = (gap: number): string => (isFactor ? `${compact(1 + gap)}×` : compact(hasCosts ? gap : 100 * gap));
   const steps = gaps.map(({ labels, gap }, i) => (i ? `H${x(labels)}V${y(gap)}` : `M${x(labels)} ${y(gap)}`)).join('');
   const last = gaps.at(-1);
-  const measure = isFactor
-    ? 'Mistakes ÷ the best tree’s'
-    : `${hasCosts ? 'Cost per row' : 'Points of error'} above the best tree`;
+  const measure = certificate?.leafPenalty ? 'Score' : hasCosts ? 'Cost per row' : isFactor ? 'Mistakes' : 'Error rate';
+  const comparison = isFactor ? '÷ the best tree’s' : `above the best tree’s${hasCosts ? '' : ', in points'}`;
   return (
     <section class="card half" aria-labelledby="course">
-      <h2 id="course">What is proven</h2>
-      <p class="hint">{measure}, at most</p>
+      <h2 id="course">How near the best tree</h2>
+      <p class="hint">
+        {measure} {comparison}, at most
+      </p>
       <Chart
-        description={`A plot of the proven bound over ${count(labels, 'label')}. Its latest value is under “Can I stop?”.`}
+        description={`A plot of the proven bound over ${count(labels, 'answer')}. Its latest value is under “All that is proven”.`}
         xTicks={x.ticks(4).map((tick) => ({ at: x(tick), text: compact(tick) }))}
         yTicks={logTicks(y.domain()).map((tick) => ({ at: y(tick), text: name(tick) }))}
       >
@@ -58,7 +64,7 @@ export function Course({ task, standing: { labels, certificate }, course }: Prop
         )}
         {last && <circle class="now" cx={x(last.labels)} cy={y(last.gap)} r="3.5" />}
       </Chart>
-      <p class="hint axis-name">labels</p>
+      <p class="hint axis-name">answers</p>
     </section>
   );
 }

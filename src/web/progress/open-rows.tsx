@@ -13,17 +13,18 @@ const SIDES = ['x', 'y'] as const;
 type Sides<T> = Record<(typeof SIDES)[number], T>;
 const BOX: Sides<[number, number]> = { x: [PLOT.left, PLOT.right], y: [PLOT.bottom, PLOT.top] };
 
-export function OpenRows({ task, standing: { tree, openRows, labels } }: { task: Task; standing: Standing }) {
+export function OpenRows({ task, standing: { tree, openRows, asOf } }: { task: Task; standing: Standing }) {
   const [chosen, setChosen] = useState<Partial<Sides<string>>>({});
   const [usesPointer, setUsesPointer] = useState(false);
-  // Each label closes its own row. The picture changes only when more rows than that close.
-  const causes = [chosen, openRows + labels];
+  // The exact count falls with each of the learner's rows, so it would tell a labeller which were checks.
+  const share = Math.round((100 * openRows) / task.rows);
+  const causes = [chosen, share, asOf];
   const { value: scatter } = useFetched(() => get<Scatter>('scatter', chosen), causes, { rest: 1000 });
   return (
     <section class="card half" aria-labelledby="open-rows">
       <h2 id="open-rows">Rows still open</h2>
       <p class="hint">
-        <span class="dot" /> {whole(openRows)} of {whole(task.rows)} may still matter
+        <span class="dot" /> {share === 0 && openRows > 0 ? 'Under 1' : share}% of the rows may still matter
       </p>
       {scatter?.x && (
         <>

@@ -1,6 +1,7 @@
 import { useRef } from 'preact/hooks';
 import type { Progress, Task } from '../../server/protocol.js';
-import { Course } from './course.js';
+import { Course, isNearnessTelling } from './course.js';
+import { ErrorCourse } from './error-course.js';
 import { OpenRows } from './open-rows.js';
 import { Team } from './team.js';
 import { TreeView } from './tree.js';
@@ -24,8 +25,12 @@ export function Panel({ task, progress, secondsPerRow }: Props) {
       {standing && (
         <>
           <TreeView task={task} standing={standing} />
-          <Course task={task} standing={standing} course={course} />
-          <OpenRows task={task} standing={standing} />
+          {isNearnessTelling(task, standing) ? (
+            <Course task={task} standing={standing} course={course} />
+          ) : (
+            <ErrorCourse standing={standing} course={course} />
+          )}
+          {!task.isCheck && <OpenRows task={task} standing={standing} />}
         </>
       )}
       <Team progress={progress} />

@@ -1,4 +1,5 @@
 import { Fragment } from 'preact';
+import { count } from '../../base/text.js';
 import type { Standing, Task } from '../../server/protocol.js';
 import type { Tree, TreeSplit } from '../../tree/tree.js';
 import { tone, withoutDust } from '../words.js';
@@ -7,28 +8,37 @@ import { tone, withoutDust } from '../words.js';
 const MOST_ABREAST = 4;
 const VERBS = { '<=': '≤', '=': 'is', in: 'is one of', contains: 'contains' };
 
-export function TreeView({ task, standing: { tree, stopped, labels } }: { task: Task; standing: Standing }) {
+export function TreeView({ task, standing }: { task: Task; standing: Standing }) {
+  const { tree, stopped, labels, leafRows } = standing;
+  const isFinal = stopped !== null || task.isCheck;
   return (
     <section class="card" aria-labelledby="tree">
-      <h2 id="tree">{stopped ? 'The tree' : 'The tree so far'}</h2>
-      {'prediction' in tree && !stopped ? (
-        <p class="empty">{labels === 0 ? 'It grows from your answers.' : 'No split yet. It needs more answers.'}</p>
+      <h2 id="tree">{isFinal ? 'The rule' : 'The rule so far'}</h2>
+      {'prediction' in tree && !isFinal ? (
+        <p class="empty">
+          {labels === 0
+            ? 'It grows from your answers.'
+            : `No split yet: it always answers “${task.labelNames[tree.prediction]}”.`}
+        </p>
       ) : (
         <div class={leavesOf(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
-          <Node tree={tree} task={task} />
+          <Node tree={tree} task={task} leafRows={leafRows} />
         </div>
       )}
     </section>
   );
 }
 
-function Node({ tree, task }: { tree: Tree; task: Task }) {
+function Node({ tree, task, leafRows }: { tree: Tree; task: Task; leafRows: number[] | undefined }) {
   if ('prediction' in tree) {
     return (
-      <span class={`node leaf ${tone(tree.prediction)}`}>
-        <span class="unseen">then </span>
-        <bdi>{task.labelNames[tree.prediction]}</bdi>
-      </span>
+      <>
+        <span class={`node leaf ${tone(tree.prediction)}`}>
+          <span class="unseen">then </span>
+          <bdi>{task.labelNames[tree.prediction]}</bdi>
+        </span>
+        {leafRows && <small> {count(leafRows[0], 'row')}</small>}
+      </>
     );
   }
   return (
@@ -40,7 +50,7 @@ function Node({ tree, task }: { tree: Tree; task: Task }) {
         {(['yes', 'no'] as const).map((side) => (
           <li key={side} style={{ flexGrow: leavesOf(tree[side]) }}>
             <span class="edge">if {side === 'yes' ? 'so' : 'not'} </span>
-            <Node tree={tree[side]} task={task} />
+            <Node tree={tree[side]} task={task} leafRows={leafRows?.slice(side === 'yes' ? 0 : leavesOf(tree.yes))} />
           </li>
         ))}
       </ul>

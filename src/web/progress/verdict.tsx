@@ -1,6 +1,8 @@
 import { count } from '../../base/text.js';
 import type { Progress, Standing, Task } from '../../server/protocol.js';
+import { WithFlags } from '../parts/with-flags.js';
 import { roughly, whole } from '../words.js';
+import { ErrorBars } from './error-bars.js';
 
 interface Props {
   task: Task;
@@ -8,19 +10,29 @@ interface Props {
   secondsPerRow: number | undefined;
 }
 
-export function Verdict({ task, progress: { standing, answers }, secondsPerRow }: Props) {
-  const isCertified = standing?.stopped === 'certified';
-  const verdict = !standing ? 'Checking' : isCertified ? 'Yes, certified' : standing.stopped ? 'Not proven' : 'Not yet';
+export function Verdict({ task, progress: { standing, answers, unused }, secondsPerRow }: Props) {
   return (
     <section class="card verdict" aria-labelledby="verdict">
       <div class="section-head">
-        <h2 id="verdict">Can I stop?</h2>
-        <strong class={isCertified ? 'badge certified' : 'badge'}>{verdict}</strong>
+        <h2 id="verdict">How good is the rule?</h2>
+        {standing && (
+          <strong class={`badge ${standing.briefing.isGood ? 'good' : standing.briefing.grade}`}>
+            {standing.briefing.headline}
+          </strong>
+        )}
       </div>
       {standing ? (
         <>
-          <Claims standing={standing} />
-          {!isCertified && <Forecast task={task} standing={standing} secondsPerRow={secondsPerRow} />}
+          {standing.briefing.howGood.length > 0 && <p>{standing.briefing.howGood.join(' ')}</p>}
+          {standing.findings.map((finding) => (
+            <p key={finding} class="finding">
+              {finding}
+            </p>
+          ))}
+          <Sureness task={task} standing={standing} />
+          {!standing.stopped && <GoingOn standing={standing} secondsPerRow={secondsPerRow} />}
+          <Count task={task} labels={standing.labels} answers={answers} />
+          {unused.length > 0 && <p class="hint">{unused.join(' ')}</p>}
         </>
       ) : (
         <p>Going through {count(answers, 'saved answer')}. You can label meanwhile.</p>
@@ -29,57 +41,78 @@ export function Verdict({ task, progress: { standing, answers }, secondsPerRow }
   );
 }
 
-function Claims({ standing: { proof, stopped } }: { standing: Standing }) {
-  const { claims, chance, scope, target } = proof;
+function Sureness({ task, standing }: { task: Task; standing: Standing }) {
+  const { briefing, proof, renewedAt } = standing;
   return (
     <>
-      {claims.length === 0 ? (
-        <p>Nothing is proven so far.</p>
-      ) : (
-        <>
-          <p>
-            {stopped ? 'With' : 'If you stop now, then with'} probability at least {chance} the tree
-          </p>
-          <ul class="claims">
-            {claims.map((claim) => (
-              <li key={claim}>{claim}</li>
-            ))}
-          </ul>
-        </>
-      )}
+      <h3>How sure is that?</h3>
+      <p>
+        {briefing.howSure}{' '}
+        {renewedAt !== undefined && (
+          <span class="hint">The rule and these figures are next renewed at {count(renewedAt, 'answer')}.</span>
+        )}
+      </p>
+      <ErrorBars task={task} standing={standing} />
       <details class="hint">
-        <summary>The target is {target}.</summary>
-        <p>{scope.join(' ')}</p>
+        <summary>All that is proven</summary>
+        {proof.claims.length > 0 && (
+          <>
+            <p>With probability at least {proof.chance}, the rule</p>
+            <ul class="claims">
+              {proof.claims.map((claim) => (
+                <li key={claim}>{claim}</li>
+              ))}
+            </ul>
+          </>
+        )}
+        <p>
+          The target is {proof.target}. {proof.scope.join(' ')}
+        </p>
       </details>
     </>
   );
 }
 
-function Forecast({ task, standing, secondsPerRow }: Omit<Props, 'progress'> & { standing: Standing }) {
-  const { labels, forecast } = standing;
-  const { budget } = task.target;
-  const [low, high] = forecast ?? [0, 0];
-  const width = (amount: number) => ({ width: `${(100 * amount) / (labels + high)}%` });
+function GoingOn({ standing, secondsPerRow }: { standing: Standing; secondsPerRow: number | undefined }) {
+  const { briefing, forecast } = standing;
+  const [answer, guess] = briefing.worthGoingOn;
+  if (!answer) return null;
   return (
-    <div class="forecast">
-      <div class="meter" aria-hidden="true">
-        {forecast && [labels, low, high - low].map((amount, part) => <span key={part} style={width(amount)} />)}
-      </div>
+    <>
+      <h3>Is it worth going on?</h3>
       <p>
-        <b>
-          {count(labels, 'label')}
-          {budget !== null && ` of a budget of ${whole(budget)}`}
-        </b>
-        <span class="hint">
-          {forecast ? `A guess: ${roughly(low, high)} more` : 'Too early for a forecast'}
-          {forecast && secondsPerRow && `, or ${duration(low * secondsPerRow, high * secondsPerRow)} at your pace`}
-        </span>
+        <WithFlags text={[answer, ...briefing.steps].join(' ')} />
       </p>
+      {guess && (
+        <p class="hint">
+          {guess}
+          {forecast && secondsPerRow && ` At your pace, that proof is ${duration(forecast, secondsPerRow)} away.`}
+        </p>
+      )}
+    </>
+  );
+}
+
+function Count({ task, labels, answers }: { task: Task; labels: number; answers: number }) {
+  const { budget } = task.target;
+  return (
+    <div class="count">
+      <b>
+        {count(labels, 'answer')}
+        {labels < answers && ' in use'}
+        {budget !== null && ` of a budget of ${whole(budget)}`}
+      </b>
+      {budget !== null && (
+        <div class="meter" aria-hidden="true">
+          <span style={{ width: `${(100 * labels) / budget}%` }} />
+        </div>
+      )}
     </div>
   );
 }
 
-function duration(low: number, high: number): string {
+function duration(rows: readonly number[], secondsPerRow: number): string {
+  const [low, high] = rows.map((amount) => amount * secondsPerRow);
   const [unit, seconds] = low < 3600 && high < 5 * 3600 ? ['min', 60] : ['h', 3600];
   return `${roughly(low / seconds, high / seconds)} ${unit}`;
 }

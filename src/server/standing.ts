@@ -1,0 +1,62 @@
+import { chance } from '../base/figures.js';
+import { looksOf } from '../checks/set-up.js';
+import { goalOf } from '../contract/goal.js';
+import type { Project } from '../project/project.js';
+import type { Standing as RunStanding } from '../project/standing.js';
+import { wordsOf } from '../project/state.js';
+import type { ColumnReport } from '../table/features.js';
+import { briefingOf } from '../words/briefing.js';
+import { runsCaveat } from '../words/caveats.js';
+import { describeClass } from '../words/describe-class.js';
+import { describeComparison, describeDrift } from '../words/drift.js';
+import { coverageOf, nearnessOf, verdictOf } from '../words/proof.js';
+import { qualityOf } from '../words/quality.js';
+import type { Standing } from './protocol.js';
+
+const FIRST_LEARNER_CAVEAT =
+  'This run uses the first learner, which estimates nothing, and may find a better rule once it is stopped. ' +
+  '--learner 2 starts a new run that keeps every answer.';
+
+/** A run's standing as the page shows it. It says nothing of checks, as a labeller must treat all rows alike. */
+export function standingFor(project: Project, standing: RunStanding, columns: readonly ColumnReport[]): Standing {
+  const { settings, run, state, wording } = project;
+  const { tree, certificate, estimate, baseline, leafRows, asOf, labels, rows, openRows, settled } = standing;
+  const { audit, comparison, futureError, skips = 0, forecast = null } = standing;
+  const { check } = settings;
+  const options = { ...settings, labelNames: wording.labelNames };
+  const goal = goalOf(settings);
+  const end = goal.isProvenBy(certificate)
+    ? 'certified'
+    : labels >= (settings.budget ?? Infinity)
+      ? 'budget'
+      : 'finished';
+  const isTelling = certificate && certificate.errorRate[1] - certificate.errorRate[0] < 1;
+  return {
+    ...{ tree, certificate, estimate, baseline, leafRows, labels, openRows, forecast, asOf },
+    renewedAt: asOf === undefined || settled ? undefined : Math.min(rows, looksOf(settings, rows).nextAfter(asOf)),
+    stopped: settled ? end : null,
+    briefing: briefingOf(
+      { ...standing, skips, seed: run.seed, stopped: settled ? end : 'interrupted' },
+      { ...options, labelNames: wordsOf(wording).labelNames },
+    ),
+    findings: [
+      ...(audit ? [verdictOf(audit)] : []),
+      ...(check && comparison
+        ? [describeComparison(comparison), ...comparison.drift.map((drift) => describeDrift(drift, check.model))]
+        : []),
+      ...(run.engine === 1 && !settled ? [FIRST_LEARNER_CAVEAT] : []),
+    ],
+    proof: {
+      target: goal.target,
+      chance: chance(settings.delta),
+      claims: isTelling
+        ? [...qualityOf({ ...standing, certificate }, options).claims, ...(check ? [] : nearnessOf(certificate))]
+        : [],
+      scope: [
+        ...(check ? describeClass(settings, []).slice(1) : describeClass(settings, columns)),
+        coverageOf(skips > 0, certificate ?? {}, (futureError?.errorRate ?? 1) < 1),
+        ...runsCaveat({ run: run.number, runs: state.runs.length }),
+      ],
+    },
+  };
+}

@@ -1,0 +1,4 @@
+/** A sentence in which the command line's flags stand out, and do not break at their hyphens. */
+export function WithFlags({ text }: { text: string }) {
+  return <>{text.split(/(--[a-z-]+)/).map((part, i) => (i % 2 ? <code key={part}>{part}</code> : part))}</>;
+}

@@ -1,0 +1,31 @@
+import { scaleLinear } from 'd3-scale';
+import type { Standing, Task } from '../../server/protocol.js';
+import { compact } from '../words.js';
+
+/** The rule's error beside that of a fixed answer, on one scale. The words above it give the same figures. */
+export function ErrorBars({ task, standing: { certificate, estimate, baseline } }: { task: Task; standing: Standing }) {
+  if (!certificate || !baseline || typeof estimate?.errorRate !== 'number') return null;
+  const bars = [
+    { name: 'The rule', range: certificate.errorRate, guess: estimate.errorRate },
+    { name: `Always “${task.labelNames[0]}”`, range: baseline.errorRate, guess: baseline.estimate },
+  ];
+  const x = scaleLinear([0, Math.max(...bars.map(({ range }) => range[1])) || 1], [0, 100]).nice(5);
+  return (
+    <div class="error-bars" aria-hidden="true">
+      {bars.map(({ name, range: [low, high], guess }) => (
+        <div key={name}>
+          <bdi>{name}</bdi>
+          <span class="track">
+            <span class="range" style={{ left: `${x(low)}%`, width: `${x(high) - x(low)}%` }} />
+            {guess !== null && <span class="guess" style={{ left: `${x(guess)}%` }} />}
+          </span>
+        </div>
+      ))}
+      <p>
+        <span>0% wrong</span>
+        <span>{compact(100 * x.domain()[1])}% wrong</span>
+      </p>
+      <p>The dot is the best guess, and the truth lies in the band.</p>
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import { expect, it } from 'vitest';
+import { serving, toCsv, workspace } from '../support/cli.js';
+import { answerMany, inEachBrowser, ROWS, served, truth } from '../support/page.js';
+import { range } from '../support/random.js';
+
+const MANY = range(3000).map((x) => ({ x, y: (x * 37) % 100, secret: `s${x}` }));
+const noisy = ({ x }) => Number(x > 1800 !== (x % 23 === 0));
+/** No threshold tells these apart. */
+const scattered = ({ x }) => Number(x) % 2;
+
+inEachBrowser((visit) => {
+  it('shows the rule and the statements that it downloads, and a download changes nothing', async () => {
+    const { server } = await served(['--budget', '600'], MANY);
+    await answerMany(server, 'Ada', 160, noisy);
+    const { page, sees } = await visit(server.link);
+    await sees('160 answers of a budget of 600');
+    await sees('next renewed at 200 answers');
+    const panel = () => page.locator('aside :is(.verdict, .tree)').allTextContents();
+    const before = await panel();
+    expect(before[0]).toMatch(
+      /How good.*wrong on about.*Always answer small.*How sure.*95% confidence.*worth going on/,
+    );
+    expect(await page.locator('body').textContent()).not.toMatch(/check/i);
+
+    const { tree, origin } = await server.call('downloads/model.json');
+    const report = await (await server.send('downloads/report.html')).text();
+    expect(before[1]).toContain(`x ≤\u00a0${tree.value}if so`);
+    expect(before[1]).toContain(`${origin.leafRows[0].toLocaleString('en-US')} rows`);
+    const claims = await page.locator('.claims li').allTextContents();
+    expect(claims.length).toBeGreaterThan(3);
+    await page.reload();
+    await sees('160 answers');
+    expect(await panel()).toEqual(before);
+    await page.goto('about:blank');
+    await page.setContent(report);
+    expect(await page.locator('.verdict li').allTextContents()).toEqual(claims);
+  });
+
+  it('gives no green to a rule that is certified and poor, and says what to do', async () => {
+    const { server } = await served(['--epsilon', '1']);
+    await answerMany(server, 'Ada', Infinity, scattered);
+    const { page, violations, sees } = await visit(server.link);
+    await sees('Done, but the rule is hardly better than a fixed answer.');
+    expect((await server.call('status')).standing.stopped).toBe('certified');
+    expect(await page.locator('.certified, .badge.good').count()).toBe(0);
+    expect(await page.locator('body').textContent()).not.toContain('Certified');
+    await sees(/more labels will not mend that/);
+    expect(await violations()).toEqual([]);
+  });
+
+  it('says what to do once the budget is spent, and names the score under a leaf penalty', async () => {
+    const { server } = await served(['--budget', '30', '--leaf-penalty', '0.01', '--tolerance', '0.001'], MANY);
+    await answerMany(server, 'Ada', Infinity, noisy);
+    const { page, sees } = await visit(server.link);
+    await sees('The budget is spent.');
+    expect(await page.locator('.next').textContent()).toMatch(/worth it\? Yes.*larger --budget/);
+    await sees(/^Score above the best tree’s/);
+  });
+
+  it('explains an undo that takes a certified run back, and how to return', async () => {
+    const { server } = await served();
+    await answerMany(server, 'Ada', 15);
+    await answerMany(server, 'Bo');
+    const { page, shown, sees } = await visit(server.link);
+    await page.locator('.finish.certified').waitFor();
+    const { labels } = (await server.call('status')).standing;
+    await page.keyboard.press('u');
+    await sees(new RegExp(`Ada took back.*it had ${labels}, and had ended.*answer that one row as before`));
+    await sees(/\d+ answers in use/);
+    await page.keyboard.press(truth(await shown()) ? 'y' : 'n');
+    await page.locator('.finish.certified').waitFor();
+    expect(await page.locator('.count').textContent()).toBe(`${labels} answers`);
+  });
+
+  it('checks a saved rule: it shows drift, and compares with no other tree', async () => {
+    const space = workspace({
+      'old.csv': toCsv(ROWS.map(({ x }) => ({ x, label: truth(x) }))),
+      'new.csv': toCsv(range(2000).map((i) => ({ x: 150 + (i % 400) }))),
+    });
+    await space.run('fit', 'old.csv', '--label-column', 'label', '--out', 'm.json');
+    const server = await serving(space, 'check m.json new.csv --web --budget 100 --seed 1 --by Ada'.split(' '));
+    const drifted = ({ x }) => Number(x >= 400);
+    await answerMany(server, 'Ada', 60, drifted);
+    const { page, sees, violations } = await visit(server.link);
+    await sees('Column "x" has drifted');
+    await sees('provably worse than when it was saved');
+    await answerMany(server, 'Ada', Infinity, drifted);
+    await sees(/Learn a new one/);
+    await page.locator('.finish').waitFor();
+    expect(await page.locator('body').textContent()).not.toMatch(/best tree|Certified|still open|model\.json/);
+    expect(await violations()).toEqual([]);
+    const report = await (await server.send('downloads/report.html')).text();
+    expect(report).toMatch(/has drifted[\s\S]*asktree check MODEL TABLE/);
+    expect(report).not.toContain('best tree');
+    expect((await space.run('status', 'new.asktree')).stdout).not.toContain('best tree');
+  });
+});
