@@ -91,7 +91,8 @@ function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
     agreement: agreementOf(entries),
     run: run.number,
     runs: state.runs.length,
-    labels: snapshot ? labelsInUse(snapshot, state) : run.answers - run.undone,
+    // The first release also counted the answers that a correction has left unused.
+    labels: snapshot && run.engine > 1 ? labelsInUse(snapshot, state) : run.answers - run.undone,
     seed: run.seed,
     budget: budgetOf(run),
     engine: run.engine,
@@ -107,8 +108,8 @@ function describeStatus(
   state: ProjectState,
   snapshot: Snapshot | undefined,
 ): string {
-  const { table, rows, answers, skips, corrections, labellers, agreement, labels, seed, budget, settings, run, runs } =
-    summary;
+  const { table, rows, answers, skips, corrections, labellers, agreement, seed, budget, settings, run, runs } = summary;
+  const labels = snapshot ? labelsInUse(snapshot, state) : summary.labels;
   const people = Object.entries(labellers).map(([name, given]) => `${printable(name)} ${amount(given)}`);
   const head = [
     `Table: ${printable(table ?? 'not a file')}, ${count(rows, 'row')}.`,
