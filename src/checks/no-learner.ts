@@ -1,21 +1,10 @@
+import { emptyCertificate } from '../contract/certificate.js';
 import type { Method, Standing } from '../contract/method.js';
-import { hasCosts, type RunSettings } from '../contract/options.js';
+import type { RunSettings } from '../contract/options.js';
 
 /** Stands in for the learner when a saved rule is measured. It asks nothing, and states only what is true of any rule. */
 export function noLearner<H>(rule: H, rows: number, settings: RunSettings, notes: readonly string[]): Method<H> {
-  const most = Math.max(settings.falsePositiveCost, settings.falseNegativeCost);
-  const standing: Standing<H> = {
-    rule,
-    isCertified: false,
-    openRows: rows,
-    certificate: {
-      delta: settings.delta,
-      factor: null,
-      excessRate: most,
-      errorRate: [0, 1],
-      ...(hasCosts(settings) && { costRate: [0, most] }),
-    },
-  };
+  const standing: Standing<H> = { rule, isCertified: false, openRows: rows, certificate: emptyCertificate(settings) };
   const nothing = (): never => {
     throw new Error('There is no learner.');
   };

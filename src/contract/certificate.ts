@@ -56,3 +56,10 @@ export function certificateOf(
     ...(costs.some((cost) => cost !== 1) && { costRate: [low, high] }),
   };
 }
+
+/** What is true of any rule. */
+export function emptyCertificate({ delta, falsePositiveCost, falseNegativeCost }: RunSettings): Certificate {
+  const most = Math.max(falsePositiveCost, falseNegativeCost);
+  const hasCosts = falsePositiveCost !== 1 || falseNegativeCost !== 1;
+  return { delta, factor: null, excessRate: most, errorRate: [0, 1], ...(hasCosts && { costRate: [0, most] }) };
+}

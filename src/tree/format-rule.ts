@@ -1,5 +1,5 @@
 import { printable, quote } from '../base/text.js';
-import { formatTree } from './format.js';
+import { linesOf, textOf } from './format.js';
 import type { Condition } from './graph.js';
 import type { GraphColumn, GraphModel } from './model.js';
 
@@ -7,7 +7,7 @@ type Value = NonNullable<GraphColumn['values']>[number];
 
 /** A probed model's rule in words, such as: fails when lto and not debug. */
 export function formatRule({ rule, columns, labelNames }: Pick<GraphModel, 'rule' | 'columns' | 'labelNames'>): string {
-  if (rule.form === 'tree') return formatTree({ tree: rule.tree, labelNames });
+  if (rule.form === 'tree') return textOf(linesOf({ tree: rule.tree, labelNames }, Infinity));
   const { form, prediction, terms } = rule;
   const [named, other] = [prediction, 1 - prediction].map((label) => printable(labelNames[label]));
   if (terms.length === 0) return `always ${other}`;
