@@ -11,6 +11,8 @@ const GREATEST_GZIP_RATIO = 1032;
 const LINES_BESIDE_ROWS = 200;
 /** The rest of a file may have this many times the rows per byte of its start. */
 const DENSER_LATER = 1.5;
+/** If two lines take more bytes, a search for the end of each is faster than a look at every byte. */
+const LONG_LINES = 64;
 const [NEWLINE, QUOTE, COMMA, SEMICOLON, BAR] = [...'\n",;|'].map((character) => character.charCodeAt(0));
 
 export function checkLength(bytes: number, path: string): void {
@@ -51,14 +53,17 @@ export async function checkLines(
 }
 
 /** Counts the lines that end outside quotes and hold more than space and delimiters. */
-class LineCounter {
+export class LineCounter {
   private lines = 0;
   private isQuoted = false;
   private isFilled = false;
 
-  add(bytes: Uint8Array): number {
+  add(bytes: Buffer): number {
     let { lines, isQuoted, isFilled } = this;
+    const leaps = bytes.indexOf(NEWLINE, bytes.indexOf(NEWLINE) + 1) > LONG_LINES && !bytes.includes(QUOTE);
     for (let i = 0; i < bytes.length; i++) {
+      if (leaps && isFilled) i = bytes.indexOf(NEWLINE, i);
+      if (i < 0) break;
       const byte = bytes[i];
       if (byte > QUOTE) isFilled ||= byte !== COMMA && byte !== SEMICOLON && byte !== BAR;
       else if (byte === QUOTE) isQuoted = !isQuoted;

@@ -35,6 +35,8 @@ export const CSV_OPTIONS = {
   }),
 };
 
+type Parsed = Pick<Papa.ParseResult<string[]>, 'data' | 'errors'>;
+
 /** This much of a text settles its dialect. */
 const START_CHARACTERS = 1 << 19;
 /** The records of a piece this small are garbage before the collector has to move them. */
@@ -76,7 +78,9 @@ export class CsvReader implements TextReader {
   write(piece: string): void {
     for (let at = 0; at < piece.length; at += PIECE_CHARACTERS) {
       this.rest += piece.slice(at, at + PIECE_CHARACTERS);
-      if (this.rest.length >= this.enough) this.parse(false);
+      if (this.rest.length < this.enough) continue;
+      if (this.dialect) this.parse(false);
+      else this.writeStartAgain();
     }
   }
 
@@ -85,16 +89,32 @@ export class CsvReader implements TextReader {
     this.grid.end();
   }
 
+  /** Records that outlive a collection teach V8 to put all later ones on the old heap, so the start goes in pieces too. */
+  private writeStartAgain(): void {
+    this.dialect = this.start();
+    const { rest } = this;
+    this.rest = '';
+    this.enough = 0;
+    this.write(rest);
+  }
+
   private parse(isEnd: boolean): void {
     this.dialect ??= this.start();
-    const { delimiter, newline, isAligned } = this.dialect;
+    const { dialect } = this;
+    // V8 puts Papa's parser on the old heap, from where its result would keep every cell alive until a full collection.
+    // So the records are moved out of that result, and `chunk` keeps Papa from making a copy.
+    const chunk = ({ data, errors }: Papa.ParseResult<string[]>): void =>
+      this.addRecords({ data: data.splice(0), errors }, dialect, isEnd);
     // The blank first line keeps Papa from dropping a byte order mark at the start of a piece.
-    const { data, errors } = Papa.parse<string[]>(newline + this.rest, this.dialect);
+    Papa.parse<string[]>(dialect.newline + this.rest, { ...dialect, chunk } as Papa.ParseConfig<string[]>);
+  }
+
+  private addRecords({ data, errors }: Parsed, dialect: Dialect, isEnd: boolean): void {
+    const { delimiter, newline, isAligned } = dialect;
     const breaksIn = (record: string[]): number => record.join('').split(newline).length - 1;
     const open = isEnd ? [] : (data.pop() as string[]);
     const hasQuotes = this.rest.includes('"');
-    const isPlain = this.collector.csvLines && delimiter === ',' && !hasQuotes && !NEEDS_QUOTES.test(this.rest);
-    const lines = isPlain ? this.rest.split(/\r?\n/) : undefined;
+    const lines = this.collector.csvLines && delimiter === ',' && !hasQuotes ? plainLines(this.rest) : undefined;
     for (let i = 1; i < data.length; i++) {
       const record = data[i];
       const last = record.length - 1;
@@ -105,12 +125,12 @@ export class CsvReader implements TextReader {
       }
       if (record[last].endsWith('\r')) record[last] = record[last].slice(0, -1);
       const breaks = hasQuotes && record.some((cell) => cell.includes(newline)) ? breaksIn(record) : 0;
-      if (breaks > 0) this.checkQuotes(record, breaks, this.dialect);
+      if (breaks > 0) this.checkQuotes(record, breaks, dialect);
       this.grid.add(isAligned ? withoutGaps(record) : record, this.line, lines?.[i - 1]);
       this.line += 1 + breaks;
       if (last > 0) this.before = record;
     }
-    this.grid.checkWidth(open, this.line);
+    this.grid.checkWidth(open.slice(0, -1), this.line);
     this.rest = lastLines(this.rest, 1 + breaksIn(open), newline);
     this.enough = Math.min(2 * this.rest.length, LONGEST_CELL + 1);
     if (!isEnd && this.rest.length > LONGEST_CELL) {
@@ -139,6 +159,12 @@ export class CsvReader implements TextReader {
       this.collector.notes.push('The cells are read as separated by spaces (--delimiter overrides this).');
     return dialect;
   }
+}
+
+/** The lines of CSV without quotes, if `csvLine` would write each just so. */
+function plainLines(text: string): string[] | undefined {
+  if (![' ', '\r', '\uFEFF'].some((character) => text.includes(character))) return text.split('\n');
+  return NEEDS_QUOTES.test(text) ? undefined : text.split(/\r?\n/);
 }
 
 function lastLines(text: string, lines: number, newline: string): string {

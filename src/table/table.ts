@@ -199,12 +199,13 @@ export class Table {
   readAs(type: ColumnType, missing: string[] = [], settled: Notation = {}): Column {
     if (isOfText(type)) return readText(this.source(sourceNameOf(type)), type);
     const { name, kind, categories, decimal, dateOrder, unit, missing: ownMissing = [] } = type;
-    this.#notation ??= guessNotation([...this.#sources.values()]);
-    const likely = { decimal: this.#notation.decimal ?? decimal, dateOrder: this.#notation.dateOrder ?? dateOrder };
     const fixed = {
       decimal: this.options.decimal ?? settled.decimal,
       dateOrder: this.options.dateOrder ?? settled.dateOrder,
     };
+    const isSettled = (kind === 'number' && fixed.decimal) || (kind === 'date' && fixed.dateOrder);
+    if (!isSettled) this.#notation ??= guessNotation([...this.#sources.values()]);
+    const likely = { decimal: this.#notation?.decimal ?? decimal, dateOrder: this.#notation?.dateOrder ?? dateOrder };
     const source = this.source(name);
     const reading = { kind, categories, unit, fixed, likely };
     const column = readColumn({ ...source, missing: withTexts(source.missing, [...missing, ...ownMissing]) }, reading);

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, it } from 'vitest';
 import { fit, tableFromCsv } from '../../src/index.js';
+import { LineCounter } from '../../src/node/file-size.js';
 import { readBatches } from '../../src/node/read-table.js';
 import { readTable } from '../../src/node.js';
 import { workspace } from '../support/cli.js';
@@ -152,6 +153,19 @@ it('refuses by its last bytes a gzip file that says it holds too much', async ()
   );
   bytes.writeUInt32LE(2e9, bytes.length - 4);
   await expect(read(bytes)).rejects.toThrow('more than 1.5 GB of text');
+});
+
+it.each([1, 40])('counts the rows of a file without reading it, with %i columns', (columns) => {
+  const row = range(columns).join(',');
+  const special = { 7: ' ,;', 50: '', 120: `"a\n${row}\n"` };
+  const bytes = Buffer.from(lines(row, (i) => special[i] ?? row, 200));
+  for (const size of [7, 500, bytes.length]) {
+    const counter = new LineCounter();
+    const counts = range(Math.ceil(bytes.length / size)).map((i) =>
+      counter.add(bytes.subarray(i * size, (i + 1) * size)),
+    );
+    expect(counts.at(-1)).toBe(199);
+  }
 });
 
 it('gives a wide table fewer rows a batch', async () => {
