@@ -8,6 +8,7 @@ import { csvLine, writeCsv } from '../table/spreadsheet.js';
 import type { Table } from '../table/table.js';
 import { parseAnyModel, readingVersionOf } from '../tree/model.js';
 import { Predictor } from '../tree/predict.js';
+import { ASK } from '../tree/rule.js';
 import { FILE_ARGUMENT } from './flags.js';
 import { checkWritable, note } from './output.js';
 import { addTableFlags, type TableFlags, tableOptions } from './table-flags.js';
@@ -36,6 +37,7 @@ async function runPredict(modelPath: string, tablePath: string, flags: PredictFl
   const model = parseAnyModel(await readText(modelPath));
   const predictor = new Predictor(model);
   const names = model.labelNames.map((name, label) => (flags.names ? name : String(label)));
+  names[ASK] = 'ask';
   const options = { ...tableOptions(flags), readingVersion: flags.readingVersion ?? readingVersionOf(model) };
   const write = async (csv: string): Promise<void> => {
     if (!process.stdout.write(csv)) await once(process.stdout, 'drain');

@@ -8,7 +8,7 @@ import { COUNTED } from '../table/text/counts.js';
 import { TIME_PATTERN } from '../table/times.js';
 import { unitPattern } from '../table/units.js';
 import type { Graph, TermRule, Test } from '../tree/graph.js';
-import type { AnyModel } from '../tree/model.js';
+import { type AnyModel, defers } from '../tree/model.js';
 import type { Tree } from '../tree/tree.js';
 
 type Reader = ColumnKind | 'count';
@@ -29,7 +29,8 @@ export interface Language {
   when(condition: string, body: string[]): string[];
   return(value: string): string;
   countOf(conditions: string[]): string;
-  file(parts: { constants: [string, string][]; body: string[]; helpers: string[] }): string;
+  /** `outcomes` are the values that `predict` may return, as they are written. */
+  file(parts: { outcomes: string[]; constants: [string, string][]; body: string[]; helpers: string[] }): string;
 }
 
 /** A number as text, with its sign and its digits as groups. Grouping marks are allowed where the model knows the notation. */
@@ -70,6 +71,7 @@ export function toCode(model: AnyModel, language: Language): string {
         ? treeLines(decision.tree, passes, language)
         : termLines(decision, passes, language);
   return language.file({
+    outcomes: [...model.labelNames.keys(), ...(defers(model) ? ['ask'] : [])].map(literal),
     constants: columns.map((type) => [variableOf(type.name).toUpperCase(), literal(readingOf(type, model.missing))]),
     body: [
       ...columns.map((type) =>
@@ -146,7 +148,7 @@ function conditionOf(test: Test, variable: string, type: ColumnType, { words, eq
 }
 
 function treeLines(tree: Tree, passes: (test: Test) => string, language: Language): string[] {
-  if ('prediction' in tree) return [language.return(String(tree.prediction))];
+  if ('prediction' in tree) return [language.return(literal(tree.prediction))];
   return [
     ...language.when(passes(tree), treeLines(tree.yes, passes, language)),
     ...treeLines(tree.no, passes, language),

@@ -1,4 +1,5 @@
-import type { AnyModel } from '../tree/model.js';
+import { type AnyModel, defers } from '../tree/model.js';
+import { ASK } from '../tree/rule.js';
 import { fillOf, INK, listBoxes, pictureOf } from './picture.js';
 
 export function toGraphviz(model: AnyModel): string {
@@ -24,6 +25,8 @@ export function toMermaid(model: AnyModel): string {
     `n${id}["${lines.map(escaped).join('<br>')}"]${outcome === undefined ? '' : `:::label${outcome}`}`,
     ...(parent === undefined ? [] : [`n${parent} -->${edge && `|${edge}|`} n${id}`]),
   ]);
-  const styles = model.labelNames.map((_, label) => `classDef label${label} fill:${fillOf(label)},color:${INK}`);
+  const styles = [...model.labelNames.keys(), ...(defers(model) ? [ASK] : [])].map(
+    (label) => `classDef label${label} fill:${fillOf(label)},color:${INK}`,
+  );
   return `flowchart TD\n${[...statements, ...styles].map((line) => `  ${line}\n`).join('')}`;
 }

@@ -52,7 +52,11 @@ export class OnnxFile {
     return this.apply('Cast', [this.apply('LabelEncoder', [input], attributes, ML)], castTo(ELEMENT.bool));
   }
 
-  /** The file, with a boolean value as its output of 0 and 1. */
+  asDouble(input: string): string {
+    return this.apply('Cast', [input], castTo(ELEMENT.double));
+  }
+
+  /** The file, with a boolean or a double as its output of whole numbers. */
   encode(result: string, name: string): Uint8Array {
     const last = { opType: 'Cast', input: [result], attribute: castTo(ELEMENT.int64), output: [name] };
     const model = {

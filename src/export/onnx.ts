@@ -5,10 +5,12 @@ import { freePrefix, logicOf, numberOf, sourcesOf } from '../sql/logic.js';
 import { type ColumnType, isOfText, sourceNameOf } from '../table/column.js';
 import type { Graph, TermRule, Test } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
-import type { Tree } from '../tree/tree.js';
+import { asks, type Tree } from '../tree/tree.js';
 import { ELEMENT, OnnxFile } from './onnx-file.js';
 import { checkPlainColumns } from './plain-columns.js';
 
+/** The output is int64, which has no null. */
+const DEFERRED = -1;
 /** A rule that tests nothing still needs an input that says how many rows there are. */
 const ANY_COLUMN: ColumnType = { name: 'rows', kind: 'number' };
 
@@ -38,6 +40,12 @@ export function toOnnx(model: AnyModel): Uint8Array {
   );
 }
 
+/** What the output holds for each leaf. */
+function valuesIn(tree: Tree): number[] {
+  if ('prediction' in tree) return [asks(tree) ? DEFERRED : tree.prediction];
+  return [...valuesIn(tree.yes), ...valuesIn(tree.no)];
+}
+
 /** Boolean operators serve trees, terms and graphs alike, and every runtime has them. */
 class Circuit {
   readonly file: OnnxFile;
@@ -53,12 +61,22 @@ class Circuit {
     this.never = this.file.apply('Xor', [any, any]);
   }
 
+  /** A boolean where the leaves say 0 or 1, and otherwise the sum of each value times whether a row gets it. */
   tree(tree: Tree): string {
-    if ('prediction' in tree) return tree.prediction ? this.not(this.never) : this.never;
+    const { file } = this;
+    const values = [...new Set(valuesIn(tree))].filter((value) => value !== 0);
+    if (values.every((value) => value === 1)) return this.gives(tree, 1);
+    return values
+      .map((value) => file.apply('Mul', [file.asDouble(this.gives(tree, value)), file.constant(value)]))
+      .reduce((a, b) => file.apply('Add', [a, b]));
+  }
+
+  private gives(tree: Tree, value: number): string {
+    if ('prediction' in tree) return valuesIn(tree)[0] === value ? this.not(this.never) : this.never;
     const passes = this.passes(tree);
     return this.join('Or', [
-      this.join('And', [passes, this.tree(tree.yes)]),
-      this.join('And', [this.not(passes), this.tree(tree.no)]),
+      this.join('And', [passes, this.gives(tree.yes, value)]),
+      this.join('And', [this.not(passes), this.gives(tree.no, value)]),
     ]);
   }
 

@@ -4,7 +4,8 @@ import { formatTest } from '../tree/format.js';
 import { phrasesOf } from '../tree/format-rule.js';
 import { readableOf } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
-import type { Tree } from '../tree/tree.js';
+import { ASK } from '../tree/rule.js';
+import { asks, type Tree } from '../tree/tree.js';
 import { APPROXIMATION, outcomeOf } from './rules.js';
 
 /** A box of a drawing, whatever draws it. Its text holds no control character. */
@@ -17,6 +18,7 @@ export interface Box {
 }
 
 const TEST_FILL = '#f4f5f7';
+const ASK_FILL = '#fff6c2';
 /** Pale enough for dark text. They repeat past the twelfth class; a leaf also has its class's name. */
 const CLASS_FILLS = [
   '#fde8d7',
@@ -35,6 +37,7 @@ const CLASS_FILLS = [
 export const INK = '#1d2433';
 
 export function fillOf(outcome: Label | undefined): string {
+  if (outcome === ASK) return ASK_FILL;
   return outcome === undefined ? TEST_FILL : CLASS_FILLS[outcome % CLASS_FILLS.length];
 }
 
@@ -47,7 +50,7 @@ export function pictureOf(model: AnyModel, leafRows: readonly number[] = []): Bo
       return { lines: [`${formatTest(tree)}?`], edge, children: [boxOf(tree.yes, 'yes'), boxOf(tree.no, 'no')] };
     const rows = leafRows[leaves++];
     const lines = [outcomeOf(tree.prediction, model), ...(rows === undefined ? [] : [count(rows, 'row')])];
-    return { lines, edge, outcome: tree.prediction, children: [] };
+    return { lines, edge, outcome: asks(tree) ? ASK : tree.prediction, children: [] };
   };
   const root: Box =
     rule.form === 'tree'

@@ -127,8 +127,8 @@ def read_date(row, how):
   when: (condition, body) => [`if ${condition}:`, ...indent(body, 4)],
   return: (value) => `return ${value}`,
   countOf: (conditions) => `sum([${conditions.join(', ')}])`,
-  file: ({ constants, body, helpers }) => {
-    const about = '"""0 or 1 for a dict or a pandas row. An absent cell, None and NaN are missing."""';
+  file: ({ outcomes, constants, body, helpers }) => {
+    const about = `"""${outcomes.slice(0, -1).join(', ')} or ${outcomes.at(-1)} for a dict or a pandas row. An absent cell, None and NaN are missing."""`;
     const parts = [
       HEAD,
       `def predict(row):\n${indent([about, ...body], 4).join('\n')}`,

@@ -5,7 +5,7 @@ import { withoutImplied } from '../tree/format-path.js';
 import { formatRule } from '../tree/format-rule.js';
 import type { Condition } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
-import type { Tree } from '../tree/tree.js';
+import { asks, type Tree } from '../tree/tree.js';
 
 export const APPROXIMATION = 'This rule only approximates the tested graph, and carries no guarantee.';
 
@@ -29,6 +29,7 @@ export function toRules(model: AnyModel): string {
 }
 
 export function outcomeOf(prediction: number, { labelNames }: AnyModel): string {
+  if (asks({ prediction })) return 'ask';
   const name = labelNames[prediction];
   return name === String(prediction) ? name : `${prediction} (${printable(name)})`;
 }

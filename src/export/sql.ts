@@ -4,13 +4,13 @@ import { type SqlColumn, sqlColumn } from '../sql/sql-column.js';
 import { FIRST_READING } from '../table/versions.js';
 import type { TermRule, Test } from '../tree/graph.js';
 import { type AnyModel, readingVersionOf } from '../tree/model.js';
-import type { Tree } from '../tree/tree.js';
+import { asks, type Tree, type TreeLeaf } from '../tree/tree.js';
 import { checkPlainColumns } from './plain-columns.js';
 import { graphSql } from './sql-graph.js';
 
 type Passes = (test: Test) => string;
 
-/** One expression that gives the class's position. Where an engine would misread a cell without complaint, it gives NULL. */
+/** One expression that gives the class's position, or NULL where a leaf asks or an engine would silently misread a cell. */
 export function toSql(model: AnyModel, dialect: DialectName): string {
   const { decision, columns } = logicOf(model);
   checkPlainColumns(columns, 'SQL');
@@ -39,13 +39,17 @@ function caseOf(clauses: string[]): string[] {
 }
 
 function treeClauses(tree: Tree, passes: Passes): string[] {
-  if ('prediction' in tree) return [`ELSE ${tree.prediction}`];
+  if ('prediction' in tree) return [`ELSE ${leafSql(tree)}`];
   const when = `WHEN ${passes(tree)} THEN`;
   const yes =
     'prediction' in tree.yes
-      ? [`${when} ${tree.yes.prediction}`]
+      ? [`${when} ${leafSql(tree.yes)}`]
       : [when, ...indent(caseOf(treeClauses(tree.yes, passes)))];
   return [...yes, ...treeClauses(tree.no, passes)];
+}
+
+function leafSql(leaf: TreeLeaf): string {
+  return asks(leaf) ? 'NULL' : String(leaf.prediction);
 }
 
 function termClauses({ form, prediction, terms }: TermRule, passes: Passes): string[] {

@@ -160,6 +160,11 @@ function hasSets(tree: Tree): boolean {
   return testsOf({ form: 'tree', tree, exact: true }).some(({ op }) => op === 'in');
 }
 
+/** Whether the model leaves some rows to an oracle. */
+export function defers(model: AnyModel): model is Model {
+  return 'tree' in model && asks(model.tree);
+}
+
 /** The version in which a model reads tables. */
 export function readingVersionOf({ origin: { readingVersion = FIRST_READING } }: AnyModel): number {
   const version = z.int().min(FIRST_READING).max(LATEST_READING).safeParse(readingVersion).data;

@@ -14,6 +14,8 @@ import { gridRows, range } from '../support/random.js';
 
 const CASES = awkwardCases(40);
 const EXPECTED = CASES.map(({ expected }) => expected);
+const withAsk = (answers, ask) => answers.map((answer) => answer ?? ask);
+const IN_CODE = EXPECTED.map((answers) => withAsk(answers, 'ask'));
 const filesOf = (cases, format, extension) =>
   Object.fromEntries(cases.map(({ model }, i) => [`rule${i}.${extension}`, exportModel(model, { format })]));
 
@@ -47,12 +49,13 @@ function inPython(cases) {
   return output
     .trim()
     .split('\n')
-    .map((line) => JSON.parse(line));
+    .map((line) => JSON.parse(line.replaceAll("'", '"')));
 }
 
 describe("gives predict's answer on every row", () => {
   it('of cases that tell forms apart', () => {
-    expect(EXPECTED.filter((answers) => new Set(answers).size === 2).length).toBeGreaterThan(30);
+    expect(EXPECTED.filter((answers) => new Set(answers).size >= 2).length).toBeGreaterThan(30);
+    expect(EXPECTED.filter((answers) => new Set(answers).size === 3).length).toBeGreaterThan(2);
   });
 
   it('in SQLite', async () => {
@@ -102,9 +105,9 @@ describe("gives predict's answer on every row", () => {
       ]);
   });
 
-  it('in TypeScript', async () => expect(await inTypeScript(CASES)).toEqual(EXPECTED));
+  it('in TypeScript', async () => expect(await inTypeScript(CASES)).toEqual(IN_CODE));
 
-  it('in Python', () => expect(inPython(CASES)).toEqual(EXPECTED));
+  it('in Python', () => expect(inPython(CASES)).toEqual(IN_CODE));
 
   it('in onnxruntime', async () => {
     ort.env.wasm.numThreads = 1;
@@ -120,7 +123,7 @@ describe("gives predict's answer on every row", () => {
         return new ort.Tensor(Float64Array.from(cells, (cell) => Number(cell ?? NaN)));
       };
       const outputs = await session.run(Object.fromEntries(session.inputNames.map((name) => [name, feed(name)])));
-      expect(Array.from(Object.values(outputs)[0].data, Number)).toEqual(expected);
+      expect(Array.from(Object.values(outputs)[0].data, Number)).toEqual(withAsk(expected, -1));
     }
   });
 
@@ -166,9 +169,26 @@ describe('for people', () => {
 
   it('Mermaid labels hold no markup', () => {
     for (const each of CASES) {
-      for (const line of exportModel(each.model, { format: 'mermaid' }).trim().split('\n').slice(1, -2))
-        expect(line).toMatch(/^ {2}n\d+(\["([^"<>`\\]|<br>)*"\](:::label[01])?| -->(\|(yes|no)\|)? n\d+)$/);
+      for (const line of exportModel(each.model, { format: 'mermaid' })
+        .trim()
+        .split('\n')
+        .slice(1)
+        .filter((line) => !/^ {2}classDef label\d+ [\w:#,]+$/.test(line)))
+        expect(line).toMatch(/^ {2}n\d+(\["([^"<>`\\]|<br>)*"\](:::label\d+)?| -->(\|(yes|no)\|)? n\d+)$/);
     }
+  });
+
+  it('a leaf that asks says so, in a colour of its own', () => {
+    const { model } = CASES[5];
+    const leaves = JSON.stringify(model.tree).split('"ask"').length - 1;
+    expect(exportModel(model, { format: 'rules' }).match(/ THEN ask$/gm)).toHaveLength(leaves);
+    for (const [format, leaf] of Object.entries({
+      graphviz: /label="ask", fillcolor="#fff6c2"/g,
+      mermaid: /"ask"\]:::label255/g,
+      svg: /fill="#fff6c2"[^>]*><text[^>]*>ask</g,
+    }))
+      expect(exportModel(model, { format }).match(leaf)).toHaveLength(leaves);
+    expect(exportModel(model, { format: 'mermaid' })).toContain('classDef label255 fill:#fff6c2');
   });
 
   it('an approximate rule says so', () => {

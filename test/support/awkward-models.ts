@@ -1,5 +1,5 @@
 import { justBelow } from '../../src/base/doubles.js';
-import { parseAnyModel, predict } from '../../src/index.js';
+import { ASK, parseAnyModel, predict } from '../../src/index.js';
 import { randomSource, range } from './random.js';
 
 const NAMES = [
@@ -38,7 +38,7 @@ const VALUES = {
 
 /**
  * Models of every form with troublesome names and values, each with rows that lie on and beside its thresholds, and
- * `predict`'s answers.
+ * `predict`'s answers. Some have leaves that ask, whose answer here is null.
  */
 export function awkwardCases(count) {
   return range(count).map((seed) => {
@@ -55,8 +55,9 @@ export function awkwardCases(count) {
       const value = pick({ number: THRESHOLDS, date: TIMES, boolean: [true, false], category: CATEGORIES }[kind]);
       return { column: name, op: ['number', 'date'].includes(kind) ? '<=' : '=', value, missing: pick(['yes', 'no']) };
     };
+    const outcomes = seed === 12 ? ['ask'] : seed % 8 === 5 ? [0, 1, 'ask'] : [0, 1];
     const tree = (depth) =>
-      depth === 0 ? { prediction: random.below(2) } : { ...test(), yes: tree(depth - 1), no: tree(depth - 1) };
+      depth === 0 ? { prediction: pick(outcomes) } : { ...test(), yes: tree(depth - 1), no: tree(depth - 1) };
     const terms = range(3).map(() => range(2).map(() => ({ ...test(), is: pick(['yes', 'no']) })));
     const nodes = () => range(3).filter(() => random.below(2));
     const levels = columns.map((column, i) => ({
@@ -68,11 +69,16 @@ export function awkwardCases(count) {
     const rule = { form: pick(['any', 'odd']), prediction: random.below(2), terms, exact: seed % 4 === 2 };
     const decision = seed % 4 < 2 ? { tree: tree(seed === 0 ? 0 : 3) } : { graph, rule };
     const model = parseAnyModel({
-      ...{ format: 'asktree-model', version: 1, ...decision, columns },
+      ...{ format: 'asktree-model', version: outcomes.includes('ask') ? 2 : 1, ...decision, columns },
       ...{ missing: seed % 3 ? [] : ['-999'], labelNames: ['<b>no</b>', 'yes & "more"'], origin: {} },
     });
     const rows = range(120).map(() => Object.fromEntries(columns.map(({ name, kind }) => [name, pick(VALUES[kind])])));
-    return { model, columns, rows, expected: [...predict(model, rows)] };
+    return {
+      model,
+      columns,
+      rows,
+      expected: Array.from(predict(model, rows), (label) => (label === ASK ? null : label)),
+    };
   });
 }
 
