@@ -5,6 +5,7 @@ import { Argument, Command } from 'commander';
 import { compareBudgets, timeDepthThree } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
 import { compareCosts, measureIntervals } from './checks.js';
+import { compareOnClasses } from './classes.js';
 import { certifyInDatabases } from './databases.js';
 import { checkForecasts } from './forecasts.js';
 import { timeLabelling } from './labelling.js';
@@ -30,6 +31,7 @@ const SUITES: Record<string, Suite> = {
   budgets: compareBudgets,
   intervals: measureIntervals,
   costs: compareCosts,
+  classes: compareOnClasses,
   deep: timeDepthThree,
   targets: compareTargets,
   leaves: certifyEightLeaves,
