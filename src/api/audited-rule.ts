@@ -1,14 +1,17 @@
 import { InputError } from '../base/errors.js';
+import { allLabels, MOST_CLASSES } from '../base/label.js';
 import { quote, quoteList } from '../base/text.js';
 import type { AuditedRule } from '../contract/audit.js';
+import type { LabelOptions } from '../contract/classes.js';
 import type { LearnerOptions } from '../contract/options.js';
 import { lossOf } from '../contract/saved-rule.js';
 import type { Feature } from '../pool/pool.js';
 import type { DatasetRoles } from '../source/dataset.js';
+import { describeChoices, labelNamed, plainSpelling } from '../table/class-names.js';
 import type { ColumnType } from '../table/column.js';
 import { parseYesNo } from '../table/words.js';
 import { type Model, parseModel, readingVersionOf } from '../tree/model.js';
-import type { Rule } from '../tree/rule.js';
+import { ASK, type Rule } from '../tree/rule.js';
 import { ruleFromTree, type Tree, type TreeSplit } from '../tree/tree.js';
 
 /** The columns that the pool must hold for the rule, and the rule itself once it does. */
@@ -39,13 +42,15 @@ export function auditInputOf(
   return input;
 }
 
-/** A model is judged by the costs that it was made for, unless others are given. */
-export function withAuditedCosts<T extends LearnerOptions>(options: T): T {
+/** A model is judged by the costs and the classes that it was made for, unless others are given. */
+export function withAuditedCosts<T extends LearnerOptions & LabelOptions>(options: T): T {
   const model = options?.learner !== 1 && (options?.audit as { model?: unknown } | undefined)?.model;
   if (typeof model !== 'object' || model === null) return options;
   const loss = lossOf(model);
   const { falsePositiveCost = loss.falsePositiveCost, falseNegativeCost = loss.falseNegativeCost } = options;
-  return { ...options, falsePositiveCost, falseNegativeCost };
+  const { labelNames } = model as Partial<Model>;
+  const hasClasses = Number(labelNames?.length) > 2 && !options.multiclass && !options.labelNames;
+  return { ...options, falsePositiveCost, falseNegativeCost, ...(hasClasses && { labelNames }) };
 }
 
 /** A model is judged on the table as `predict` reads it. */
@@ -65,10 +70,16 @@ function inputFor(audited: AuditedRule): AuditInput {
       ruleOn: (features, labelNames) => ruleOfColumn(features, audited.positive, labelNames),
     };
   }
-  const { tree, columns, missing } = modelOfTree(audited.model);
+  const { tree, columns, missing, labelNames: own } = modelOfTree(audited.model);
+  const hasNames = 'format' in audited.model;
   return {
     roles: { extra: { columns, missing } },
-    ruleOn: (features) => shifted(ruleFromTree(tree, columns), features.length - columns.length),
+    ruleOn: (features, labelNames) =>
+      relabelled(
+        shifted(ruleFromTree(tree, columns), features.length - columns.length),
+        hasNames ? own : [],
+        labelNames,
+      ),
   };
 }
 
@@ -76,6 +87,7 @@ function ruleOfColumn(features: readonly Feature[], positive: string | undefined
   const feature = features.length - 1;
   const { name, categories = [], hasMissing } = features[feature];
   if (hasMissing) throw new InputError(`Column ${quote(name)} must hold a prediction for every row, but has blanks.`);
+  if (labelNames.length > 2) return ruleOfClasses(features[feature], feature, positive, labelNames);
   const meaningOf = (text: string): string => String(parseYesNo(text) ?? text.trim().normalize().toLowerCase());
   const meanings = categories.map(meaningOf);
   const isYesNo = meanings.every((meaning) => meaning === '0' || meaning === '1');
@@ -93,6 +105,37 @@ function ruleOfColumn(features: readonly Feature[], positive: string | undefined
   );
 }
 
+function ruleOfClasses(
+  { name, categories = [] }: Feature,
+  feature: number,
+  positive: string | undefined,
+  labelNames: readonly string[],
+): Rule {
+  if (positive !== undefined)
+    throw new InputError(`--rule-positive must be left out, as there are ${labelNames.length} classes.`);
+  return categories.reduce<Rule>((right, category, at) => {
+    const left = labelNamed(category, labelNames);
+    if (left === undefined)
+      throw new InputError(
+        `Column ${quote(name)} has ${quote(category)}, but a prediction is ${describeChoices(labelNames)}.`,
+      );
+    return at === 0 ? left : { split: { feature, ordered: false, at, missingLeft: false }, left, right };
+  }, 0);
+}
+
+/** Where either side has more than two classes, they are matched by name. A bare tree has only positions. */
+function relabelled(rule: Rule, own: readonly string[], labelNames: readonly string[]): Rule {
+  if (typeof rule !== 'number')
+    return { ...rule, left: relabelled(rule.left, own, labelNames), right: relabelled(rule.right, own, labelNames) };
+  if (rule === ASK) return rule;
+  const isNamed = own.length > 0 && Math.max(own.length, labelNames.length) > 2;
+  const label = isNamed ? labelNames.map(plainSpelling).indexOf(plainSpelling(own[rule])) : rule;
+  if (label >= 0 && label < labelNames.length) return label;
+  throw new InputError(
+    `The rule predicts ${isNamed ? quote(own[rule]) : rule}, but the classes are ${quoteList(labelNames, MOST_CLASSES)}.`,
+  );
+}
+
 /** A bare tree's columns have the kinds that its questions imply. */
 function modelOfTree(given: Model | Tree): Model {
   if ('format' in given) return parseModel(given);
@@ -104,8 +147,8 @@ function modelOfTree(given: Model | Tree): Model {
     if (typeof value === 'boolean') return { name, kind: 'boolean', categories: ['false', 'true'] };
     return { name, kind: 'category', categories: [...new Set(asked.map((split) => String(split.value)))].sort() };
   });
-  const rest = { missing: [], labelNames: ['0', '1'], origin: {} };
-  return parseModel({ format: 'asktree-model', version: 1, tree: withMissingSide(given), columns, ...rest });
+  const rest = { missing: [], labelNames: allLabels(MOST_CLASSES).map(String), origin: {} };
+  return parseModel({ format: 'asktree-model', version: 2, tree: withMissingSide(given), columns, ...rest });
 }
 
 function isSplit(node: unknown): node is TreeSplit {

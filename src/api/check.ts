@@ -19,7 +19,7 @@ export interface CheckOptions extends Given<typeof CHECK_OPTIONS>, DriveOptions<
 /** `stopped` is `certified` once `within` is reached, and `finished` if every row was asked about before that. */
 export interface CheckResult
   extends Pick<RunResult, 'stopped' | 'failure' | 'labels' | 'skips' | 'rows' | 'seed' | 'answers'>,
-    Pick<LearnResult, 'leafRows' | 'examples'>,
+    Pick<LearnResult, 'leafRows' | 'examples' | 'unseenClasses'>,
     Partial<Measurement>,
     Comparison {
   /** The rule is compared with no other. Null if the answers were all skips, or a database changed. */
@@ -39,13 +39,16 @@ export async function check(
   const saved = savedRuleOf(model);
   const source = toSource(input, readingVersionOf(parseModel(model)));
   const settings = parseOptions(LEARNER_OPTIONS, runOptionsFor(saved, source, optionsAmong(CHECK_OPTIONS, options)));
-  const { ask, labelColumn } = await resolveOracle(source, await oracleFor(saved, source, oracle));
+  const { labelNames } = saved.model;
+  const { ask, labelColumn } = await resolveOracle(source, await oracleFor(saved, source, oracle), {
+    labelNames: labelNames.length > 2 ? labelNames : undefined,
+  });
   const run = await startLearner(source, settings, {
     labelColumn,
-    labelNames: saved.model.labelNames,
+    labelNames,
     signal: driving.signal,
   });
-  return asCheck(await runToEnd(run, ask, driving));
+  return asCheck(await runToEnd(run, ask, { ...driving, labelNames }));
 }
 
 /** A check is a run with no learner, so projects and the page serve it as they do any other. */
@@ -66,8 +69,10 @@ export async function oracleFor(
   source: Source,
   oracle: Oracle | ColumnOracle,
 ): Promise<Oracle | ColumnOracle> {
-  const [, positive] = model.labelNames;
-  if (typeof oracle !== 'object' || oracle?.positive !== undefined || positive === '1') return oracle;
+  const { length, 1: positive } = model.labelNames;
+  if (length > 2 && typeof oracle === 'object' && oracle?.positive !== undefined)
+    throw new InputError(`positive must be left out, as the model has ${length} classes`);
+  if (typeof oracle !== 'object' || oracle?.positive !== undefined || positive === '1' || length > 2) return oracle;
   try {
     await resolveOracle(source, { ...oracle, positive });
     return { ...oracle, positive };
@@ -92,12 +97,14 @@ export function asCheck(result: LearnResult): CheckResult {
     asOf,
     leafRows,
     examples,
+    unseenClasses,
     answers,
   } = result;
   return {
     stopped,
     ...(failure !== undefined && { failure }),
     ...{ labels, skips, rows, seed, estimate, baseline, checks, asOf, leafRows, examples },
+    ...(unseenClasses && { unseenClasses }),
     certificate: certificate && { ...certificate, factor: null, excessRate: null },
     ...(result.comparison as Comparison),
     answers,

@@ -27,8 +27,6 @@ import type { Tree } from '../tree/tree.js';
 export interface FitOptions extends TreeOptions, LabelOptions {
   /** The column of labels. A row whose cell is blank counts for nothing. */
   labelColumn: string;
-  /** The value that means 1. Every other value means 0. */
-  positive?: string;
   /** The chance that the bound on future rows is false. Default 0.05. */
   delta?: number;
   /** Return the best tree so far after this long. No limit by default. */
@@ -68,7 +66,6 @@ export const FIT_OPTIONS = {
   ...TREE_OPTIONS,
   labelColumn: text,
   ...LABEL_OPTIONS,
-  positive: option(text.optional(), { value: 'value', help: 'the label that means 1' }),
   delta: option(DELTA.delta, { value: 'd', help: 'the chance that the bound on future rows is false' }),
   timeLimitSeconds: option(positiveNumber.optional(), {
     value: 'seconds',

@@ -32,8 +32,8 @@ export async function learn(
 ): Promise<LearnResult> {
   const settings = parseOptions(LEARN_OPTIONS, withAuditedCosts(options));
   const source = toSource(input, auditedReading(settings.audit));
-  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle, settings);
+  const { ask, ...context } = await resolveOracle(source, oracle, settings);
   const { signal, onColumns } = settings;
-  const run = await startLearner(source, settings, { labelColumn, labelNames, signal, onColumns });
-  return runToEnd(run, ask, { ...settings, labelNames });
+  const run = await startLearner(source, settings, { ...context, signal, onColumns });
+  return runToEnd(run, ask, { ...settings, labelNames: context.labelNames });
 }

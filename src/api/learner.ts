@@ -1,11 +1,16 @@
 import { certifiedInBackground } from '#background';
 import { InputError } from '../base/errors.js';
-import type { LabelNames } from '../base/label.js';
 import { parseOptions } from '../base/options.js';
 import { driftOf } from '../checks/comparison.js';
 import { noLearner } from '../checks/no-learner.js';
 import { type Learning, withChecks } from '../checks/set-up.js';
-import { checkClassCount, LABEL_OPTIONS, type LabelOptions, namesWithoutColumn } from '../contract/classes.js';
+import {
+  type AnswerClasses,
+  classCountOf,
+  classesWithoutColumn,
+  LABEL_OPTIONS,
+  type LabelOptions,
+} from '../contract/classes.js';
 import { checkLeafOptions } from '../contract/leaf-options.js';
 import type { MethodStarter, Question } from '../contract/method.js';
 import { MethodRun, type RunSpec } from '../contract/method-run.js';
@@ -19,9 +24,11 @@ import { MemorySource, type Source, type SourceInput, toSource } from '../source
 import type { ColumnReport } from '../table/features.js';
 import type { Rule } from '../tree/rule.js';
 import { type Tree, treeFromRule } from '../tree/tree.js';
+import { describeFewLeaves } from '../words/classes.js';
 import { describeDrift } from '../words/drift.js';
 import { auditInputOf, withAuditedCosts } from './audited-rule.js';
 import { type Presented, Presenter } from './presenter.js';
+import { runClassesOf } from './run-classes.js';
 import { type Scatter, scatterOf } from './scatter.js';
 
 export interface Status extends RunStatus {
@@ -50,14 +57,13 @@ const OPTIONS = { ...LEARNER_OPTIONS, ...LABEL_OPTIONS };
 
 /** A run that the caller drives with `ask` and `tell`. */
 export async function createLearner(input: SourceInput, options: LearnerOptions & LabelOptions = {}): Promise<Learner> {
-  const { multiclass, labelNames, ...settings } = parseOptions(OPTIONS, withAuditedCosts(options));
-  return startLearner(toSource(input), settings, { labelNames: namesWithoutColumn({ multiclass, labelNames }) });
+  const { multiclass, labelNames, positive, ...settings } = parseOptions(OPTIONS, withAuditedCosts(options));
+  return startLearner(toSource(input), settings, classesWithoutColumn({ multiclass, labelNames, positive }));
 }
 
 /** What a front end knows of a run beside its settings. */
-export interface RunContext {
+export interface RunContext extends AnswerClasses {
   labelColumn?: string;
-  labelNames?: LabelNames;
   /** Cuts the running solves short. No answer counts after it. */
   signal?: AbortSignal;
   /** Whether the solves get a thread of their own. The run is the same either way. */
@@ -75,10 +81,11 @@ export async function startLearner(
   given: LearnerSettings,
   context: RunContext = {},
 ): Promise<SteeredLearner> {
-  const { labelColumn, labelNames, signal, onColumns } = context;
-  const classCount = labelNames?.length ?? 2;
-  checkClassCount(classCount, given);
-  const settings = { ...given, laterLookaheads: [...given.laterLookaheads], ...(classCount > 2 && { classCount }) };
+  const { labelColumn, signal, onColumns } = context;
+  const { settings, labelNames, answersOf } = runClassesOf(
+    { ...given, laterLookaheads: [...given.laterLookaheads] },
+    context,
+  );
   const own = given.check ?? given.audit;
   const audit = own && auditInputOf(own, labelColumn, source.columnNames);
   const dataset = await source.dataset(settings, { labelColumn, ...audit?.roles });
@@ -93,7 +100,9 @@ export async function startLearner(
     settings.laterLookaheads.push(change);
     return run.lookAhead(change.lookahead);
   };
-  return Object.assign(run, { columns: dataset.report, scatter, changeLookahead });
+  const take = run.tell.bind(run);
+  const tell: Learner['tell'] = async (answers) => take(answersOf(answers));
+  return Object.assign(run, { columns: dataset.report, tell, scatter, changeLookahead });
 }
 
 type TreeSpec<H> = RunSpec<H, Pick<Status, 'tree'>, Presented>;
@@ -112,6 +121,7 @@ function treeSpec(
     rows: dataset.pool.size.rows,
     settings,
     start,
+    notes: settings.check ? [] : describeFewLeaves(classCountOf(settings), settings),
     confirm: dataset.pool.confirm?.bind(dataset.pool),
     show: (rule) => ({ tree: treeFromRule(dataset.bins.onTrueValues(ruleOf(rule)), dataset.pool.features) }),
     present: (rule) => presenter.present(dataset.bins.onTrueValues(ruleOf(rule))),

@@ -58,7 +58,9 @@ export interface Learner<L extends number = Label> extends Omit<learners.Learner
 }
 
 /** The options that allow more than two classes, only where the type of the labels does. */
-type Classes<L> = number extends L ? LabelOptions : { multiclass?: false; labelNames?: readonly [string, string] };
+type Classes<L> = number extends L
+  ? LabelOptions
+  : { positive?: string; multiclass?: false; labelNames?: readonly [string, string] };
 
 export type FitOptions<L extends number = Label> = Omit<fitting.FitOptions, keyof LabelOptions> & Classes<L>;
 

@@ -1,8 +1,6 @@
-import { on } from 'node:events';
-import { emitKeypressEvents, type Key } from 'node:readline';
+import { emitKeypressEvents } from 'node:readline';
 import type { LearnResult } from '../api/learner.js';
 import { InputError, messageOf } from '../base/errors.js';
-import type { Label } from '../base/label.js';
 import { printable } from '../base/text.js';
 import { STANDARD_INPUT } from '../node/files.js';
 import { Dispatcher } from '../project/dispatcher.js';
@@ -13,17 +11,9 @@ import type { ColumnReport } from '../table/features.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { note } from './output.js';
 import { describeProgress } from './progress.js';
+import { readAction, readKeys } from './read-action.js';
 
-const LABELS = new Map<string | undefined, Label | null>([
-  ['y', 1],
-  ['1', 1],
-  ['n', 0],
-  ['0', 0],
-  ['s', null],
-]);
 const WIDEST_NAME = 24;
-/** Keys count once there has been none for this long, so a double tap or a held key answers no unseen row. */
-const QUIET_MILLISECONDS = 250;
 
 export function checkTerminal(location: string): void {
   if (process.stdin.isTTY && location !== STANDARD_INPUT) return;
@@ -48,21 +38,20 @@ export async function askInTerminal(
 
 async function converse(dispatcher: Dispatcher, project: Project, who: string, signal: AbortSignal): Promise<void> {
   const { question, labelNames } = wordsOf(project.wording);
-  const [no, yes] = labelNames.map(printable);
   const lines = question.split('\n').map(printable).join('\n');
   let isNewRow = true;
   for (let card = await nextCard(dispatcher, who, signal); card; card = await nextCard(dispatcher, who, signal)) {
     const status = dispatcher.replayer.status();
     if (isNewRow) note(`\n${status ? `${describeProgress(status)}\n` : ''}${describeCard(card)}`);
-    const key = await readKey(`${lines}  [y] ${yes}  [n] ${no}  [s] skip  [l] later  [u] undo  [q] quit `, signal);
-    const label = LABELS.get(key);
-    note(label === undefined ? '' : `→ ${label === null ? 'skipped' : [no, yes][label]}`);
-    isNewRow = label !== undefined || key === 'l' || key === 'u';
-    if (key === undefined || key === 'q') return;
+    const action = await readAction(lines, labelNames, signal);
+    const isAnswer = typeof action === 'number' || action === 'skip';
+    note(isAnswer ? `→ ${action === 'skip' ? 'skipped' : printable(labelNames[action])}` : '');
+    isNewRow = action !== undefined;
+    if (action === 'quit') return;
     try {
-      if (key === 'l') await dispatcher.later(who, card);
-      if (key === 'u' && !(await dispatcher.undo(who))) note('There is nothing to undo.');
-      if (label !== undefined) await dispatcher.answer(who, card, label);
+      if (action === 'later') await dispatcher.later(who, card);
+      if (action === 'undo' && !(await dispatcher.undo(who))) note('There is nothing to undo.');
+      if (isAnswer) await dispatcher.answer(who, card, action === 'skip' ? null : action);
     } catch (error) {
       note(`Not saved. ${messageOf(error)}`);
     }
@@ -75,35 +64,13 @@ async function nextCard(dispatcher: Dispatcher, who: string, signal: AbortSignal
     const { card, done, putOff } = dispatcher.take(who);
     if (card || done || replayer.failure || replayer.status()?.failure) return card;
     if (putOff > 0) {
-      const key = await readKey('\nOnly rows that you put off are left.  [any key] show one  [q] quit ', signal);
+      const prompt = '\nOnly rows that you put off are left.  [any key] show one  [q] quit ';
+      const key = await readKeys(prompt, signal, ({ name = '', ctrl }) => (ctrl && name === 'd' ? 'q' : name));
       return key === undefined || key === 'q' ? null : dispatcher.take(who, true).card;
     }
     await replayer.nextChange(signal);
   }
   return null;
-}
-
-/** The first key after the prompt, or undefined after Ctrl-C. */
-async function readKey(prompt: string, signal: AbortSignal): Promise<string | undefined> {
-  let isPrompted = false;
-  const quiet = setTimeout(() => {
-    isPrompted = true;
-    process.stderr.write(prompt);
-  }, QUIET_MILLISECONDS);
-  process.stdin.setRawMode(true).resume();
-  try {
-    for await (const [, { name, ctrl }] of on(process.stdin, 'keypress', { signal }) as AsyncIterable<[string, Key]>) {
-      if (ctrl && name === 'c') process.kill(process.pid, 'SIGINT');
-      else if (!isPrompted) quiet.refresh();
-      else return (ctrl ? { d: 'q', z: 'u' }[name ?? ''] : name) ?? '';
-    }
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    clearTimeout(quiet);
-    process.stdin.setRawMode(false).pause();
-  }
-  return undefined;
 }
 
 function describeCard({ id, row, isBack }: Card): string {

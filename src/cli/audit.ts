@@ -30,9 +30,16 @@ export function define(command: Command): void {
     auditInputOf(audit, flags.labelColumn);
     // A stored run of learner 1 goes on with the costs that it had.
     const learner = flags.learner ?? (await stateOf(flags.project))?.run?.engine;
-    const { falsePositiveCost, falseNegativeCost } = withAuditedCosts({ ...runOptions(flags), audit, learner });
+    const { multiclass, labelNames: named } = flags;
+    const { falsePositiveCost, falseNegativeCost, labelNames } = withAuditedCosts({
+      ...runOptions(flags),
+      audit,
+      learner,
+      multiclass,
+      labelNames: named,
+    });
     const folder = flags.project ?? (flags.ask ? `${stemOf({ location }, flags)}.asktree` : undefined);
-    const kept = { readingVersion: auditedReading(audit), ...(await withKeptReading(folder, flags)) };
+    const kept = { labelNames, readingVersion: auditedReading(audit), ...(await withKeptReading(folder, flags)) };
     // A model's origin can be large, and says nothing about its predictions.
     if ('model' in audit && 'format' in audit.model) audit.model = { ...audit.model, origin: {} };
     await runLearn(location, { ...kept, falsePositiveCost, falseNegativeCost, audit });

@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { oracleFor, runOptionsFor } from '../api/check.js';
+import { InputError } from '../base/errors.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
+import { quoteList } from '../base/text.js';
 import { CHECK_OPTIONS } from '../contract/options.js';
 import { savedRuleOf } from '../contract/saved-rule.js';
 import { readText } from '../node/files.js';
@@ -37,6 +40,13 @@ async function runCheck(path: string, location: string, typed: CheckFlags): Prom
   const given = { readingVersion: readingVersionOf(model), ...typed };
   const complete = async <Flags extends LearnFlags>(source: Source, flags: Flags): Promise<Flags> => {
     const { labelColumn, positive, labelNames = saved.model.labelNames } = given;
+    const { length } = saved.model.labelNames;
+    if (Math.max(length, labelNames.length) > 2 && !isDeepStrictEqual(labelNames, saved.model.labelNames))
+      throw new InputError(
+        `The model has the classes ${quoteList(saved.model.labelNames, length)}. Leave out --label-names.`,
+      );
+    if (length > 2 && positive !== undefined)
+      throw new InputError(`--positive must be left out, as the model has ${length} classes.`);
     const column =
       labelColumn === undefined
         ? undefined

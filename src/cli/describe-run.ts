@@ -11,6 +11,7 @@ import type { SavedRule } from '../contract/saved-rule.js';
 import type { ColumnReport } from '../table/features.js';
 import { formatTree } from '../tree/format.js';
 import { runsCaveat } from '../words/caveats.js';
+import { classTablesOf } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
 import { describeComparison, describeDrift } from '../words/drift.js';
 import { nextStepsOf } from '../words/next-steps.js';
@@ -80,7 +81,7 @@ export function listClaims(opening: string, claims: readonly string[]): string[]
 }
 
 /** How good a tree is, and then how near the best. */
-export function describeStanding(measured: Measured, options: GoalOptions): string[] {
+export function describeStanding(measured: Measured, options: GoalOptions & Wording): string[] {
   const { certificate } = measured;
   const noun = options.check ? 'rule' : 'tree';
   const { summary, claims } = qualityOf(measured, options, `This ${noun}`);
@@ -89,6 +90,7 @@ export function describeStanding(measured: Measured, options: GoalOptions): stri
     ...summary,
     ...listClaims(`With probability at least ${chance(certificate.delta)}, this ${noun}`, [...claims, ...nearness]),
     goalOf(options).verdictOn(certificate),
+    ...describeClasses(measured, options),
   ];
 }
 
@@ -111,7 +113,7 @@ export function describeProof(
   ];
 }
 
-function describeAudit(tree: Measured, audit: Finding, options: GoalOptions): string[] {
+function describeAudit(tree: Measured, audit: Finding, options: GoalOptions & Wording): string[] {
   const own = qualityOf({ ...audit, baseline: tree.baseline }, options, 'Your rule');
   const opening = `${verdictOf(audit)} With probability at least ${chance(audit.certificate.delta)}, your rule`;
   const treeClaims = [...qualityOf({ ...tree, baseline: undefined }, options).claims, ...nearnessOf(tree.certificate)];
@@ -119,7 +121,21 @@ function describeAudit(tree: Measured, audit: Finding, options: GoalOptions): st
     ...own.summary,
     ...listClaims(opening, findingsOf(audit, [...own.claims, ...nearnessOf(audit.certificate)])),
     ...(audit.verdict === 'certified' ? [] : listClaims('and the tree above', treeClaims)),
+    ...describeClasses(audit, options, 'Your rule. '),
+    ...(audit.verdict === 'certified' ? [] : describeClasses(tree, options, 'The tree above. ', 1)),
   ];
+}
+
+function describeClasses(measured: Measured, { labelNames = [] }: Wording, subject = '', most = Infinity): string[] {
+  const tables = classTablesOf(measured, labelNames).slice(0, most);
+  const lines = tables.flatMap(({ caption, head, rows }) => ['', subject + caption, ...alignColumns([head, ...rows])]);
+  return lines.length > 0 ? [...lines, ''] : [];
+}
+
+function alignColumns(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
+  return cells.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column])).join('  ')}`.trimEnd());
 }
 
 function describeCheck(comparison: Comparison, options: GoalOptions): string[] {

@@ -1,6 +1,8 @@
 import { InputError } from '../base/errors.js';
+import type { LabelNames } from '../base/label.js';
 import { count, quote } from '../base/text.js';
 import type { Answer } from '../contract/answer.js';
+import { classesWithoutColumn } from '../contract/classes.js';
 import type { LearnerOptions } from '../contract/options.js';
 import { readAnswerSheet, refuseAny } from '../project/answer-sheet.js';
 import { checkOf, findRows } from '../project/rows.js';
@@ -11,6 +13,23 @@ export interface KnownFlags extends Pick<LearnerOptions, 'features' | 'ignore'> 
   known?: string;
   knownColumn?: string;
   positive?: string;
+  labelColumn?: string;
+  multiclass?: boolean;
+  labelNames?: LabelNames;
+}
+
+/** The flags, with the classes of `--multiclass` by name. */
+export async function withClasses<Flags extends KnownFlags>(source: Source, flags: Flags): Promise<Flags> {
+  const { multiclass, labelNames, labelColumn = flags.knownColumn } = flags;
+  if (!multiclass || labelNames) return flags;
+  if (labelColumn === undefined) return { ...flags, ...classesWithoutColumn({ multiclass }) };
+  const { names } = await source.labels(labelColumn, { multiclass });
+  return names.length > 2 ? { ...flags, labelNames: names } : flags;
+}
+
+/** Two names only say what a project calls 0 and 1, so a column of labels is read without them. */
+export function manyClassesOf({ labelNames }: KnownFlags): LabelNames | undefined {
+  return labelNames && labelNames.length > 2 ? labelNames : undefined;
 }
 
 /** The labels that the user has already, and the columns to ignore, which must include the one that holds them. */
@@ -19,19 +38,22 @@ export async function knownLabels(
   flags: KnownFlags,
 ): Promise<Pick<LearnerOptions, 'known' | 'ignore'>> {
   const { knownColumn, features, ignore } = flags;
-  const known = flags.known === undefined ? [] : await readKnown(flags.known, source);
+  const known = flags.known === undefined ? [] : await readKnown(flags.known, source, flags.labelNames);
   if (knownColumn === undefined) return { known, ignore };
   if (features?.includes(knownColumn))
     throw new InputError(`${quote(knownColumn)} holds known labels, so it cannot be a feature.`);
-  const { all, names } = await source.labels(knownColumn, { positive: flags.positive });
+  const labelNames = manyClassesOf(flags);
+  // Among more than two classes, it is the run that sets one against the rest.
+  const { all, names } = await source.labels(knownColumn, labelNames ? { labelNames } : { positive: flags.positive });
   const inColumn = await all();
-  const meaning = names[1] === '1' ? '' : `, where ${quote(names[1])} means 1 (--positive overrides this)`;
+  const meaning =
+    names[1] === '1' || names.length > 2 ? '' : `, where ${quote(names[1])} means 1 (--positive overrides this)`;
   note(`${count(inColumn.length, 'known label')} in column ${quote(knownColumn)}${meaning}.`);
   return { known: [...known, ...inColumn], ignore: features ? undefined : [...(ignore ?? []), knownColumn] };
 }
 
-async function readKnown(path: string, source: Source): Promise<Answer[]> {
-  const lines = (await readAnswerSheet(path)).map((line) => ({ ...line, id: source.parseId(line.id) }));
+async function readKnown(path: string, source: Source, labelNames?: LabelNames): Promise<Answer[]> {
+  const lines = (await readAnswerSheet(path, labelNames)).map((line) => ({ ...line, id: source.parseId(line.id) }));
   const questions = await findRows(
     source,
     lines.map(({ id }) => id),

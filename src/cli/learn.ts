@@ -19,7 +19,7 @@ import { askInTerminal, checkTerminal } from './ask.js';
 import { describeRun } from './describe-run.js';
 import { EXIT } from './exit.js';
 import { addFlags, addOutputFlags, type OutputFlags } from './flags.js';
-import { knownLabels } from './known-labels.js';
+import { knownLabels, manyClassesOf, withClasses } from './known-labels.js';
 import { type Answerer, addOracleFlags, keeperOf, type OracleFlags, oracleFrom } from './oracle-flags.js';
 import { checkWritable, note, saveModel, say } from './output.js';
 import {
@@ -67,7 +67,7 @@ export async function runLearn(
   checkWritable(given.out, [location, given.known]);
   try {
     await withSource(location, given, async (source) => {
-      const flags = await complete(source, given);
+      const flags = await withClasses(source, await complete(source, given));
       const options = optionsOf(flags);
       if (!answerer) return askPerson(source, flags);
       const { name } = answerer;
@@ -87,13 +87,16 @@ export async function runLearn(
 async function rehearse(source: Source, oracle: ColumnOracle, given: LearnOptions, flags: LearnFlags): Promise<void> {
   const options = { ...given, ...(await knownLabels(source, flags)) };
   const watcher = new Watcher(source, options);
-  const result = await watcher.watch((watched) => learn(source, oracle, watched));
+  const result = await watcher.watch((watched) =>
+    learn(source, oracle, { ...watched, labelNames: manyClassesOf(flags) }),
+  );
   const table = flags.out === undefined ? '' : await source.fingerprint();
   const origin = {
     table,
     tableName: nameOfTable(source),
     reading: readingOf(tableOptions(flags)),
     ...oracle,
+    ...(Number(flags.labelNames?.length) > result.model.labelNames.length && { classes: flags.labelNames }),
     run: 1,
     runs: 1,
     stage: 0,
@@ -109,7 +112,7 @@ async function askAndKeep(
   flags: LearnFlags,
   { keepIn, usage }: Pick<Answerer, 'keepIn' | 'usage'>,
 ): Promise<void> {
-  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle);
+  const { ask, labelColumn, labelNames } = await resolveOracle(source, oracle, { labelNames: manyClassesOf(flags) });
   const folder = flags.project ?? unusedFolder(flags.out?.replace(/\.json$/, '') ?? stemOf(source, flags));
   await withProject(folder, source, flags, { labelColumn, wording: { labelNames } }, async (project) => {
     keepIn?.(keeperOf(project));

@@ -47,7 +47,7 @@ function runNext(location: string | undefined, flags: NextFlags): Promise<void> 
     writeOutput(out, out === undefined ? csv : BYTE_ORDER_MARK + csv);
     const { question, labelNames } = wordsOf(project.wording);
     note(
-      `${count(questions.length, 'row')}. ${printable(question)} Put ${labelNames.map(printable).toReversed().join(', ')} or skip in the column "label".`,
+      `${count(questions.length, 'row')}. ${printable(question)} Put ${(labelNames.length > 2 ? labelNames : labelNames.toReversed()).map(printable).join(', ')} or skip in the column "label".`,
     );
     note(`Then: asktree answer ${out ?? 'FILE'} --project ${project.folder}`);
   });

@@ -23,7 +23,7 @@ export interface OracleFlags {
   llmParameters?: Record<string, unknown>;
   /** A command declares these three itself, since they may be for people too. */
   question?: string;
-  labelNames?: [string, string];
+  labelNames?: string[];
   hide?: string[];
 }
 

@@ -73,7 +73,7 @@ export function define(command: Command): void {
     .option('--rows <table>', "measure the error on this table's rows (default: on uniform inputs)");
   addOutputFlags(addTableFlags(command))
     .option('--project <folder>', 'save each answer here, and go on from those that it holds (default: INPUTS.asktree)')
-    .option('--label-names <no,yes>', 'what 0 and 1 are called (default: passes,fails)', parseLabelNames)
+    .option('--label-names <no,yes>', 'what 0 and 1 are called (default: passes,fails)', parseTwoNames)
     .action(runProbe);
 }
 
@@ -215,4 +215,10 @@ function present(result: ProbeResult, settings: ProbeSettings, plain: Row, flags
     );
   }
   if (hasRule) saveModel(flags.out, model);
+}
+
+function parseTwoNames(text: string): string[] {
+  const names = parseLabelNames(text);
+  if (names.length === 2) return names;
+  throw new InvalidArgumentError('probe takes two classes: a box passes or fails.');
 }

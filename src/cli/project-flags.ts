@@ -2,14 +2,16 @@ import { userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../base/errors.js';
+import { MOST_CLASSES } from '../base/label.js';
 import { count } from '../base/text.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { Project, type ProjectRequest, tableOptionsOf } from '../project/project.js';
 import { ProjectState } from '../project/state.js';
 import type { Source } from '../source/source.js';
+import { LABEL_NAMES } from '../table/class-names.js';
 import { addNames } from './flags.js';
-import { knownLabels } from './known-labels.js';
+import { knownLabels, withClasses } from './known-labels.js';
 import { note } from './output.js';
 import { type RunFlags, runOptions, statesSettings } from './run-flags.js';
 import { type SourceFlags, withSource } from './source.js';
@@ -19,7 +21,6 @@ export interface ProjectFlags extends RunFlags {
   project?: string;
   tableChanged?: boolean;
   question?: string;
-  labelNames?: [string, string];
   hide?: string[];
   by?: string;
 }
@@ -31,14 +32,20 @@ export function addProjectFlags(command: Command, usualFolder: string): Command 
     .option('--table-changed', "accept a table other than the project's, and keep the answers whose rows it has")
     .option('--by <name>', 'who answers, for the log')
     .option('--question <text>', 'what a person or a model is asked about each row')
-    .option('--label-names <no,yes>', 'what the two answers are called, such as ham,spam', parseLabelNames)
+    .option(
+      '--label-names <a,b,c>',
+      'the classes, up to 32; of two, the one for no comes first, as in ham,spam',
+      parseLabelNames,
+    )
     .option('--hide <a,b>', 'columns that a person or a model does not see', addNames);
 }
 
 export function parseLabelNames(text: string): string[] {
   const names = addNames(text);
-  if (names.length === 2 && names[0].toLowerCase() !== names[1].toLowerCase()) return names;
-  throw new InvalidArgumentError('It must be two different names, the one for no first, such as ham,spam.');
+  if (LABEL_NAMES.safeParse(names).success) return names;
+  throw new InvalidArgumentError(
+    `It must be from 2 to ${MOST_CLASSES} different names. Of two, the one for no comes first, as in ham,spam.`,
+  );
 }
 
 export function ownName(): string {
@@ -60,10 +67,11 @@ export function stemOf({ location }: Pick<Source, 'location'>, { table }: Source
 export async function withProject<T>(
   folder: string,
   source: Source,
-  flags: ProjectFlags,
+  given: ProjectFlags,
   request: Pick<ProjectRequest, 'labelColumn' | 'keepsSettings' | 'wording'>,
   use: (project: Project) => Promise<T>,
 ): Promise<T> {
+  const flags = await withClasses(source, given);
   const { question, labelNames = request.wording?.labelNames, hide, tableChanged, positive } = flags;
   const { table, query, idColumn } = flags;
   // Projects store `types` under its flag's name, and the version of reading with each run.
@@ -103,7 +111,7 @@ export async function withKeptProject<T>(
   const flags: ProjectFlags = {
     ...place?.flags,
     types: place?.flags.type as ProjectFlags['types'],
-    ...withVersionOf(state, given),
+    ...withKept(state, given),
   };
   const table = location ?? place?.location;
   if (table === undefined)
@@ -119,13 +127,19 @@ export async function withKeptProject<T>(
   );
 }
 
-/** The flags, with the version of reading of the project in `folder` unless they name one. */
+/** The flags, with the version of reading and the classes of the project in `folder` unless they name others. */
 export async function withKeptReading<T extends SourceFlags>(folder: string | undefined, flags: T): Promise<T> {
-  return withVersionOf(await stateOf(folder), flags);
+  return withKept(await stateOf(folder), flags);
 }
 
-function withVersionOf<T extends SourceFlags>(state: ProjectState | undefined, flags: T): T {
-  return state?.run ? { readingVersion: tableOptionsOf(state.run).readingVersion, ...flags } : flags;
+function withKept<T extends SourceFlags>(state: ProjectState | undefined, flags: T): T {
+  if (!state?.run) return flags;
+  const { labelNames } = state.wording;
+  return {
+    readingVersion: tableOptionsOf(state.run).readingVersion,
+    ...(labelNames.length > 2 && { labelNames }),
+    ...flags,
+  };
 }
 
 export async function stateOf(folder: string | undefined): Promise<ProjectState | undefined> {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { optionsAmong } from '../base/options.js';
+import { LABEL_OPTIONS } from '../contract/classes.js';
 import { LEARNER_OPTIONS, type LearnerOptions } from '../contract/options.js';
 import { addFlags } from './flags.js';
 import type { KnownFlags } from './known-labels.js';
@@ -8,16 +9,19 @@ import { addSourceFlags, type SourceFlags } from './source.js';
 /** What defines a run, for each command that can start one. */
 export interface RunFlags extends Omit<LearnerOptions, 'known'>, KnownFlags, SourceFlags {}
 
+const KNOWN = 'Labels that you have:';
+
 export function addRunFlags(command: Command): Command {
-  return addSourceFlags(addFlags(addKnownFlags(command), LEARNER_OPTIONS));
+  const { multiclass } = LABEL_OPTIONS;
+  return addSourceFlags(addFlags(addFlags(addKnownFlags(command), { multiclass }, KNOWN), LEARNER_OPTIONS));
 }
 
 export function addKnownFlags(command: Command): Command {
   return command
-    .optionsGroup('Labels that you have:')
+    .optionsGroup(KNOWN)
     .option('--known <file>', 'a table with the columns id and label')
     .option('--known-column <column>', 'a column of the table, blank where unknown')
-    .option('--positive <value>', 'the value of a label column that means 1');
+    .option('--positive <value>', 'the value of a label column that means 1, or the class to set against the rest');
 }
 
 /** Without the known labels, which need the table. */

@@ -11,7 +11,7 @@ import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { resultSoFar } from '../project/replay.js';
 import { labelsInUse, loadSnapshot, type Snapshot } from '../project/snapshot.js';
-import { budgetOf, ProjectState, type StoredRun } from '../project/state.js';
+import { budgetOf, ProjectState, ruleNamesOf, type StoredRun } from '../project/state.js';
 import { describeSetback, describeUnused } from '../project/unused.js';
 import { BYTE_ORDER_MARK } from '../table/spreadsheet.js';
 import { describeAgreement } from '../words/agreement.js';
@@ -79,6 +79,7 @@ function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
     asOf,
     forecast,
     audit,
+    unseenClasses,
     settled = false,
   } = snapshot?.status ?? {};
   return {
@@ -99,7 +100,7 @@ function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
     settings: run.settings as LearnerOptions,
     done: settled,
     certified: goalOf(run.settings).isProvenBy(certificate),
-    ...{ tree, certificate, estimate, baseline, asOf, forecast, audit },
+    ...{ tree, certificate, estimate, baseline, asOf, forecast, audit, unseenClasses },
   };
 }
 
@@ -121,7 +122,7 @@ function describeStatus(
     return [...head, '', 'What is proven is not worked out yet. Resume the run, or add --out MODEL.'].join('\n');
   const { status, setback, columns } = snapshot;
   const { tree, certificate, settled, stopped = 'interrupted' } = status;
-  const { labelNames } = state.wording;
+  const labelNames = ruleNamesOf(state.wording.labelNames, state.run as StoredRun);
   const options = { ...settings, budget: budget ?? undefined, labelNames };
   const model = { tree, labelNames, origin: { project: { run, runs } } };
   const result = { ...status, stopped, labels, skips, seed, model };

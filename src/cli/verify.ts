@@ -40,7 +40,8 @@ async function runVerify(
       verify(model, source, events),
     );
     say(`Verified: this table and the project's ${count(labels, 'answer')} give exactly this model.`);
-    say(certificate ? describeStanding({ ...result, certificate }, model.origin).join('\n') : 'It has no certificate.');
+    const options = { ...model.origin, labelNames: model.labelNames };
+    say(certificate ? describeStanding({ ...result, certificate }, options).join('\n') : 'It has no certificate.');
   } catch (error) {
     if (!(error instanceof Mismatch)) throw error;
     note(`asktree: Not verified. ${error.message}`);

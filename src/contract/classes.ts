@@ -1,16 +1,48 @@
 import { InputError } from '../base/errors.js';
-import { allLabels, type LabelNames } from '../base/label.js';
-import { flag, option } from '../base/options.js';
-import { LABEL_NAMES } from '../table/class-names.js';
+import { allLabels, type BinaryLabel, type Label, type LabelNames } from '../base/label.js';
+import { flag, option, text } from '../base/options.js';
+import { quote } from '../base/text.js';
+import { describeChoices, LABEL_NAMES, labelNamed } from '../table/class-names.js';
 import { limitsLeaves } from './leaf-options.js';
 import { hasCosts, type LearnerSettings, type RunSettings, type TreeSettings } from './options.js';
 
-/** Which classes there are. Without either option there are two. */
+/** Which classes there are. By default there are two. */
 export interface LabelOptions {
   /** Take each value of the label column as a class, in alphabetical order. */
   multiclass?: boolean;
   /** The classes, from 2 to 32. A label is a position in this list, and an oracle may answer with either. */
   labelNames?: readonly string[];
+  /** The value of the label column, or the one of `labelNames`, that means 1. Every other means 0. */
+  positive?: string;
+}
+
+/** The classes that a run's answers have. */
+export interface AnswerClasses {
+  labelNames?: LabelNames;
+  /** Of more than two, the one that the rule sets against the rest. */
+  positiveClass?: Label;
+}
+
+/** One of more than two classes, set against the rest. Answers name any class, and the rule says yes or no. */
+export interface OneClass {
+  labelNames: LabelNames;
+  labelOf(label: Label | null): BinaryLabel | null;
+}
+
+/** The position of `positive`, if there are classes to pick it from. */
+export function positiveClassOf(labelNames: readonly string[] = [], positive: string | undefined): Label | undefined {
+  if (positive === undefined || labelNames.length <= 2) return undefined;
+  const label = labelNamed(positive, labelNames);
+  if (label !== undefined) return label;
+  throw new InputError(`positive must be ${describeChoices(labelNames)}, got ${quote(positive)}`);
+}
+
+export function oneClassOf(labelNames: readonly string[], positiveClass: Label): OneClass {
+  const name = labelNames[positiveClass];
+  return {
+    labelNames: [`not ${name}`, name],
+    labelOf: (label) => (label === null ? null : label === positiveClass ? 1 : 0),
+  };
 }
 
 export const LABEL_OPTIONS = {
@@ -19,6 +51,7 @@ export const LABEL_OPTIONS = {
     value: 'a,b,c',
     help: 'the classes, up to 32; of two, the one for no comes first',
   }),
+  positive: option(text.optional(), { value: 'value', help: 'the label that means 1' }),
 };
 
 export function classCountOf({ classCount = 2 }: Pick<RunSettings, 'classCount'>): number {
@@ -34,8 +67,11 @@ export function penaltiesOf(
 }
 
 /** The classes of a run that has no column of labels to take them from. */
-export function namesWithoutColumn({ multiclass, labelNames }: LabelOptions): LabelNames | undefined {
-  if (!multiclass || labelNames) return labelNames && [...labelNames];
+export function classesWithoutColumn({ multiclass, labelNames, positive }: LabelOptions): AnswerClasses {
+  if (positive !== undefined && (labelNames?.length ?? 2) === 2)
+    throw new InputError('positive must be left out without a column of labels, or more than two labelNames');
+  if (!multiclass || labelNames)
+    return { labelNames: labelNames && [...labelNames], positiveClass: positiveClassOf(labelNames, positive) };
   throw new InputError(
     'multiclass must be left out without a column of labels. Name the classes with --label-names a,b,c.',
   );

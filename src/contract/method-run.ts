@@ -19,6 +19,8 @@ export interface RunSpec<H, Shown, Final> {
   rows: number;
   settings: RunSettings;
   start: MethodStarter<H>;
+  /** Beside the method's own. */
+  notes?: readonly string[];
   show(rule: H): Shown;
   /** As a pool's. */
   confirm?(): Promise<void>;
@@ -75,7 +77,7 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
   }
 
   get notes(): readonly string[] {
-    return this.method.notes;
+    return [...(this.spec.notes ?? []), ...this.method.notes];
   }
 
   get course(): readonly Milestone[] {

@@ -23,6 +23,8 @@ export const PROVENANCE = z.object({
   reading: z.record(z.string(), z.unknown()),
   labelColumn: z.string().optional(),
   positive: z.string().optional(),
+  /** Only if `positive` is one of more than two classes: all of them. */
+  classes: z.array(z.string()).optional(),
   run: z.int(),
   /** How many runs the project had. δ is for each. */
   runs: z.int(),

@@ -1,17 +1,17 @@
+import { MOST_CLASSES } from '../base/label.js';
 import type { Entry } from './state.js';
 
 export interface Agreement {
   /** The rows that two people have answered. */
   pairs: number;
   agreed: number;
-  /** Cohen's κ: agreement beyond chance, with a skip as a third answer. Null while everyone has given one and the same. */
+  /** Cohen's κ: agreement beyond chance, with a skip as one more answer. Null while everyone has given one and the same. */
   kappa: number | null;
 }
 
 /** Compares first answers with second opinions. Corrections are left out, since they may have seen both. */
 export function agreementOf(entries: Iterable<Entry>): Agreement | undefined {
-  const firsts = [0, 0, 0];
-  const seconds = [0, 0, 0];
+  const [firsts, seconds] = [0, 1].map(() => new Array<number>(MOST_CLASSES + 1).fill(0));
   let pairs = 0;
   let agreed = 0;
   for (const entry of entries) {
@@ -19,8 +19,8 @@ export function agreementOf(entries: Iterable<Entry>): Agreement | undefined {
     if (!second) continue;
     pairs++;
     if (second.label === entry.first.label) agreed++;
-    firsts[entry.first.label ?? 2]++;
-    seconds[second.label ?? 2]++;
+    firsts[entry.first.label ?? MOST_CLASSES]++;
+    seconds[second.label ?? MOST_CLASSES]++;
   }
   if (pairs === 0) return undefined;
   const byChance = firsts.reduce((total, rows, label) => total + rows * seconds[label], 0) / pairs;

@@ -3,6 +3,7 @@ import type { Label } from '../base/label.js';
 import { count, quote } from '../base/text.js';
 import { nameOfFile } from '../node/files.js';
 import { readTable } from '../node/read-table.js';
+import { describeChoices, labelNamed } from '../table/class-names.js';
 import { looseName } from '../table/table.js';
 import { parseYesNo } from '../table/words.js';
 import { SKIP } from './answers-csv.js';
@@ -25,6 +26,7 @@ export async function readAnswerSheet(path: string, labelNames: readonly string[
   try {
     const sheet = await readTable(path, { totals: 'keep', shortRows: 'pad', numberDuplicates: true });
     const hasChecks = sheet.columnNames.some((name) => looseName(name) === 'fingerprint');
+    const choices = labelNames.length > 2 ? `${describeChoices(labelNames)},` : 'yes, no, 1, 0';
     const problems: string[] = [];
     const lines: SheetLine[] = [];
     for (let row = 0; row < sheet.rowCount; row++) {
@@ -34,7 +36,7 @@ export async function readAnswerSheet(path: string, labelNames: readonly string[
       const place = sheet.source('id').locate(row);
       const check = (hasChecks && sheet.text(row, 'fingerprint').trim()) || undefined;
       if (label === undefined)
-        problems.push(`${place} has the label ${quote(text)}, but a label is yes, no, 1, 0 or ${SKIP}.`);
+        problems.push(`${place} has the label ${quote(text)}, but a label is ${choices} or ${SKIP}.`);
       else lines.push({ id, label, check, place });
     }
     refuseAny(problems);
@@ -45,9 +47,10 @@ export async function readAnswerSheet(path: string, labelNames: readonly string[
 }
 
 function labelFrom(text: string, labelNames: readonly string[]): Label | null | undefined {
-  const named = labelNames.findIndex((name) => looseName(name) === looseName(text));
-  if (named >= 0) return named as Label;
-  return SKIPS.includes(text.toLowerCase()) ? null : parseYesNo(text);
+  const named = labelNamed(text, labelNames);
+  if (named !== undefined) return named;
+  if (SKIPS.includes(text.toLowerCase())) return null;
+  return labelNames.length > 2 ? undefined : parseYesNo(text);
 }
 
 /** Reports the problems together, so that one round of corrections does. */

@@ -1,22 +1,23 @@
 import type { Label } from '../base/label.js';
 import { writeCsv } from '../table/spreadsheet.js';
-import type { ProjectState } from './state.js';
+import type { ProjectState, Wording } from './state.js';
 
 export const SKIP = 'skip';
 
-export function labelText(label: Label | null): string {
-  return String(label ?? SKIP);
+/** As a file of answers has it: 0 or 1 of two classes, and otherwise the name. */
+export function labelText(label: Label | null, { labelNames }: Wording): string {
+  return label !== null && labelNames.length > 2 ? labelNames[label] : String(label ?? SKIP);
 }
 
 /** Every answered row, in the order of answering. */
-export function answersCsv({ entries }: ProjectState): string {
+export function answersCsv({ entries, wording }: ProjectState): string {
   const rows = Array.from(entries.values(), ({ id, check, first, final, seconds: [second] }) => [
     id,
-    labelText(final.label),
+    labelText(final.label, wording),
     final.by,
     final.at,
-    final === first ? '' : labelText(first.label),
-    second ? labelText(second.label) : '',
+    final === first ? '' : labelText(first.label, wording),
+    second ? labelText(second.label, wording) : '',
     second?.by ?? '',
     check,
   ]);

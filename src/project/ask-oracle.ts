@@ -19,6 +19,7 @@ export async function askOracle(project: Project, oracle: Oracle, settings: AskS
     onColumns?.([...ending.columns]);
     return ending.result;
   }
+  const { labelNames } = project.wording;
   const replayer = new Replayer(project, { lookahead, signal, onColumns, onNote });
   const save: AskSettings['onAnswer'] = ({ id, label }) => {
     try {
@@ -32,7 +33,7 @@ export async function askOracle(project: Project, oracle: Oracle, settings: AskS
     }
   };
   try {
-    const result = await replayer.finish(await drive(replayer, oracle, { ...settings, onAnswer: save }));
+    const result = await replayer.finish(await drive(replayer, oracle, { ...settings, labelNames, onAnswer: save }));
     if (replayer.status()?.done && !result.failure && !signal?.aborted)
       saveEnding(project.log, { result, columns: replayer.columns ?? [] });
     return result;

@@ -47,7 +47,7 @@ export function eventsOfBatch(
       problems.push(`${line.place} gives row ${id} a second, different answer.`);
     } else if (stored !== undefined && stored !== line.label && !correct) {
       problems.push(
-        `${line.place} answers ${labelText(line.label)} for row ${id}, which has ${labelText(stored)}. Add --correct to change it.`,
+        `${line.place} answers ${labelText(line.label, state.wording)} for row ${id}, which has ${labelText(stored, state.wording)}. Add --correct to change it.`,
       );
     } else given.set(id, line.label);
   }

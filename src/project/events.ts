@@ -38,6 +38,10 @@ const EVENT = z.discriminatedUnion('type', [
     reading: settings,
     labelColumn: z.string().optional(),
     positive: z.string().optional(),
+    /** Only if there are more than two. */
+    classCount: z.int().optional(),
+    /** The one of those that the run sets against the rest. */
+    positiveClass: z.int().optional(),
     imported: z.array(z.object({ id, label })),
     budget,
     lookahead: z.int(),

@@ -1,14 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors.js';
+import { MOST_CLASSES } from '../base/label.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, quote, quoteList } from '../base/text.js';
+import { checkClassCount, positiveClassOf } from '../contract/classes.js';
 import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/options.js';
 import { MemorySource, type Source } from '../source/source.js';
+import { plainSpelling } from '../table/class-names.js';
 import type { TableOptions } from '../table/table.js';
 import { FIRST_READING, LATEST_READING } from '../table/versions.js';
-import { LEARN_LOG, type ProjectEvent } from './events.js';
+import { type EventOf, LEARN_LOG, type ProjectEvent } from './events.js';
 import { EventLog } from './log.js';
-import { asStored, chooseRun } from './runs.js';
+import { asStored, chooseRun, type RunRequest } from './runs.js';
 import { budgetOf, ProjectState, type StoredRun, type Wording } from './state.js';
 import { tableChange } from './table-change.js';
 
@@ -107,12 +110,19 @@ export class Project {
     const draft = new ProjectState([...log.events, ...events.map((event) => ({ ...event, seq: 0, at: '' }))]);
     const options = request.keepsSettings ? this.keptOptions(draft, request.options) : request.options;
     const reading = readingOf(request.reading ?? {});
-    const choice = await chooseRun(draft, { ...request, options, reading });
+    const wordingEvents = this.wordingEvents(request, draft);
+    const classes = this.classesOf(wordingEvents[0] ?? this.wording, request);
+    const choice = await chooseRun(draft, { ...request, ...classes, options, reading });
     const start = choice.events.find((event) => event.type === 'run');
+    if (start)
+      checkClassCount(
+        start.positiveClass === undefined ? (start.classCount ?? 2) : 2,
+        parseOptions(LEARNER_OPTIONS, options),
+      );
     // A misspelt column should not become the project's setting. In a database this check would cost a scan.
     if (start && source instanceof MemorySource) await source.dataset(parseOptions(LEARNER_OPTIONS, options), start);
     this.notes.push(...choice.notes);
-    this.record([...events, ...this.placeEvents(request), ...this.wordingEvents(request), ...choice.events]);
+    this.record([...events, ...this.placeEvents(request), ...wordingEvents, ...choice.events]);
   }
 
   private async tableEvents(fingerprint: string, { tableChanged }: ProjectRequest): Promise<ProjectEvent[]> {
@@ -147,6 +157,14 @@ export class Project {
     };
   }
 
+  /** Among more than two classes, the answers keep theirs whichever is set against the rest. */
+  private classesOf({ labelNames }: Wording, request: ProjectRequest): Partial<RunRequest> {
+    if (labelNames.length <= 2) return {};
+    const kept = request.keepsSettings ? this.state.run?.positiveClass : undefined;
+    const positiveClass = positiveClassOf(labelNames, request.positive) ?? kept;
+    return { classCount: labelNames.length, positive: undefined, positiveClass };
+  }
+
   private placeEvents({ flags }: ProjectRequest): ProjectEvent[] {
     const { location } = this.source;
     const { place } = this.state;
@@ -156,7 +174,7 @@ export class Project {
     return isSame ? [] : [{ type: 'place', location, flags: stored }];
   }
 
-  private wordingEvents({ wording = {} }: ProjectRequest): ProjectEvent[] {
+  private wordingEvents({ wording = {} }: ProjectRequest, { entries, run }: ProjectState): EventOf<'wording'>[] {
     const { columnNames } = this.source;
     const before = this.wording;
     const unknown = wording.hidden?.find((name) => !columnNames.includes(name));
@@ -166,6 +184,7 @@ export class Project {
       );
     const after = { ...before, ...asStored(wording) };
     if (isDeepStrictEqual(asStored(after), asStored(before))) return [];
+    if (entries.size + (run?.imported.length ?? 0) > 0) checkClassesKept(before.labelNames, after.labelNames);
     const isReworded =
       (before.question !== undefined && after.question !== before.question) ||
       before.labelNames.some((name, label) => name !== String(label) && name !== after.labelNames[label]);
@@ -175,4 +194,19 @@ export class Project {
       );
     return [{ type: 'wording', ...after }];
   }
+}
+
+/** Answers are stored as positions. So of more than two classes, one may be renamed or added at the end, but none may move. */
+function checkClassesKept(before: readonly string[], after: readonly string[]): void {
+  if (before.length === 2 && after.length === 2) return;
+  const [old, now] = [before, after].map((names) => names.map(plainSpelling));
+  const isKept =
+    old.length === now.length
+      ? old.every((name, label) => [label, -1].includes(now.indexOf(name)))
+      : old.every((name, label) => now[label] === name);
+  if (isKept) return;
+  throw new InputError(
+    `The project's answers have the classes ${quoteList(before, MOST_CLASSES)}, in this order. ` +
+      `Rename some or add more at the end, or start another project for ${quoteList(after, MOST_CLASSES)}.`,
+  );
 }

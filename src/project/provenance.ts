@@ -7,12 +7,14 @@ import type { Project } from './project.js';
 
 /** Takes down the project as it is now, for a result that may still be being worked out. */
 export function provenanceOf({ state, run, source }: Project, isCutShort: boolean): Provenance {
+  const classes = state.wording.labelNames;
   return {
     table: state.table?.fingerprint ?? '',
     tableName: nameOfTable(source),
     reading: run.reading,
     labelColumn: run.labelColumn,
     positive: run.positive,
+    ...(run.positiveClass !== undefined && { positive: classes[run.positiveClass], classes }),
     run: run.number,
     runs: state.runs.length,
     stage: run.changes.length,

@@ -312,6 +312,7 @@ export class Replayer {
     this.learner = await startLearner(source, settings, {
       labelColumn: run.labelColumn,
       labelNames: wording.labelNames,
+      positiveClass: run.positiveClass,
       signal: this.solves.signal,
       inBackground,
       exampleColumns: visibleColumns,

@@ -14,6 +14,8 @@ export interface RunRequest {
   reading: Record<string, unknown>;
   labelColumn?: string;
   positive?: string;
+  classCount?: number;
+  positiveClass?: number;
 }
 
 export interface RunChoice {
@@ -21,7 +23,10 @@ export interface RunChoice {
   notes: string[];
 }
 
-type Identity = Pick<StoredRun, 'isOnThisTable' | 'settings' | 'reading' | 'labelColumn' | 'imported'> & {
+type Identity = Pick<
+  StoredRun,
+  'isOnThisTable' | 'settings' | 'reading' | 'labelColumn' | 'classCount' | 'positiveClass' | 'imported'
+> & {
   engine?: number;
 };
 
@@ -39,13 +44,15 @@ export async function chooseRun(state: ProjectState, request: RunRequest): Promi
     throw new InputError('A project keeps earlierBudgets, earlierKnown and laterLookaheads itself. Leave them out.');
   const { labelColumn, positive } = labelColumnOf(state, request);
   const imported = Array.from(knownLabels(parsed), ([id, label]) => ({ id, label }));
-  const { reading } = request;
+  const { reading, classCount, positiveClass } = request;
   const wanted: Identity = asStored({
     engine: request.options.learner,
     isOnThisTable: true,
     settings,
     reading,
     labelColumn,
+    classCount,
+    positiveClass,
     imported,
   });
   const givenSeed = request.options.seed;
@@ -73,6 +80,8 @@ export async function chooseRun(state: ProjectState, request: RunRequest): Promi
     reading: wanted.reading,
     labelColumn,
     positive,
+    classCount,
+    positiveClass,
     imported,
     budget,
     lookahead,
@@ -135,6 +144,8 @@ function differencesOf(run: StoredRun, wanted: Identity): string[] {
     isOnThisTable: 'the table',
     reading: 'how cells are read',
     labelColumn: 'the label column',
+    classCount: 'the classes',
+    positiveClass: 'the class that is set against the rest',
     imported: 'the known labels',
   };
   return [

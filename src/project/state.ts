@@ -1,5 +1,6 @@
-import type { Label } from '../base/label.js';
+import type { Label, LabelNames } from '../base/label.js';
 import { parseOptions } from '../base/options.js';
+import { oneClassOf } from '../contract/classes.js';
 import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/options.js';
 import type { RowId } from '../pool/pool.js';
 import type { EventOf, ProjectEvent } from './events.js';
@@ -201,9 +202,15 @@ export function lookaheadOf(run: StoredRun): number {
 }
 
 /** The wording for a person, who should not be asked "0 or 1?". */
-export function wordsOf({ question, labelNames }: Wording): { question: string; labelNames: [string, string] } {
+export function wordsOf({ question, labelNames }: Wording): { question: string; labelNames: LabelNames } {
+  if (labelNames.length > 2) return { question: question ?? 'Which class is this?', labelNames };
   const [no, yes] = labelNames.map((name, label) => (name === String(label) ? ['No', 'Yes'][label] : name));
   return { question: question ?? `${yes} or ${no === 'No' ? 'no' : no}?`, labelNames: [no, yes] };
+}
+
+/** What the predictions of a run's rule are called. */
+export function ruleNamesOf(labelNames: LabelNames, { positiveClass }: StoredRun): LabelNames {
+  return positiveClass === undefined ? labelNames : oneClassOf(labelNames, positiveClass).labelNames;
 }
 
 export function nameOfLabel(label: Label | null, wording: Wording): string {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type LearnResult, startLearner } from '../api/learner.js';
 import { count } from '../base/text.js';
 import { ANSWER } from '../contract/answer.js';
+import { oneClassOf } from '../contract/classes.js';
 import { LATEST_LEARNER } from '../contract/options.js';
 import { type Labelling, PROVENANCE, type Provenance } from '../contract/provenance.js';
 import type { Source } from '../source/source.js';
@@ -12,7 +13,7 @@ import { labellingOf } from './labelling.js';
 import type { Logged } from './log.js';
 import { QuestionQueue } from './question-queue.js';
 import { asStored } from './runs.js';
-import { ProjectState, type StoredRun } from './state.js';
+import { ProjectState, ruleNamesOf, type StoredRun } from './state.js';
 
 const ORIGIN = z.object({ project: PROVENANCE, answers: z.array(ANSWER), stopped: z.string() });
 
@@ -38,7 +39,16 @@ export async function verify(
         : 'The table is not the one that the model was learned on.',
     );
   }
-  const differing = origin.answers.filter(({ id, label }) => state.labelOf(id) !== label);
+  const labelNames = [['0', '1'], ...events.flatMap((event) => (event.type === 'wording' ? [event.labelNames] : []))]
+    .filter(({ length }) => length === (run.classCount ?? 2))
+    .find((names) => isDeepStrictEqual(ruleNamesOf(names, run), model.labelNames));
+  if (!labelNames) throw new Mismatch("The model differs in labelNames: the project's run never had these.");
+  const { positiveClass } = run;
+  const oneClass = positiveClass === undefined ? undefined : oneClassOf(labelNames, positiveClass);
+  const differing = origin.answers.filter(({ id, label }) => {
+    const stored = state.labelOf(id);
+    return stored === undefined || (oneClass?.labelOf(stored) ?? stored) !== label;
+  });
   if (differing.length > 0) {
     throw new Mismatch(
       `The project lacks or contradicts ${count(differing.length, 'answer')} of the model, such as that for row ${JSON.stringify(differing[0].id)}.`,
@@ -46,21 +56,21 @@ export async function verify(
   }
   if (project.labelling && !wasEver(project.labelling, events))
     throw new Mismatch("The model's record of the question, the labellers and their agreement is not the project's.");
-  const answers = new Map(origin.answers.map(({ id, label }) => [id, label]));
+  const answers = new Map(origin.answers.map(({ id }) => [id, state.labelOf(id)]));
   const learner = await startLearner(source, state.settingsOf(run, project.stage), {
     labelColumn: run.labelColumn,
+    labelNames,
+    positiveClass,
     inBackground: false,
   });
   await new QuestionQueue((id) => answers.get(id)).replay(learner);
-  const names = [['0', '1'], ...events.flatMap((event) => (event.type === 'wording' ? [event.labelNames] : []))];
   // The first release recorded no version of reading, in a run or in a model.
   const unrecorded =
     (run.reading.readingVersion ?? model.origin.readingVersion) === undefined ? ['readingVersion'] : [];
   // Example rows state nothing, and show whichever columns were not hidden at the time.
   const differencesFrom = ({ model: replayed }: LearnResult): string[] => [
-    ...differencesOf(model, replayed, ['origin', 'labelNames']),
+    ...differencesOf(model, replayed, ['origin']),
     ...differencesOf(model.origin, replayed.origin, ['project', 'examples', ...unrecorded]),
-    ...(names.some((pair) => isDeepStrictEqual(pair, model.labelNames)) ? [] : ['labelNames']),
   ];
   // Learner 1 works on at its end, so a model from along the way is another than that of a finished run.
   const soFar = await learner.result();

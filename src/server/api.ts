@@ -4,7 +4,7 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import type { Label } from '../base/label.js';
 import { parseOptions, wholeNumber } from '../base/options.js';
-import { ANSWER } from '../contract/answer.js';
+import { ANSWER, answerAmong } from '../contract/answer.js';
 import type { RowId } from '../pool/pool.js';
 import type { Dispatcher } from '../project/dispatcher.js';
 import { TICKET } from '../project/tickets.js';
@@ -37,7 +37,6 @@ const SHOWN = z.custom<string>((ticket) => typeof ticket === 'string' && TICKET.
 const WHO = { by: NAME };
 const NEXT = { ...WHO, wait: WAIT.optional(), putOff: z.boolean('true or false').optional() };
 const ROW = { ...WHO, id: ANSWER.shape.id, ticket: SHOWN.optional() };
-const LABELLED = { ...ROW, ...ANSWER.shape };
 const UNDO = { ...WHO, receipt: wholeNumber(1).optional() };
 const PLAY = { ...WHO, count: wholeNumber(1, 1000) };
 const HISTORY = { by: NAME.optional(), offset: wholeNumber(0), limit: wholeNumber(1, 200) };
@@ -46,6 +45,7 @@ const HISTORY = { by: NAME.optional(), offset: wholeNumber(0), limit: wholeNumbe
 export function apiOf(dispatcher: Dispatcher, { suggestedName, examples = true, labelOf }: ApiOptions): Hono {
   const { replayer } = dispatcher;
   const views = new Views(dispatcher);
+  const labelled = { ...ROW, ...answerAmong(dispatcher.project.wording.labelNames.length).shape };
   const awaitTurn = async ({ by, wait, putOff }: z.output<z.ZodObject<typeof NEXT>>, { req }: Context) => {
     const end = performance.now() + 1000 * (wait === true ? LONGEST_WAIT_SECONDS : Number(wait ?? 0));
     let turn = dispatcher.take(by, putOff);
@@ -90,7 +90,7 @@ export function apiOf(dispatcher: Dispatcher, { suggestedName, examples = true, 
     return context.body(content, 200, headers);
   });
   post('/next', NEXT, awaitTurn);
-  post('/answer', LABELLED, async ({ by, label, ...name }) => ({
+  post('/answer', labelled, async ({ by, label, ...name }) => ({
     ...(await dispatcher.answer(by, name, label)),
     ...dispatcher.take(by),
   }));
@@ -102,7 +102,7 @@ export function apiOf(dispatcher: Dispatcher, { suggestedName, examples = true, 
     undone: await dispatcher.undo(by, receipt),
     ...dispatcher.take(by),
   }));
-  post('/change', LABELLED, async ({ by, label, ...name }) => {
+  post('/change', labelled, async ({ by, label, ...name }) => {
     const ticket = await dispatcher.change(by, name, label);
     return name.ticket === undefined ? {} : { ticket };
   });

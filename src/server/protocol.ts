@@ -4,6 +4,7 @@ import type { Baseline, Estimate } from '../contract/estimate.js';
 import type { ColumnType } from '../table/column.js';
 import type { Tree } from '../tree/tree.js';
 import type { Briefing } from '../words/briefing.js';
+import type { TextTable } from '../words/classes.js';
 
 // The replies of the HTTP API, as docs/http-api.md describes them.
 
@@ -14,7 +15,10 @@ export const LONGEST_NAME = 60;
 /** What stays the same while the server runs. */
 export interface Task {
   question: string;
-  labelNames: [no: string, yes: string];
+  /** The answers to choose from. Of two, no comes first. */
+  labelNames: string[];
+  /** What the rule's predictions are called: the same, unless it sets one class against the rest. */
+  ruleNames: string[];
   table: string;
   rows: number;
   /** The columns that labellers see, in the table's order. */
@@ -48,6 +52,8 @@ export interface Standing {
   estimate?: Estimate;
   baseline?: Baseline;
   leafRows?: number[];
+  /** With more than two classes: each one's rates, and what is taken for what. */
+  classTables: TextTable[];
   /** The labels at which the rule and its statements were last renewed, and will be next at the latest. */
   asOf?: number;
   renewedAt?: number;

@@ -3,10 +3,11 @@ import { looksOf } from '../checks/set-up.js';
 import { goalOf } from '../contract/goal.js';
 import type { Project } from '../project/project.js';
 import type { Standing as RunStanding } from '../project/standing.js';
-import { wordsOf } from '../project/state.js';
+import { ruleNamesOf, wordsOf } from '../project/state.js';
 import type { ColumnReport } from '../table/features.js';
 import { briefingOf } from '../words/briefing.js';
 import { runsCaveat } from '../words/caveats.js';
+import { classTablesOf } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
 import { describeComparison, describeDrift } from '../words/drift.js';
 import { coverageOf, nearnessOf, verdictOf } from '../words/proof.js';
@@ -23,7 +24,7 @@ export function standingFor(project: Project, standing: RunStanding, columns: re
   const { tree, certificate, estimate, baseline, leafRows, asOf, labels, rows, openRows, settled } = standing;
   const { audit, comparison, futureError, skips = 0, forecast = null } = standing;
   const { check } = settings;
-  const options = { ...settings, labelNames: wording.labelNames };
+  const options = { ...settings, labelNames: ruleNamesOf(wording.labelNames, run) };
   const goal = goalOf(settings);
   const end = goal.isProvenBy(certificate)
     ? 'certified'
@@ -35,9 +36,10 @@ export function standingFor(project: Project, standing: RunStanding, columns: re
     ...{ tree, certificate, estimate, baseline, leafRows, labels, openRows, forecast, asOf },
     renewedAt: asOf === undefined || settled ? undefined : Math.min(rows, looksOf(settings, rows).nextAfter(asOf)),
     stopped: settled ? end : null,
+    classTables: isTelling ? classTablesOf({ ...standing, certificate }, options.labelNames) : [],
     briefing: briefingOf(
       { ...standing, skips, seed: run.seed, stopped: settled ? end : 'interrupted' },
-      { ...options, labelNames: wordsOf(wording).labelNames },
+      { ...options, labelNames: ruleNamesOf(wordsOf(wording).labelNames, run) },
     ),
     findings: [
       ...(audit ? [verdictOf(audit)] : []),

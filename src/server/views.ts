@@ -6,7 +6,7 @@ import type { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
 import { nameOfTable } from '../project/provenance.js';
 import type { Replayer } from '../project/replayer.js';
-import { budgetOf, wordsOf } from '../project/state.js';
+import { budgetOf, ruleNamesOf, wordsOf } from '../project/state.js';
 import { describeSetback, describeUnused } from '../project/unused.js';
 import { testsOf } from '../tree/graph.js';
 import { describeAgreement } from '../words/agreement.js';
@@ -38,6 +38,7 @@ export class Views {
     const { epsilon = 0.1, tolerance = 0 } = run.settings as LearnerOptions;
     return {
       ...wordsOf(wording),
+      ruleNames: ruleNamesOf(wordsOf(wording).labelNames, run),
       table: nameOfTable(source),
       rows: source.rowCount,
       columns: visibleColumns,

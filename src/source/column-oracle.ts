@@ -1,8 +1,7 @@
 import { InputError } from '../base/errors.js';
-import type { LabelNames } from '../base/label.js';
 import { parseOptions, text } from '../base/options.js';
 import { show } from '../base/text.js';
-import { type LabelOptions, namesWithoutColumn } from '../contract/classes.js';
+import { type AnswerClasses, classesWithoutColumn, type LabelOptions, positiveClassOf } from '../contract/classes.js';
 import type { Oracle } from '../oracle/oracle.js';
 import type { Source } from './source.js';
 
@@ -18,13 +17,18 @@ const COLUMN_ORACLE = { labelColumn: text, positive: text.optional() };
 export async function resolveOracle(
   source: Source,
   oracle: Oracle | ColumnOracle,
-  { multiclass, labelNames }: LabelOptions = {},
-): Promise<{ ask: Oracle; labelColumn?: string; labelNames?: LabelNames }> {
-  if (typeof oracle === 'function') return { ask: oracle, labelNames: namesWithoutColumn({ multiclass, labelNames }) };
+  options: LabelOptions = {},
+): Promise<{ ask: Oracle; labelColumn?: string } & AnswerClasses> {
+  if (typeof oracle === 'function') return { ask: oracle, ...classesWithoutColumn(options) };
   if (typeof oracle !== 'object' || oracle === null) {
     throw new InputError(`The oracle must be a function or { labelColumn }, got ${show(oracle)}`);
   }
-  const { labelColumn, positive } = parseOptions(COLUMN_ORACLE, oracle);
-  const { ask, names } = await source.labels(labelColumn, { positive, multiclass, labelNames });
-  return { ask, labelColumn, labelNames: names };
+  const { labelColumn, positive = options.positive } = parseOptions(COLUMN_ORACLE, oracle);
+  const { multiclass, labelNames } = options;
+  const hasClasses = (labelNames?.length ?? 2) > 2;
+  const { ask, names } = await source.labels(
+    labelColumn,
+    hasClasses ? { labelNames } : { positive, multiclass, labelNames },
+  );
+  return { ask, labelColumn, labelNames: names, positiveClass: positiveClassOf(names, positive) };
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import { MOST_CLASSES } from '../base/label.js';
 import { count, quote, quoteList } from '../base/text.js';
 import type { Column } from './column.js';
 import { readCategories } from './read-categories.js';
@@ -10,7 +11,6 @@ const ROWS_TO_JUDGE = 20;
 const LEAST_OF_RARER_LABEL = 5;
 /** A repeat may miss this share of the rows that the commonest label misses. */
 const SLIPS = 0.05;
-const MOST_LABEL_VALUES = 20;
 
 /** Refuses spellings of a missing value that leave the labels one class. */
 export function checkClassesRemain(table: Table, name: string): void {
@@ -45,7 +45,7 @@ export function leakWarner(table: Table, name: string): (column: Column) => stri
       0,
     );
   };
-  const rarer = classes > MOST_LABEL_VALUES || labels.length < ROWS_TO_JUDGE ? 0 : mistakesOf(() => 0);
+  const rarer = classes > MOST_CLASSES || labels.length < ROWS_TO_JUDGE ? 0 : mistakesOf(() => 0);
   return ({ type: own, values }) => {
     if (rarer < LEAST_OF_RARER_LABEL) return undefined;
     const byValue = mistakesOf((row) => values[row]);

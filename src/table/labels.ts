@@ -20,7 +20,7 @@ export interface LabelReading {
   positive?: string;
   /** Each value is a class, in alphabetical order. */
   multiclass?: boolean;
-  /** The classes, in order. Each value must be one of them, unless there are two: these only rename 0 and 1. */
+  /** The classes, in order. Of more than two, each value must be one. */
   labelNames?: readonly string[];
 }
 
@@ -29,11 +29,11 @@ export function readLabels(table: Table, name: string, reading: LabelReading = {
   const { type, values, problem } = table.readAs({ name, kind: 'category' });
   if (problem) throw new InputError(problem);
   const column = { table, name, values, texts: type.categories ?? [] };
-  const isNamed = labelNames && (multiclass || labelNames.length > 2);
-  const { labels, names } =
-    positive === undefined && (multiclass || isNamed)
-      ? readClasses(column, labelNames ?? classesIn(column))
-      : readYesNo(column, positive);
+  const classes = positive === undefined ? (labelNames ?? (multiclass ? classesIn(column) : [])) : [];
+  // Two names that the column does not use only rename its 0 and 1.
+  const isSpelt = (text: string): boolean => classes.some((name) => plainSpelling(name) === plainSpelling(text));
+  const isNamed = classes.length > 2 || (classes === labelNames && column.texts.every(isSpelt));
+  const { labels, names } = isNamed ? readClasses(column, classes) : readYesNo(column, positive);
   return { labelOf: (id) => labels[values[id]] ?? null, names: labelNames?.length === 2 ? [...labelNames] : names };
 }
 

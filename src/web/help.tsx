@@ -1,4 +1,5 @@
 import type { Task } from '../server/protocol.js';
+import { areTyped, choicesOf } from '../words/choices.js';
 
 interface Props {
   task: Task;
@@ -6,18 +7,39 @@ interface Props {
   onKeys(isOn: boolean): void;
 }
 
-export function Help({ task, hasKeys, onKeys }: Props) {
-  const [no, yes] = task.labelNames;
-  const keys = [
-    ['Y 1', `Answer “${yes}”.`],
-    ['N 0', `Answer “${no}”.`],
-    ['S', 'Skip: nobody could tell. The row then counts against no tree.'],
-    ['L', 'Later: a colleague gets the row, or it comes back to you.'],
-    ['U', 'Undo your last answer, and see its row again.'],
+const SKIP = 'Skip: nobody could tell. The row then counts against no tree.';
+const LATER = 'Later: a colleague gets the row, or it comes back to you.';
+const UNDO = 'Undo your last answer, and see its row again.';
+
+function keysFor(labelNames: readonly string[]): string[][] {
+  if (areTyped(labelNames)) {
+    return [
+      ['A–Z', 'Type part of a name to find a class. Enter answers the first match, and Escape clears.'],
+      ...(choicesOf(labelNames)[0].key ? [['1–9 0', 'Answer the class that shows this key.']] : []),
+      ['skip', SKIP],
+      ['later', LATER],
+      ['undo Ctrl-Z', UNDO],
+    ];
+  }
+  const yesNo = [
+    { key: 'Y 1', label: 1 },
+    { key: 'N 0', label: 0 },
+  ];
+  return [
+    ...(labelNames.length > 2 ? choicesOf(labelNames) : yesNo).map(({ key = '', label }) => [
+      key,
+      `Answer “${labelNames[label]}”.`,
+    ]),
+    ['S', SKIP],
+    ['L', LATER],
+    ['U', UNDO],
     ['H', 'Open the history, where any answer can be changed.'],
     ['D', 'Download the tree and the answers.'],
     ['P', 'Hide or show the progress.'],
   ];
+}
+
+export function Help({ task, hasKeys, onKeys }: Props) {
   return (
     <div class="help">
       <p>
@@ -25,7 +47,7 @@ export function Help({ task, hasKeys, onKeys }: Props) {
         the next row appears, so you can close this page at any time.
       </p>
       <dl>
-        {keys.map(([names, meaning]) => (
+        {keysFor(task.labelNames).map(([names, meaning]) => (
           <div key={names}>
             <dt>
               {names.split(' ').map((key) => (

@@ -1,6 +1,8 @@
 import { useLayoutEffect } from 'preact/hooks';
 
-/** Runs the action of a key that is pressed outside any dialog or field. Ctrl-Z counts as U. */
+export const CONTROL_Z = 'Control+z';
+
+/** Runs the action of a key that is pressed outside any dialog or list. */
 export function useKeys(actions: Record<string, () => void>, isOn: boolean): void {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
@@ -9,7 +11,7 @@ export function useKeys(actions: Record<string, () => void>, isOn: boolean): voi
       // A key that is held down would answer rows that nobody has seen.
       if (!isOn || repeat || altKey || isTyping) return;
       const letter = letterOf(event);
-      const key = ctrlKey || metaKey ? (letter === 'z' && !shiftKey ? 'u' : '') : letter;
+      const key = ctrlKey || metaKey ? (letter === 'z' && !shiftKey ? CONTROL_Z : '') : letter;
       if (!Object.hasOwn(actions, key)) return;
       event.preventDefault();
       actions[key]();

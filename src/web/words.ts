@@ -1,13 +1,17 @@
 import type { Label } from '../base/label.js';
 import type { Task } from '../server/protocol.js';
 
+/** styles/base.css has this many. */
+const HUES = 8;
+
 export function labelName(label: Label | null, { labelNames }: Task): string {
   return label === null ? 'Skipped' : labelNames[label];
 }
 
 /** The class that gives a label its colour. */
-export function tone(label: Label | null): string {
-  return label === null ? 'skip' : label ? 'yes' : 'no';
+export function tone(label: Label | null, names: readonly string[]): string {
+  if (label === null) return 'skip';
+  return names.length > 2 ? `hue hue-${label % HUES}` : label ? 'yes' : 'no';
 }
 
 /** A question's first line, and the guidance that may follow it. */

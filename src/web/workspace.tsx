@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Progress, Task } from '../server/protocol.js';
+import { areTyped } from '../words/choices.js';
 import { get } from './api.js';
 import { Downloads } from './downloads.js';
 import { Finish } from './finish.js';
@@ -14,7 +15,7 @@ import { Dialog } from './parts/dialog.js';
 import { Problem } from './parts/problem.js';
 import { Panel } from './progress/panel.js';
 import { useFetched } from './use-fetched.js';
-import { useKeys } from './use-keys.js';
+import { CONTROL_Z, useKeys } from './use-keys.js';
 import { useStored } from './use-stored.js';
 
 const STATUS_PACE = { rest: 250, poll: 1000 };
@@ -42,22 +43,14 @@ export function Workspace({ task, name, onRename, onServerStart }: Props) {
 
   useEffect(() => onServerStart(progress?.startedAt), [progress?.startedAt]);
   useEffect(() => labeller.setFinished(final !== undefined), [progress]);
-  useKeys(
-    {
-      y: () => labeller.answer(1),
-      1: () => labeller.answer(1),
-      n: () => labeller.answer(0),
-      0: () => labeller.answer(0),
-      s: () => labeller.answer(null),
-      l: () => labeller.later(),
-      u: () => labeller.undo(),
-      h: () => setSheet('History'),
-      d: () => setSheet('Downloads'),
-      '?': () => setSheet('Help'),
-      p: togglePanel,
-    },
-    hasKeys,
-  );
+  const letters = {
+    u: () => labeller.undo(),
+    h: () => setSheet('History'),
+    d: () => setSheet('Downloads'),
+    p: togglePanel,
+  };
+  const isTyping = areTyped(task.labelNames) && !(final && labeller.turn.done);
+  useKeys({ [CONTROL_Z]: letters.u, '?': () => setSheet('Help'), ...(!isTyping && letters) }, hasKeys);
 
   const sheets = {
     History: <HistoryList task={task} name={name} onChange={() => labeller.noteStep()} />,
@@ -76,7 +69,7 @@ export function Workspace({ task, name, onRename, onServerStart }: Props) {
           {final && labeller.turn.done ? (
             <Finish task={task} standing={final} />
           ) : (
-            <Question task={task} labeller={labeller} />
+            <Question task={task} labeller={labeller} hasKeys={hasKeys} />
           )}
           {progress?.setback && (
             <p class="notice setback" role="status">

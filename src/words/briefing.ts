@@ -4,7 +4,7 @@ import type { RunResult } from '../contract/results.js';
 import { describeForecast } from './advice.js';
 import { isBestPoor, nextStepsOf } from './next-steps.js';
 import { between } from './proof.js';
-import { type Measured, type Quality, qualityOf, type Wording } from './quality.js';
+import { fixedAnswerLossOf, type Measured, type Quality, qualityOf, type Wording } from './quality.js';
 
 /** The questions of someone who has to decide about a run, and knows no statistics. */
 export interface Briefing {
@@ -53,12 +53,11 @@ export function briefingOf(result: Result, options: Options): Briefing {
   };
 }
 
-function beatsFixedAnswer({ certificate, baseline }: Result, options: Options): boolean {
-  const { falsePositiveCost = 1, falseNegativeCost = 1 } = options;
-  const ones = baseline?.estimate;
-  if (!certificate || typeof ones !== 'number') return false;
+function beatsFixedAnswer(result: Result, options: Options): boolean {
+  const { certificate } = result;
+  if (!certificate) return false;
   const [, worst] = certificate.costRate ?? certificate.errorRate;
-  return worst < Math.min(falseNegativeCost * ones, falsePositiveCost * (1 - ones));
+  return worst < (fixedAnswerLossOf({ ...result, certificate }, options) ?? 0);
 }
 
 function worthOf(result: Result & Measured, grade: Quality['grade'], isGood: boolean, options: Options): string[] {

@@ -3,17 +3,23 @@ import type { Certificate } from '../contract/certificate.js';
 import { type GoalOptions, goalOf } from '../contract/goal.js';
 import type { RunResult } from '../contract/results.js';
 import { adviceFor } from './advice.js';
+import { describeUnseen } from './classes.js';
 import { POOR_ERROR_RATE, qualityOf } from './quality.js';
 
 /** Above this share of skips, rates for each row of the table flatter a rule. */
 const MANY_SKIPS = 0.2;
+/** Early in a run that is under way, it is no news that a class has not turned up. */
+const LABELS_TO_MISS_A_CLASS = 100;
 
 export function isBestPoor({ costRate, leafPenalty, errorRate, excessRate }: Certificate): boolean {
   return !costRate && !leafPenalty && errorRate[0] - excessRate > POOR_ERROR_RATE;
 }
 
 /** What the user can do about a result, most pressing first. */
-export function nextStepsOf(result: Omit<RunResult, 'answers' | 'course'>, options: GoalOptions): string[] {
+export function nextStepsOf(
+  result: Omit<RunResult, 'answers' | 'course'> & { unseenClasses?: string[] },
+  options: GoalOptions,
+): string[] {
   const { certificate, stopped, skips, labels, forecast, audit, asOf } = result;
   if (!certificate) return [];
   const { grade } = qualityOf({ ...result, certificate }, options);
@@ -32,6 +38,7 @@ export function nextStepsOf(result: Omit<RunResult, 'answers' | 'course'>, optio
       `The rule ${fault}. ${isNearBest || isBestPoor(certificate) ? 'Even the best tree of this class is poor, so more labels will not mend that. ' : ''}${remedy}${costs}.`,
     skips > MANY_SKIPS * labels &&
       `${percent(skips, labels)} of the answers were skips, which count as no mistake. Among the rows that can be labelled, the error rate is higher.`,
+    ...(labels >= LABELS_TO_MISS_A_CLASS || stopped !== 'interrupted' ? describeUnseen(result.unseenClasses) : []),
     stopped === 'budget' &&
       'For a surer result, go on with a larger --budget. With the same --project, no answer is paid for twice.',
     asOf !== undefined &&

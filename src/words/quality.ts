@@ -1,5 +1,6 @@
 import { amount, bound, percent } from '../base/figures.js';
-import { printable, quote } from '../base/text.js';
+import { MOST_CLASSES } from '../base/label.js';
+import { printable, quote, quoteList } from '../base/text.js';
 import type { FutureError } from '../compression/future-error.js';
 import type { Certificate } from '../contract/certificate.js';
 import type { Baseline, Estimate } from '../contract/estimate.js';
@@ -14,7 +15,7 @@ export interface Measured {
   futureError?: FutureError | null;
 }
 
-/** A run's options, and what its two answers are called. */
+/** A run's options, and what its classes are called. */
 export type Wording = RunOptions & { labelNames?: readonly string[] };
 
 /** How good a rule is, for someone who knows no statistics. */
@@ -53,6 +54,7 @@ export function qualityOf(measured: Measured, options: Wording, subject = 'This 
     precision === null && `calls no row ${yes}`,
     precision && `has a precision ${between(precision, 100, '%')}${guess(estimate?.precision)}`,
     recall && `has a recall ${between(recall, 100, '%')}${guess(estimate?.recall)}`,
+    certificate.classes && "has each class's precision and recall in the ranges of the table of classes",
     baseline && `compares with "always answer ${no}", which has an error rate ${between(baseline.errorRate, 100, '%')}`,
     futureError &&
       futureError.errorRate < 1 &&
@@ -65,7 +67,8 @@ export function qualityOf(measured: Measured, options: Wording, subject = 'This 
   };
 }
 
-function summaryOf({ estimate, baseline, certificate }: Measured, options: Wording, subject: string): string[] {
+function summaryOf(measured: Measured, options: Wording, subject: string): string[] {
+  const { estimate, baseline, certificate } = measured;
   const { falseNegativeCost = 1 } = options;
   const { yes, no } = namesOf(options);
   const { errorRate, precision, recall, costRate } = estimate ?? {};
@@ -85,25 +88,55 @@ function summaryOf({ estimate, baseline, certificate }: Measured, options: Wordi
     typeof costRate === 'number' &&
       `It costs about ${costOf(costRate)} per row. "Always answer ${no}" costs about ${costOf(falseNegativeCost * ones)}.`,
     rates.length > 0 && `It ${rates.join(', and ')}.`,
+    ...classSummaryOf(measured, options.labelNames ?? []),
   ].filter((line) => line !== false);
 }
 
-function gradeOf({ certificate, estimate, baseline }: Measured, options: RunOptions): Quality['grade'] {
+function classSummaryOf({ certificate, estimate }: Measured, labelNames: readonly string[]): string[] {
+  if (labelNames.length <= 2) return [];
+  const never = labelNames.filter((_, label) => certificate.classes?.[label].precision === null);
+  const [worst] = (estimate?.confusion ?? [])
+    .flatMap((row, label) => row.map((share, called) => ({ share, label, called })))
+    .filter(({ share, label, called }) => share > 0 && label !== called)
+    .sort((a, b) => b.share - a.share);
+  return [
+    worst &&
+      `Its commonest mistake is to give ${quote(labelNames[worst.called])} for ${quote(labelNames[worst.label])}, on about ${roughly(worst.share)} of the rows.`,
+    never.length > 0 && `It never gives ${quoteList(never, MOST_CLASSES)}.`,
+  ].filter((line) => typeof line === 'string');
+}
+
+/** What the best rule that always gives one answer loses on each row, at a guess. */
+export function fixedAnswerLossOf({ certificate, baseline }: Measured, options: RunOptions): number | undefined {
+  const { falsePositiveCost = 1, falseNegativeCost = 1 } = options;
+  const wrong = baseline?.estimate;
+  if (typeof wrong !== 'number') return undefined;
+  return certificate.classes ? wrong : Math.min(falseNegativeCost * wrong, falsePositiveCost * (1 - wrong));
+}
+
+/** The rule that `baseline` is about, to follow "always answer". */
+export function fixedAnswerOf({ labelNames = [] }: Wording): string {
+  if (labelNames.length > 2) return 'the commonest class';
+  return (labelNames[0] ?? '0') === '0' ? 'no' : printable(labelNames[0]);
+}
+
+function gradeOf(measured: Measured, options: RunOptions): Quality['grade'] {
+  const { certificate, estimate } = measured;
   const { falsePositiveCost = 1, falseNegativeCost = 1 } = options;
   const [low, high] = certificate.errorRate;
   // With unequal costs, many cheap mistakes may be just what was asked for.
   const countsErrors = falsePositiveCost === falseNegativeCost;
   const { errorRate, costRate = errorRate } = estimate ?? {};
-  const ones = baseline?.estimate;
-  if (typeof costRate !== 'number' || typeof ones !== 'number' || high - low > WIDEST_TELLING)
+  const constant = fixedAnswerLossOf(measured, options);
+  if (typeof costRate !== 'number' || constant === undefined || high - low > WIDEST_TELLING)
     return countsErrors && low > POOR_ERROR_RATE ? 'poor' : 'unknown';
-  const constant = Math.min(falseNegativeCost * ones, falsePositiveCost * (1 - ones));
   if (constant > 0 && costRate > (1 - LEAST_GAIN) * constant) return 'useless';
   return countsErrors && Number(errorRate) > POOR_ERROR_RATE ? 'poor' : 'useful';
 }
 
-function namesOf({ labelNames: [no, yes] = ['0', '1'] }: Wording): { yes: string; no: string } {
-  return { yes: yes === '1' ? yes : quote(yes), no: no === '0' ? 'no' : printable(no) };
+function namesOf(options: Wording): { yes: string; no: string } {
+  const yes = options.labelNames?.[1] ?? '1';
+  return { yes: yes === '1' ? yes : quote(yes), no: fixedAnswerOf(options) };
 }
 
 function costOf(rate: number): string {

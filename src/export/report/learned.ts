@@ -16,7 +16,7 @@ import { qualityOf, type Wording } from '../../words/quality.js';
 import { coursePlot } from './course-plot.js';
 import { daysOf, labelling } from './labelling.js';
 import { facts, list, type Markup, type Sections, verdict } from './parts.js';
-import { rates } from './rates.js';
+import { classTables, rates } from './rates.js';
 import { commandOf } from './repeat.js';
 
 export function learnedSections(model: AnyModel, origin: Learned): Sections {
@@ -31,12 +31,16 @@ export function learnedSections(model: AnyModel, origin: Learned): Sections {
   const about = labelling(model, origin, options);
   if (!certificate) {
     const body = html`<p>Nothing is proven of this rule: neither its error rate, nor how near it is to the best.</p>`;
-    return { ...head, verdict: verdict(false, 'No certificate', body), rest: html`${about}${repeating(origin)}` };
+    return {
+      ...head,
+      verdict: verdict(false, 'No certificate', body),
+      rest: html`${about}${repeating(model, origin)}`,
+    };
   }
   return {
     ...head,
     verdict: judgement(model, { ...origin, certificate }, options),
-    rest: html`${about}${scope(origin, options, certificate)}${course(origin)}${repeating(origin)}`,
+    rest: html`${about}${scope(origin, options, certificate)}${course(origin)}${repeating(model, origin)}`,
   };
 }
 
@@ -66,7 +70,7 @@ function judgement(
       verdict(
         audit.verdict === 'certified' && own.grade === 'useful',
         verdictOf(audit),
-        html`<p>${own.summary.join(' ')} ${opening} the audited rule</p>${list(findingsOf(audit, [...own.claims, ...nearnessOf(audit.certificate)]))}`,
+        html`<p>${own.summary.join(' ')} ${opening} the audited rule</p>${list(findingsOf(audit, [...own.claims, ...nearnessOf(audit.certificate)]))}${classTables(audit, model.labelNames)}`,
       )
     }
     ${verdict(
@@ -127,7 +131,7 @@ function course({ course: points, certificate, check }: Learned): Markup {
     <details><summary>As a table</summary><table><tr><th>Labels</th><th>Excess, ${unit}</th><th>Factor</th></tr>${lines}</table></details>`;
 }
 
-function repeating(origin: Learned): Markup {
+function repeating({ labelNames }: AnyModel, origin: Learned): Markup {
   const { seed, engine, project, features, known, earlierBudgets, laterLookaheads } = origin;
   const hasHistory = known.length + earlierBudgets.length + laterLookaheads.length > 0;
   return html`<h2>To repeat it</h2>
@@ -145,7 +149,7 @@ function repeating(origin: Learned): Markup {
         ? 'These were the settings. The run also depends on its known labels and on changes along the way, which the model and the project hold.'
         : 'With the same table and the same answers, this gives the same run:'
     }</p>
-    <pre>${commandOf(origin)}</pre>
+    <pre>${commandOf(origin, labelNames)}</pre>
     ${
       !origin.check &&
       html`<p>The model file lists every answer. With the run's project, this checks the certificate and asks nothing:</p>

@@ -1,8 +1,9 @@
 import { html } from 'hono/html';
 import { amount, chance } from '../../base/figures.js';
 import type { LearnerOptions } from '../../contract/options.js';
+import { classTablesOf } from '../../words/classes.js';
 import { between } from '../../words/proof.js';
-import { type Measured, roughly } from '../../words/quality.js';
+import { fixedAnswerOf, type Measured, roughly } from '../../words/quality.js';
 import type { Markup } from './parts.js';
 
 type Rate = number | null | undefined;
@@ -11,8 +12,9 @@ type Rate = number | null | undefined;
 export function rates(
   { certificate, estimate, baseline }: Measured,
   { falseNegativeCost = 1 }: LearnerOptions,
-  [no, yes]: readonly string[],
+  labelNames: readonly string[],
 ): Markup {
+  const [, yes] = labelNames;
   const { errorRate, costRate, precision, recall, delta } = certificate;
   const range = (interval: readonly number[], scale = 100, unit = '%'): string =>
     between(interval, scale, unit).replace(/^of /, '');
@@ -24,11 +26,26 @@ export function rates(
     html`<tr><th scope="row">${name}</th><td>${proven}<small>${meaning}</small></td>${hasEstimates && html`<td>${guess}</td><td>${fixed}</td>`}</tr>`;
   const ones = baseline?.estimate;
   return html`<table class="rates">
-    <tr><th scope="col">Measure</th><th scope="col">With ${chance(delta)} confidence</th>${hasEstimates && html`<th scope="col">Best estimate</th><th scope="col">“Always answer ${no === '0' ? 'no' : no}”</th>`}</tr>
+    <tr><th scope="col">Measure</th><th scope="col">With ${chance(delta)} confidence</th>${hasEstimates && html`<th scope="col">Best estimate</th><th scope="col">“Always answer ${fixedAnswerOf({ labelNames })}”</th>`}</tr>
     ${row('Error rate', range(errorRate), share(estimate?.errorRate), share(ones), 'of all rows get the wrong answer')}
     ${costRate && row('Cost per row', range(costRate, 1, ''), cost(estimate?.costRate), cost(ones, falseNegativeCost), 'with each mistake at its cost')}
     ${precision && row('Precision', range(precision), share(estimate?.precision), '–', `of the rows that it calls “${yes}” are so`)}
     ${recall && row('Recall', range(recall), share(estimate?.recall), '0%', `of the rows that are “${yes}” are found`)}
     </table>
-    <p class="quiet">All of these are for the whole table. The ranges are proven${hasEstimates && ', and the estimates are not'}.</p>`;
+    <p class="quiet">All of these are for the whole table. The ranges are proven${hasEstimates && ', and the estimates are not'}.</p>
+    ${classTables({ certificate, estimate }, labelNames)}`;
+}
+
+export function classTables(measured: Measured, labelNames: readonly string[]): Markup[] {
+  return classTablesOf(measured, labelNames).map(
+    ({
+      caption,
+      head,
+      rows,
+    }) => html`<div class="scroll" tabindex="0" role="group" aria-label="${caption}"><table class="classes">
+      <caption>${caption}</caption>
+      <tr>${head.map((name) => html`<th scope="col" dir="auto">${name}</th>`)}</tr>
+      ${rows.map(([name, ...cells]) => html`<tr><th scope="row" dir="auto">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}
+    </table></div>`,
+  );
 }

@@ -111,20 +111,57 @@ function Entry({ entry: loaded, task, name, onChange }: Props & { entry: History
         </summary>
         <Fields row={row} columns={task.columns} />
       </details>
-      <fieldset class="segments" aria-label={`Answer for row ${id}`}>
-        {([1, 0, null] as const).map((label) => (
-          <button
-            key={label}
-            type="button"
-            class={tone(label)}
-            aria-pressed={label === entry.label}
-            onClick={() => label !== entry.label && change(label)}
-          >
-            {labelName(label, task)}
-          </button>
-        ))}
-      </fieldset>
+      <Answer id={id} label={entry.label} task={task} onChange={change} />
       <Problem text={problem} />
     </li>
+  );
+}
+
+interface AnswerProps extends Pick<HistoryEntry, 'id' | 'label'> {
+  task: Task;
+  onChange(label: Label | null): void;
+}
+
+function Answer({ id, label: given, task, onChange }: AnswerProps) {
+  const { labelNames } = task;
+  // An arrow key changes a list's value at once, so a choice there counts only when it is saved.
+  const [chosen, setChosen] = useState(given);
+  if (labelNames.length > 2) {
+    const labels = [...labelNames.keys(), null];
+    return (
+      <div class="class-list">
+        {chosen !== given && (
+          <button type="button" class="primary" onClick={() => onChange(chosen)}>
+            Save
+          </button>
+        )}
+        <select
+          aria-label={`Answer for row ${id}`}
+          value={labels.indexOf(chosen)}
+          onChange={({ currentTarget }) => setChosen(labels[currentTarget.selectedIndex])}
+        >
+          {labels.map((label, place) => (
+            <option key={label} value={place}>
+              {labelName(label, task)}
+            </option>
+          ))}
+        </select>
+      </div>
+    );
+  }
+  return (
+    <fieldset class="segments" aria-label={`Answer for row ${id}`}>
+      {[1, 0, null].map((label) => (
+        <button
+          key={label}
+          type="button"
+          class={tone(label, labelNames)}
+          aria-pressed={label === given}
+          onClick={() => label !== given && onChange(label)}
+        >
+          {labelName(label, task)}
+        </button>
+      ))}
+    </fieldset>
   );
 }

@@ -4,13 +4,14 @@ import type { Task, Turn } from '../../server/protocol.js';
 import { focusRow } from '../focus.js';
 import { Icon } from '../parts/icon.js';
 import { labelName, partsOf, tone } from '../words.js';
+import { Answers } from './answers.js';
 import { Fields } from './fields.js';
 import type { Labeller, Step } from './labeller.js';
 import { useOverflow } from './use-overflow.js';
 
 const NAMES = new Intl.ListFormat('en');
 
-export function Question({ task, labeller }: { task: Task; labeller: Labeller }) {
+export function Question({ task, labeller, hasKeys }: { task: Task; labeller: Labeller; hasKeys: boolean }) {
   const { turn, lastStep, steps, isPlaying, refusal } = labeller;
   const { card } = turn;
   const [question, guidance] = partsOf(task.question);
@@ -30,23 +31,6 @@ export function Question({ task, labeller }: { task: Task; labeller: Labeller })
     if (lastStep) box.current?.animate({ opacity: [0.4, 1] }, isPlaying ? 0 : 140);
   }, [lastStep]);
 
-  const button = (kind: string, text: string, key: string, act: () => void) => (
-    <button
-      type="button"
-      class={kind}
-      aria-keyshortcuts={key}
-      aria-disabled={isPlaying || (!card && kind !== 'undo')}
-      onClick={({ detail: clicks }) => {
-        // If a click left the focus here, Space would answer the next row instead of scrolling it.
-        if (clicks > 0) focusRow();
-        act();
-      }}
-      onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
-    >
-      <bdi>{text}</bdi>
-      <kbd>{key}</kbd>
-    </button>
-  );
   return (
     <div class="card question">
       <div class="question-head">
@@ -95,13 +79,7 @@ export function Question({ task, labeller }: { task: Task; labeller: Labeller })
         </span>
         {hasMore && !refusal && <span aria-hidden="true">The row goes on below ↓</span>}
       </div>
-      <div class="answers">
-        {button('yes', task.labelNames[1], 'Y', () => labeller.answer(1))}
-        {button('no', task.labelNames[0], 'N', () => labeller.answer(0))}
-        {button('skip', 'Skip', 'S', () => labeller.answer(null))}
-        {button('later', 'Later', 'L', () => labeller.later())}
-        {button('undo', 'Undo', 'U', () => labeller.undo())}
-      </div>
+      <Answers task={task} labeller={labeller} hasKeys={hasKeys} />
     </div>
   );
 }
@@ -136,7 +114,7 @@ function Waiting({ turn: { waitingFor, putOff }, onPutOff }: { turn: Turn; onPut
 function LastStep({ step, task }: { step: Step; task: Task }) {
   if (step.kind === 'answer') {
     return (
-      <span class={`last-step ${tone(step.label)}`}>
+      <span class={`last-step ${tone(step.label, task.labelNames)}`}>
         <Icon name="check" /> Last answer saved: <bdi>{labelName(step.label, task)}</bdi>
       </span>
     );

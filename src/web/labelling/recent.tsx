@@ -27,7 +27,7 @@ export function Recent({ task, name, steps, onHistory }: Props) {
       <ol>
         {value.entries.map(({ id, row, label: counted, own: { label } = { label: counted } }) => (
           <li key={id}>
-            <bdi class={`chip ${tone(label)}`}>{labelName(label, task)}</bdi>
+            <bdi class={`chip ${tone(label, task.labelNames)}`}>{labelName(label, task)}</bdi>
             <Summary id={id} row={row} columns={task.columns} />
           </li>
         ))}

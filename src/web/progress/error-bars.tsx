@@ -7,7 +7,11 @@ export function ErrorBars({ task, standing: { certificate, estimate, baseline } 
   if (!certificate || !baseline || typeof estimate?.errorRate !== 'number') return null;
   const bars = [
     { name: 'The rule', range: certificate.errorRate, guess: estimate.errorRate },
-    { name: `Always “${task.labelNames[0]}”`, range: baseline.errorRate, guess: baseline.estimate },
+    {
+      name: certificate.classes ? 'The commonest class' : `Always “${task.ruleNames[0]}”`,
+      range: baseline.errorRate,
+      guess: baseline.estimate,
+    },
   ];
   const x = scaleLinear([0, Math.max(...bars.map(({ range }) => range[1])) || 1], [0, 100]).nice(5);
   return (

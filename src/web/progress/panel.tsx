@@ -1,5 +1,6 @@
 import { useRef } from 'preact/hooks';
 import type { Progress, Task } from '../../server/protocol.js';
+import { ClassTables } from './class-tables.js';
 import { Course, isNearnessTelling } from './course.js';
 import { ErrorCourse } from './error-course.js';
 import { OpenRows } from './open-rows.js';
@@ -25,6 +26,7 @@ export function Panel({ task, progress, secondsPerRow }: Props) {
       {standing && (
         <>
           <TreeView task={task} standing={standing} />
+          <ClassTables tables={standing.classTables} />
           {isNearnessTelling(task, standing) ? (
             <Course task={task} standing={standing} course={course} />
           ) : (

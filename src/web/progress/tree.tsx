@@ -18,7 +18,7 @@ export function TreeView({ task, standing }: { task: Task; standing: Standing })
         <p class="empty">
           {labels === 0
             ? 'It grows from your answers.'
-            : `No split yet: it always answers “${task.labelNames[tree.prediction]}”.`}
+            : `No split yet: it always answers “${task.ruleNames[tree.prediction]}”.`}
         </p>
       ) : (
         <div class={leavesOf(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
@@ -33,9 +33,9 @@ function Node({ tree, task, leafRows }: { tree: Tree; task: Task; leafRows: numb
   if ('prediction' in tree) {
     return (
       <>
-        <span class={`node leaf ${tone(tree.prediction)}`}>
+        <span class={`node leaf ${tone(tree.prediction, task.ruleNames)}`}>
           <span class="unseen">then </span>
-          <bdi>{task.labelNames[tree.prediction]}</bdi>
+          <bdi>{task.ruleNames[tree.prediction]}</bdi>
         </span>
         {leafRows && <small> {count(leafRows[0], 'row')}</small>}
       </>

@@ -1,0 +1,39 @@
+import type { TextTable } from '../../words/classes.js';
+
+export function ClassTables({ tables }: { tables: readonly TextTable[] }) {
+  if (tables.length === 0) return null;
+  return (
+    <section class="card class-tables" aria-labelledby="class-tables">
+      <h2 id="class-tables">Class by class</h2>
+      <p class="hint">
+        Precision: of the rows that the rule gives a class, the share that have it. Recall: of the rows that have a
+        class, the share that the rule finds.
+      </p>
+      {tables.map(({ caption, head, rows }) => (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard.
+        <section key={caption} tabIndex={0} aria-label={caption}>
+          <p class="hint">{caption}</p>
+          <table>
+            <tr>
+              {head.map((name, column) => (
+                <th key={column} scope="col" dir="auto">
+                  {name}
+                </th>
+              ))}
+            </tr>
+            {rows.map(([name, ...cells]) => (
+              <tr key={name}>
+                <th scope="row" dir="auto">
+                  {name}
+                </th>
+                {cells.map((cell, column) => (
+                  <td key={column}>{cell}</td>
+                ))}
+              </tr>
+            ))}
+          </table>
+        </section>
+      ))}
+    </section>
+  );
+}
