@@ -203,6 +203,12 @@ export function parseAnyModel(json: unknown): AnyModel {
   const { data: model, error } = ('graph' in (data as object) ? GRAPH_MODEL : TREE_MODEL).safeParse(data);
   if (!model)
     throw new InputError(`The model is damaged at ${error.issues[0].path.join('.')}: ${error.issues[0].message}`);
+  const stray = strayLeafOf(model);
+  if (stray) {
+    throw new InputError(
+      `The model is damaged at tree: a leaf predicts ${stray}, but there are ${model.labelNames.length} classes.`,
+    );
+  }
   const problem = misfitOf(model) ?? ('graph' in model ? graphProblem(model.graph) : undefined);
   if (problem) throw new InputError(`The model is damaged: ${problem}.`);
   return model;
@@ -213,16 +219,16 @@ function isNestedPast(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((inner) => isNestedPast(levels - 1, inner));
 }
 
+function strayLeafOf(model: AnyModel): number | undefined {
+  const readable = readableOf(model);
+  const labels = readable.form === 'tree' ? labelsOf(ruleFromTree(readable.tree, model.columns)) : [];
+  return labels.find((label) => label >= model.labelNames.length && label !== ASK);
+}
+
 function misfitOf(model: AnyModel): string | undefined {
   if (model.version < versionFor(model)) return `it needs format version ${versionFor(model)}`;
   if ('rule' in model && 'tree' in model.rule && asks(model.rule.tree)) return 'a probed rule cannot ask';
-  const { length: classCount } = model.labelNames;
-  if ('graph' in model && classCount > 2) return 'a probed rule has two classes';
-  const readable = readableOf(model);
-  const stray =
-    readable.form === 'tree' &&
-    labelsOf(ruleFromTree(readable.tree, model.columns)).find((label) => label >= classCount && label !== ASK);
-  if (stray) return `a leaf predicts ${stray}, but there are ${classCount} classes`;
+  if ('graph' in model && model.labelNames.length > 2) return 'a probed rule has two classes';
   if ('graph' in model && [model.graph, model.rule].flatMap(testsOf).some(({ op }) => op === 'in' || op === 'contains'))
     return 'a probed rule cannot test words or sets';
   const odd = model.columns.find(
