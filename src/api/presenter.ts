@@ -1,10 +1,11 @@
 import { DatabaseError } from '../base/errors.js';
-import type { LabelNames } from '../base/label.js';
+import type { Label, LabelNames } from '../base/label.js';
 import { type Comparison, compare, type Drift } from '../checks/comparison.js';
 import { looksOf } from '../checks/set-up.js';
 import {
   type FutureError,
   futureErrorFrom,
+  givesUnseenClass,
   obstacleToBound,
   sizeOfTree,
   sizeOfTypedTree,
@@ -77,11 +78,14 @@ export class Presenter {
         ...(totals && called && precisionAndRecall(totals, called)),
       };
       const comparison = settings.check && { drift: this.drift, ...compare(settings.check, settings, certificate) };
+      const seen = new Set([...settings.known, ...answers].map(({ label }) => label));
       const details = settings.learner > 1 && {
         leafRows,
         examples,
-        ...unseenClassesOf(dataset.labelNames, [...settings.known, ...answers]),
-        ...(comparison ? { comparison } : this.futureOf(result, size)),
+        ...unseenClassesOf(dataset.labelNames, seen),
+        ...(comparison
+          ? { comparison }
+          : this.futureOf(result, givesUnseenClass(this.modelOf(tidied, {}), seen) ? null : size)),
       };
       // The certificate holds δ, and `audit` is the result's word for the finding.
       const {
@@ -131,7 +135,7 @@ export class Presenter {
           described.size =
             source instanceof MemorySource
               ? sizeOfTree(model, source.table)
-              : sizeOfTypedTree(rule, source.columnNames.length);
+              : sizeOfTypedTree(model, source.columnNames.length);
       }
       this.latest = { key, described };
       return described;
@@ -165,7 +169,6 @@ export class Presenter {
   }
 }
 
-function unseenClassesOf(labelNames: LabelNames, answers: RunResult['answers']): Pick<Presented, 'unseenClasses'> {
-  const seen = new Set(answers.map(({ label }) => label));
+function unseenClassesOf(labelNames: LabelNames, seen: ReadonlySet<Label | null>): Pick<Presented, 'unseenClasses'> {
   return labelNames.length > 2 ? { unseenClasses: labelNames.filter((_, label) => !seen.has(label)) } : {};
 }

@@ -2,9 +2,10 @@ import { InputError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
 import type { Table } from '../table/table.js';
 import type { Model } from '../tree/model.js';
-import { applyRule, type Rule, splitsOf } from '../tree/rule.js';
-import { ruleFromTree } from '../tree/tree.js';
+import { applyRule, splitsOf } from '../tree/rule.js';
+import { ruleFromTree, type Tree } from '../tree/tree.js';
 import { compressionBound } from './bound.js';
+import { decodeClasses, encodeClasses } from './leaf-classes.js';
 import { decode } from './message.js';
 import { decodeTree, IS_MISSING, keptRow, READINGS, SPLIT } from './tree-decoder.js';
 import { encodeTree } from './tree-encoder.js';
@@ -38,23 +39,37 @@ export function obstacleToBound(loss: {
   return loss.falsePositiveCost === loss.falseNegativeCost ? null : 'the two kinds of mistake have unequal costs';
 }
 
-/** For a model that was tidied on this table. Null if it cannot be rebuilt. */
+/**
+ * For a model that was tidied on this table. Null if it cannot be rebuilt. With more than two classes, the table must
+ * have a row of each class that the tree gives. Those rows count in `keptRows`, but are not in `kept`.
+ */
 export function sizeOfTree(model: Model, table: Table): (TreeSize & { kept: number[] }) | null {
-  const { kept, message } = encodeTree(model, table);
-  const bits = bitsToRebuild(model, table, kept, message);
-  return bits === null ? null : { kept, keptRows: kept.length, bits };
+  const { marked, ...ofClasses } = sizeOfClasses(model);
+  const splits = { ...model, tree: marked };
+  const { kept, message } = encodeTree(splits, table);
+  const bits = bitsToRebuild(splits, table, kept, message);
+  return bits === null ? null : { kept, keptRows: kept.length + ofClasses.keptRows, bits: bits + ofClasses.bits };
+}
+
+/** What the leaves take beyond a 0 or 1 each, and the tree that has only those. */
+function sizeOfClasses({ tree, labelNames }: Model): TreeSize & { marked: Tree } {
+  if (labelNames.length === 2) return { marked: tree, keptRows: 0, bits: 0 };
+  const { marked, classes, message } = encodeClasses(tree);
+  const { bits } = decode(message, (read) => decodeClasses(marked, classes, read));
+  return { marked, keptRows: classes.length, bits };
 }
 
 /**
- * For a tidied rule on a database's typed cells, which leave no reading to get wrong: the same decoder, told each
+ * For a tidied model on a database's typed cells, which leave no reading to get wrong: the same decoder, told each
  * split's column among all `columns` and its reading.
  */
-export function sizeOfTypedTree(rule: Rule, columns: number): TreeSize {
-  const splits = splitsOf(rule);
+export function sizeOfTypedTree(model: Model, columns: number): TreeSize {
+  const splits = splitsOf(ruleFromTree(model.tree, model.columns));
+  const ofClasses = sizeOfClasses(model);
   const bitsPerSplit = Math.log2(columns * READINGS.length * (IS_MISSING + 1));
   return {
-    keptRows: splits.length + splits.filter(({ ordered, at }) => ordered && at > -Infinity).length,
-    bits: (2 * splits.length + 1) * Math.log2(SPLIT + 1) + splits.length * bitsPerSplit,
+    keptRows: ofClasses.keptRows + splits.length + splits.filter(({ ordered, at }) => ordered && at > -Infinity).length,
+    bits: ofClasses.bits + (2 * splits.length + 1) * Math.log2(SPLIT + 1) + splits.length * bitsPerSplit,
   };
 }
 
@@ -82,8 +97,18 @@ export function futureErrorOf(
   const values = model.columns.map(({ name }) => table.column(name).values);
   const isWrong = (id: number): boolean => applyRule(rule, values, id) !== labelOf(id);
   let mistakes = 0;
-  for (let id = 0; id < table.rowCount; id++) if (isWrong(id)) mistakes++;
+  const seen = new Set<Label | null>();
+  for (let id = 0; id < table.rowCount; id++) {
+    if (isWrong(id)) mistakes++;
+    seen.add(labelOf(id));
+  }
+  if (givesUnseenClass(model, seen)) return null;
   return futureErrorFrom(size, table.rowCount, mistakes - [...new Set(size.kept)].filter(isWrong).length, delta);
+}
+
+/** No row is then known from which a decoder could read that class. */
+export function givesUnseenClass({ tree, labelNames }: Model, seen: ReadonlySet<Label | null>): boolean {
+  return labelNames.length > 2 && encodeClasses(tree).classes.some((label) => !seen.has(label));
 }
 
 function bitsToRebuild(model: Model, table: Table, kept: readonly number[], message: readonly number[]): number | null {

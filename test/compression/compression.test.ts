@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { treeScheme } from '../../src/api/tree-scheme.js';
-import { futureErrorOf } from '../../src/compression/future-error.js';
+import { futureErrorOf, sizeOfTypedTree } from '../../src/compression/future-error.js';
+import { decodeClasses, encodeClasses } from '../../src/compression/leaf-classes.js';
+import { decode } from '../../src/compression/message.js';
 import { fit, InputError, predict, tableFromCsv } from '../../src/index.js';
 import {
   compressAndBound,
@@ -224,6 +226,41 @@ describe('fit', () => {
       compressionBound({ examples: 100, kept: 2, mistakes: 1, bits, delta: 0.1 }),
       9,
     );
+  });
+
+  it('rebuilds trees of many classes, from a row of each class that they give', async () => {
+    const random = randomSource(7);
+    for (const _ of range(60)) {
+      const features = randomFeatures(random, 6 + random.below(40), 3, 1000);
+      const rows = toObjects(features, () => ({ y: random.pick([...'abcdef']) }));
+      const options = { features: features.map(({ name }) => name), depth: 1 + random.below(3) };
+      const { tree, whyNoFutureError } = await fit(rows, { labelColumn, labelNames: [...'abcdef'], ...options });
+      const { marked, classes, message } = encodeClasses(tree);
+      expect(JSON.stringify(marked)).not.toMatch(/"prediction":[2-9]/);
+      expect(decode(message, (read) => decodeClasses(marked, classes, read)).value).toEqual(tree);
+      expect(whyNoFutureError).toBeNull();
+    }
+  });
+
+  it('pays for a row for each new class, and for the choice among them at each other leaf', async () => {
+    const fitted = async (labels, options) => {
+      const rows = range(100).map((x) => ({ x, y: labels[Math.floor(x / 25)] }));
+      const { model, futureError } = await fit(rows, { labelColumn, ...options });
+      return [futureError, sizeOfTypedTree(model, 2)];
+    };
+    const [two, three] = [await fitted('0101'), await fitted('abca', { multiclass: true })];
+    for (const i of range(2)) {
+      expect(three[i].keptRows).toBe(two[i].keptRows + 3);
+      expect(three[i].bits).toBeCloseTo(two[i].bits + Math.log2(3), 9);
+    }
+  });
+
+  it('gives no bound for a class that no row has', async () => {
+    const table = tableFromCsv('x,y\n1,a\n19,b\n');
+    const { model } = await fit(table, { labelColumn, labelNames: [...'abc'] });
+    const boundWith = (prediction) =>
+      futureErrorOf({ ...model, tree: { ...model.tree, no: { prediction } } }, table, (id) => id, 0.05);
+    expect([boundWith(1) === null, boundWith(2) === null]).toEqual([false, true]);
   });
 
   it('gives no bound for a threshold that the rows do not determine', async () => {
