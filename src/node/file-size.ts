@@ -42,14 +42,27 @@ export async function leastLength(path: string, { isGzip }: Bytes): Promise<numb
 export async function checkLines(
   path: string,
   length: number,
-  { start }: Bytes,
+  { start, isGzip }: Bytes,
   rows: number,
   columns: number,
 ): Promise<void> {
   if (fitsInMemory((DENSER_LATER * rows * length) / start.length, columns)) return;
   if (new LineCounter().add(start) > rows + LINES_BESIDE_ROWS) return;
   const counter = new LineCounter();
-  for await (const piece of (await openBytes(path)).pieces) checkSize(counter.add(piece) - LINES_BESIDE_ROWS, columns);
+  const pieces = isGzip ? (await openBytes(path)).pieces : inOneBuffer(path);
+  for await (const piece of pieces) checkSize(counter.add(piece) - LINES_BESIDE_ROWS, columns);
+}
+
+/** Each piece overwrites the last. A stream spends most of its time on fresh memory. */
+async function* inOneBuffer(path: string): AsyncGenerator<Buffer, void> {
+  const file = await open(path);
+  const buffer = Buffer.alloc(1 << 20);
+  try {
+    for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer))
+      yield buffer.subarray(0, read.bytesRead);
+  } finally {
+    await file.close();
+  }
 }
 
 /** Counts the lines that end outside quotes and hold more than space and delimiters. */

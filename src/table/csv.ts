@@ -111,7 +111,7 @@ export class CsvReader implements TextReader {
 
   private addRecords({ data, errors }: Parsed, dialect: Dialect, isEnd: boolean): void {
     const { delimiter, newline, isAligned } = dialect;
-    const breaksIn = (record: string[]): number => record.join('').split(newline).length - 1;
+    const breaksIn = (record: string[]): number => occurrences(newline, record.join(''));
     const open = isEnd ? [] : (data.pop() as string[]);
     const hasQuotes = this.rest.includes('"');
     const lines = this.collector.csvLines && delimiter === ',' && !hasQuotes ? plainLines(this.rest) : undefined;
@@ -165,6 +165,12 @@ export class CsvReader implements TextReader {
 function plainLines(text: string): string[] | undefined {
   if (![' ', '\r', '\uFEFF'].some((character) => text.includes(character))) return text.split('\n');
   return NEEDS_QUOTES.test(text) ? undefined : text.split(/\r?\n/);
+}
+
+function occurrences(character: string, text: string): number {
+  let found = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) found++;
+  return found;
 }
 
 function lastLines(text: string, lines: number, newline: string): string {
