@@ -1,3 +1,4 @@
+export { type CascadeOptions, type CascadeResult, type CascadeStatus, cascade } from './api/cascade.js';
 export { type CheckOptions, type CheckResult, check } from './api/check.js';
 export {
   type Answer,

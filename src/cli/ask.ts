@@ -1,17 +1,21 @@
 import { emitKeypressEvents } from 'node:readline';
+import type { Cascade } from '../api/cascade.js';
 import type { LearnResult } from '../api/learner.js';
 import { InputError, messageOf } from '../base/errors.js';
-import { printable } from '../base/text.js';
+import { count, printable } from '../base/text.js';
+import type { Question } from '../contract/method.js';
 import { STANDARD_INPUT } from '../node/files.js';
+import type { CascadeProject } from '../project/cascade-log.js';
 import { Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
-import { wordsOf } from '../project/state.js';
+import { cellsOf } from '../project/rows.js';
+import { type Wording, wordsOf } from '../project/state.js';
 import type { Card } from '../project/turn.js';
 import type { ColumnReport } from '../table/features.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { note } from './output.js';
 import { describeProgress } from './progress.js';
-import { readAction, readKeys } from './read-action.js';
+import { type Action, readAction, readKeys } from './read-action.js';
 
 const WIDEST_NAME = 24;
 
@@ -37,15 +41,12 @@ export async function askInTerminal(
 }
 
 async function converse(dispatcher: Dispatcher, project: Project, who: string, signal: AbortSignal): Promise<void> {
-  const { question, labelNames } = wordsOf(project.wording);
-  const lines = question.split('\n').map(printable).join('\n');
   let isNewRow = true;
   for (let card = await nextCard(dispatcher, who, signal); card; card = await nextCard(dispatcher, who, signal)) {
     const status = dispatcher.replayer.status();
     if (isNewRow) note(`\n${status ? `${describeProgress(status)}\n` : ''}${describeCard(card)}`);
-    const action = await readAction(lines, labelNames, signal);
+    const action = await askFor(project.wording, signal);
     const isAnswer = typeof action === 'number' || action === 'skip';
-    note(isAnswer ? `→ ${action === 'skip' ? 'skipped' : printable(labelNames[action])}` : '');
     isNewRow = action !== undefined;
     if (action === 'quit') return;
     try {
@@ -56,6 +57,57 @@ async function converse(dispatcher: Dispatcher, project: Project, who: string, s
       note(`Not saved. ${messageOf(error)}`);
     }
   }
+}
+
+/** The same for the rows that a rule defers. Returns why it could not go on, if it could not. */
+export async function askAboutDeferred(
+  run: Cascade,
+  project: CascadeProject,
+  wording: Wording,
+  who: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  emitKeypressEvents(process.stdin);
+  const shown = project.source.columnNames.filter((name) => !wording.hidden.includes(name));
+  const fresh = run.questions();
+  const [takenBack, putOff, answered]: Question[][] = [[], [], []];
+  for (;;) {
+    const question: Question | undefined = takenBack.pop() ?? ((await fresh.next()).value || putOff.shift());
+    if (!question) return undefined;
+    const { id } = question;
+    const cells = cellsOf(project.source, question, shown).map((text, i) => [shown[i], text]);
+    note(`\n${count(run.status().openRows, 'row')} to go\n${describeCard({ id, row: Object.fromEntries(cells) })}`);
+    let action: Action | undefined;
+    while (action === undefined) action = await askFor(wording, signal);
+    if (action === 'quit') return undefined;
+    try {
+      if (action === 'later') putOff.push(question);
+      else if (action === 'undo') {
+        const last = answered.pop();
+        takenBack.push(question, ...(last ? [last] : []));
+        if (last) {
+          project.undo(last);
+          run.undo(last.id);
+        } else note('There is nothing to undo.');
+      } else {
+        const label = action === 'skip' ? null : action;
+        run.tell(id, label);
+        project.add(question, label, who);
+        answered.push(question);
+      }
+    } catch (error) {
+      return `Not saved. ${messageOf(error)}`;
+    }
+  }
+}
+
+/** Puts the question, and shows what the reply was taken for. */
+async function askFor(wording: Wording, signal: AbortSignal): Promise<Action | undefined> {
+  const { question, labelNames } = wordsOf(wording);
+  const action = await readAction(question.split('\n').map(printable).join('\n'), labelNames, signal);
+  const isAnswer = typeof action === 'number' || action === 'skip';
+  note(isAnswer ? `→ ${action === 'skip' ? 'skipped' : printable(labelNames[action])}` : '');
+  return action;
 }
 
 async function nextCard(dispatcher: Dispatcher, who: string, signal: AbortSignal): Promise<Card | null> {
@@ -73,7 +125,7 @@ async function nextCard(dispatcher: Dispatcher, who: string, signal: AbortSignal
   return null;
 }
 
-function describeCard({ id, row, isBack }: Card): string {
+function describeCard({ id, row, isBack }: Pick<Card, 'id' | 'row'> & Partial<Card>): string {
   const cells = Object.entries(row).map(
     ([name, text]) => [printable(name), text.split(/\r?\n/).map(printable)] as const,
   );

@@ -7,7 +7,7 @@ const ECHO_MILLISECONDS = 500;
 let signal: AbortSignal | undefined;
 
 /** Aborts at the first Ctrl-C, so that the command can still print its result, and exits at the second. */
-export function abortOnInterrupt(): AbortSignal {
+export function abortOnInterrupt(result = 'the best rule'): AbortSignal {
   if (signal) return signal;
   const controller = new AbortController();
   signal = controller.signal;
@@ -20,7 +20,7 @@ export function abortOnInterrupt(): AbortSignal {
       }
       firstAt = performance.now();
       process.exitCode = 128 + constants.signals[name];
-      note('\nStopping with the best rule so far. Press Ctrl-C again to quit at once.');
+      note(`\nStopping with ${result} so far. Press Ctrl-C again to quit at once.`);
       controller.abort();
     });
   }

@@ -17,7 +17,10 @@ const COMMANDS: Record<string, [string, string]> = {
   check: ['<model> <table>', 'measure a saved rule on any table, and say whether it has got worse'],
   probe: ['<inputs>', 'recover the rule by which a black box fails, trying any input'],
   fit: ['<table>', 'find the tree with the fewest mistakes on a labelled table'],
-  predict: ['<model> <table>', "print a table as CSV, with the model's prediction as its last column"],
+  predict: [
+    '<model> <table>',
+    "print a table as CSV, with the model's prediction as its last column; an oracle decides deferred rows",
+  ],
   export: ['<model>', 'write a model as rules, SQL, code or a picture'],
   report: ['<model>', 'write one HTML page for a reviewer: the tree, its certificate, and how to repeat it'],
   verify: [

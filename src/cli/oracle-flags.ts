@@ -79,6 +79,10 @@ function readJson(text: string): unknown {
   return json;
 }
 
+export function namesAnOracle({ labelColumn, ask, oracle, oracleEach, oracleUrl, oracleLlm }: OracleFlags): boolean {
+  return (labelColumn ?? ask ?? oracle ?? oracleEach ?? oracleUrl ?? oracleLlm) !== undefined;
+}
+
 export function oracleFrom(flags: OracleFlags): Answerer<Oracle | ColumnOracle> {
   const { labelColumn, positive } = flags;
   const answerer =

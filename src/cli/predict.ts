@@ -1,80 +1,70 @@
-import { once } from 'node:events';
 import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
-import { count, quote, quoteList } from '../base/text.js';
+import { flagOf } from '../base/flags.js';
+import { count } from '../base/text.js';
 import { readText } from '../node/files.js';
 import { readBatches } from '../node/read-table.js';
-import { csvLine, writeCsv } from '../table/spreadsheet.js';
-import type { Table } from '../table/table.js';
-import { parseAnyModel, readingVersionOf } from '../tree/model.js';
+import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
+import { type AnyModel, defers, parseAnyModel, parseModel, readingVersionOf } from '../tree/model.js';
 import { Predictor } from '../tree/predict.js';
 import { ASK } from '../tree/rule.js';
-import { FILE_ARGUMENT } from './flags.js';
+import type { CascadeFlags } from './cascade.js';
+import { addFlags, addNames, FILE_ARGUMENT, numberFlag } from './flags.js';
+import { addOracleFlags, namesAnOracle } from './oracle-flags.js';
 import { checkWritable, note } from './output.js';
-import { addTableFlags, type TableFlags, tableOptions } from './table-flags.js';
-
-interface PredictFlags extends TableFlags {
-  names?: boolean;
-  as: string;
-  escapeFormulas?: boolean;
-}
+import { checkNewColumns, noteUnseen, predictionTexts, printCsv, printRows } from './predicted-csv.js';
+import { addSourceFlags } from './source.js';
+import { tableOptions } from './table-flags.js';
 
 const ROWS_PER_BATCH = 20_000;
-const ROWS_PER_WRITE = 2000;
 
 export function define(command: Command): void {
   command
     .argument('<model>', 'a model saved with --out')
-    .argument('<table>', FILE_ARGUMENT)
+    .argument('<table>', `${FILE_ARGUMENT}; with an oracle, also a database`)
     .option('--names', "print the classes' names instead of their positions")
     .option('--as <name>', 'what to call the new column', 'prediction')
     .option('--escape-formulas', "put ' before cells that a spreadsheet would evaluate");
-  addTableFlags(command).action(runPredict);
+  addFlags(addOracleFlags(command), DRIVE_OPTIONS)
+    .optionsGroup('With an oracle, which is asked about the rows that the rule defers:')
+    .option('--project <folder>', 'save each answer here, and use those that it holds (default: MODEL.asktree)')
+    .addOption(numberFlag('--budget <n>', 'ask about at most this many more rows'))
+    .option('--retry-skips', 'ask again about the rows that were skipped')
+    .option('--known <file>', 'answers that you have: a table with the columns id and label')
+    .option('--positive <value>', 'the value of a label column that means 1')
+    .option('--by <name>', 'who answers, for the log')
+    .option('--question <text>', "what a person or a model is asked about each row (default: the model's)")
+    .option('--hide <a,b>', 'columns that a person or a model does not see', addNames);
+  addSourceFlags(command).action(runPredict);
 }
 
-async function runPredict(modelPath: string, tablePath: string, flags: PredictFlags): Promise<void> {
-  checkWritable(undefined, [modelPath, tablePath]);
+async function runPredict(modelPath: string, tablePath: string, flags: CascadeFlags): Promise<void> {
+  checkWritable(undefined, [modelPath, tablePath, flags.known]);
   const model = parseAnyModel(await readText(modelPath));
+  if (namesAnOracle(flags))
+    return (await import('./cascade.js')).runCascade(parseModel(model), modelPath, tablePath, flags);
+  const usable = ['names', 'as', 'escapeFormulas', ...Object.keys(tableOptions(flags))];
+  const stray = Object.keys(flags).find((name) => !usable.includes(name));
+  if (stray) throw new InputError(`${flagOf(stray)} needs an oracle, such as --oracle or --oracle-llm.`);
+  await streamPredictions(model, tablePath, flags);
+}
+
+async function streamPredictions(model: AnyModel, path: string, flags: CascadeFlags): Promise<void> {
   const predictor = new Predictor(model);
-  const names = model.labelNames.map((name, label) => (flags.names ? name : String(label)));
-  names[ASK] = 'ask';
+  const endings = predictionTexts(model, flags).map((text) => [text]);
   const options = { ...tableOptions(flags), readingVersion: flags.readingVersion ?? readingVersionOf(model) };
-  const write = async (csv: string): Promise<void> => {
-    if (!process.stdout.write(csv)) await once(process.stdout, 'drain');
-  };
   let isFirst = true;
-  for await (const table of readBatches(tablePath, options, ROWS_PER_BATCH)) {
-    const { storedNames, rowCount } = table;
-    if (storedNames.includes(flags.as))
-      throw new InputError(`The table has a column ${quote(flags.as)} already. Name the new one with --as.`);
+  let deferred = 0;
+  for await (const table of readBatches(path, options, ROWS_PER_BATCH)) {
+    checkNewColumns(table.storedNames, [flags.as]);
     for (const text of table.notes) note(text);
     const predictions = predictor.predict(table);
-    if (isFirst) await write(writeCsv([[...storedNames, flags.as]], flags.escapeFormulas ?? false));
+    if (defers(model)) deferred += predictions.filter((prediction) => prediction === ASK).length;
+    if (isFirst) await printCsv([[...table.storedNames, flags.as]], flags);
     isFirst = false;
-    const csvOf = rowWriter(table, predictions, names, flags.escapeFormulas);
-    for (let first = 0; first < rowCount; first += ROWS_PER_WRITE)
-      await write(csvOf(Array.from({ length: Math.min(ROWS_PER_WRITE, rowCount - first) }, (_, i) => first + i)));
+    await printRows(table, predictions, endings, flags);
   }
   predictor.end();
-  for (const { column, rows, examples } of predictor.unseen.values()) {
-    note(
-      `Column ${quote(column)} has a category that the model has not seen in ${count(rows, 'row')}, ` +
-        `such as ${quoteList(examples)}. Such a value fails every test.`,
-    );
-  }
-}
-
-/** Writes rows with their predictions. A line that was read as CSV is not put together again. */
-function rowWriter(
-  table: Table,
-  predictions: Uint8Array,
-  names: string[],
-  escapesFormulas = false,
-): (ids: number[]) => string {
-  const columns = table.storedNames.map((name) => table.source(name).cells);
-  const cellsOf = (id: number): string[] => columns.map((cells) => cells.get(id));
-  if (escapesFormulas) return (ids) => writeCsv(ids.map((id) => [...cellsOf(id), names[predictions[id]]]));
-  const endings = names.map((name) => `,${csvLine([name])}\n`);
-  const { csvLines = [] } = table;
-  return (ids) => ids.map((id) => (csvLines[id] ?? csvLine(cellsOf(id))) + endings[predictions[id]]).join('');
+  for (const unseen of predictor.unseen.values()) noteUnseen(unseen);
+  if (deferred > 0) note(`The rule defers ${count(deferred, 'row')}. Add an oracle to have them decided.`);
 }

@@ -3,6 +3,7 @@ import { bound, times } from '../base/figures.js';
 import { count } from '../base/text.js';
 import type { Certificate } from '../contract/certificate.js';
 import type { GoalOptions } from '../contract/goal.js';
+import type { Retry } from '../oracle/call-queue.js';
 import { describeForecast } from '../words/advice.js';
 import { between, isTelling } from '../words/proof.js';
 import { roughly } from '../words/quality.js';
@@ -32,6 +33,10 @@ export class Progress {
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   }
+}
+
+export function describeRetry({ id, reason, waitSeconds }: Retry): string {
+  return `Row ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`;
 }
 
 export function describeProgress(

@@ -5,7 +5,7 @@ import { printable } from '../base/text.js';
 import { areTyped, type Choice, choicesOf } from '../words/choices.js';
 
 const COMMANDS = ['skip', 'later', 'undo', 'quit'] as const;
-type Action = Label | (typeof COMMANDS)[number];
+export type Action = Label | (typeof COMMANDS)[number];
 
 const WITH_CONTROL: Record<string, Action> = { d: 'quit', z: 'undo' };
 const YES_NO: Choice[] = [

@@ -7,6 +7,7 @@ import type { LearnerOptions } from '../contract/options.js';
 import { withoutExamples } from '../contract/origin.js';
 import { agreementOf, tallyOf } from '../project/agreement.js';
 import { answersCsv } from '../project/answers-csv.js';
+import { CASCADE_LOG, cascadeFolderIn } from '../project/cascade-log.js';
 import { LEARN_LOG } from '../project/events.js';
 import { EventLog } from '../project/log.js';
 import { resultSoFar } from '../project/replay.js';
@@ -44,12 +45,11 @@ export function define(command: Command): void {
 async function runStatus(given: string | undefined, flags: StatusFlags): Promise<void> {
   const folder = flags.project ?? given;
   if (folder === undefined) throw new InputError('Name the project: asktree status FOLDER');
+  if (flags.replies) return printReplies(folder);
   const log = await EventLog.read(folder, LEARN_LOG);
   const state = new ProjectState(log.events);
   const snapshot = state.run && loadSnapshot(log, state);
-  const replies = flags.replies && log.replies();
   log.close();
-  if (replies) return writeOutput(undefined, replies.map((reply) => `${reply}\n`).join(''));
   if (!state.run) throw new InputError(`The project ${JSON.stringify(folder)} is empty.`);
   if (flags.answers === '-') return writeOutput(undefined, answersCsv(state));
   for (const path of [flags.answers, flags.out]) checkWritable(path, [state.place?.location]);
@@ -61,6 +61,19 @@ async function runStatus(given: string | undefined, flags: StatusFlags): Promise
     show(project.state, loadSnapshot(project.log, project.state), flags);
     saveModel(flags.out, flags.examples ? model : withoutExamples(model));
   });
+}
+
+/** Those to a run's questions, and then those about deferred rows. */
+async function printReplies(folder: string): Promise<void> {
+  const deferred = cascadeFolderIn(folder);
+  const hasDeferred = EventLog.exists(deferred);
+  const logs = [
+    ...(EventLog.exists(folder) || !hasDeferred ? [await EventLog.read(folder, LEARN_LOG)] : []),
+    ...(hasDeferred ? [await EventLog.read(deferred, CASCADE_LOG)] : []),
+  ];
+  const replies = logs.flatMap((log) => log.replies());
+  for (const log of logs) log.close();
+  writeOutput(undefined, replies.map((reply) => `${reply}\n`).join(''));
 }
 
 function show(state: ProjectState, snapshot: Snapshot | undefined, { json }: StatusFlags): void {

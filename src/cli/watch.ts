@@ -5,7 +5,7 @@ import { adviceFor, isOutOfReach } from '../words/advice.js';
 import { describeColumns } from './describe-columns.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { note } from './output.js';
-import { describeProgress, Progress } from './progress.js';
+import { describeProgress, describeRetry, Progress } from './progress.js';
 
 /** Shows a run to a person: the columns, progress and retries on stderr, and Ctrl-C to stop. */
 export class Watcher {
@@ -36,8 +36,7 @@ export class Watcher {
         }
         progress.update(() => describeProgress(status, options));
       },
-      onRetry: ({ id, reason, waitSeconds }) =>
-        progress.interject(`Row ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`),
+      onRetry: (retry) => progress.interject(describeRetry(retry)),
     }).finally(() => progress.clear());
   }
 }

@@ -30,7 +30,7 @@ export interface RunSpec<H, Shown, Final> {
 
 const COUNT = { count: wholeNumber(1) };
 /** Were one row in seven answerable, so many skips in a row would come in under one run of 2,000. */
-const SKIPS_TO_GIVE_UP = 50;
+export const SKIPS_TO_GIVE_UP = 50;
 
 /** Stands between callers, who answer in any order, and a method, which needs its own. */
 export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunResult & Final> {

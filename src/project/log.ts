@@ -142,14 +142,15 @@ export class EventLog<E extends object> {
     release(this.lock);
   }
 
-  /** Closes the project and deletes it, with its folder if nothing else is in there. */
-  discard(): void {
+  /** Closes the project and deletes it, with its folder and then `parent`, if nothing else is in there. */
+  discard(parent?: string): void {
     this.close();
     if (this.folder === undefined) return;
     for (const name of [LOG_FILE, `${LOG_FILE}-wal`, `${LOG_FILE}-shm`, LOCK_FILE])
       rmSync(join(this.folder, name), { force: true });
     try {
       rmdirSync(this.folder);
+      if (parent !== undefined) rmdirSync(parent);
     } catch {
       // The folder holds files of the user's.
     }

@@ -22,7 +22,7 @@ export interface PredictOptions {
   onUnseen?: (unseen: Unseen) => void;
 }
 
-const PREDICT_OPTIONS = { onUnseen: callback<PredictOptions['onUnseen']>().optional() };
+export const PREDICT_OPTIONS = { onUnseen: callback<PredictOptions['onUnseen']>().optional() };
 const EXAMPLES = 5;
 
 /** The position of the model's class for each row, or `ASK` where it defers. Columns are matched by name and read as the model's types. */

@@ -1,0 +1,247 @@
+import { z } from 'zod';
+import { InputError, messageOf } from '../base/errors.js';
+import type { Label } from '../base/label.js';
+import { callback, flag, listOf, parseOptions } from '../base/options.js';
+import { count } from '../base/text.js';
+import { ANSWER, type Answer, answerAmong, knownLabels } from '../contract/answer.js';
+import { type AnswerClasses, oneClassOf, positiveClassOf } from '../contract/classes.js';
+import type { Question } from '../contract/method.js';
+import { SKIPS_TO_GIVE_UP } from '../contract/method-run.js';
+import { RUN_OPTIONS } from '../contract/options.js';
+import { PROVENANCE } from '../contract/provenance.js';
+import { drive } from '../oracle/drive.js';
+import type { Oracle } from '../oracle/oracle.js';
+import { DRIVE_OPTIONS, type DriveOptions } from '../oracle/run-to-end.js';
+import type { RowId } from '../pool/pool.js';
+import { type ColumnOracle, resolveOracle } from '../source/column-oracle.js';
+import { type Source, type SourceInput, toSource } from '../source/source.js';
+import { type Model, parseModel, readingVersionOf } from '../tree/model.js';
+import { PREDICT_OPTIONS, type PredictOptions } from '../tree/predict.js';
+import { ASK } from '../tree/rule.js';
+import { oracleFor } from './check.js';
+import { applyToSource, type RuleOutput } from './deferred-rows.js';
+
+export interface CascadeOptions extends Omit<DriveOptions<CascadeStatus>, 'onNote'>, PredictOptions {
+  /** Answers that you have already, as from `learn` on this table or from a cascade that stopped. */
+  known?: readonly Answer[];
+  /** Ask about at most this many rows. */
+  budget?: number;
+  /** Ask again about the rows whose answer so far is a skip. */
+  retrySkips?: boolean;
+}
+
+/** `deferredRows` is `reused` + `labels` + `openRows`. */
+export interface CascadeStatus {
+  rows: number;
+  deferredRows: number;
+  /** The deferred rows that had an answer already. */
+  reused: number;
+  /** Those that the oracle has answered since, skips included. */
+  labels: number;
+  /** Those that have no answer yet. */
+  openRows: number;
+}
+
+export interface CascadeResult extends CascadeStatus, RuleOutput {
+  stopped: 'finished' | 'budget' | 'interrupted' | 'failed';
+  failure?: string;
+  /** How many answers, old or new, are skips. Those rows are still `ASK` in `predictions`, as the open ones are. */
+  skips: number;
+  /** For each of `predictions`, 1 if it is the oracle's. */
+  byOracle: Uint8Array;
+  /** The new ones. */
+  answers: { id: RowId; label: Label | null }[];
+}
+
+const { onNote: _, ...ASKING } = DRIVE_OPTIONS;
+export const CASCADE_OPTIONS = {
+  ...ASKING,
+  ...PREDICT_OPTIONS,
+  onProgress: callback<CascadeOptions['onProgress']>().optional(),
+  known: listOf(ANSWER, 'a list of answers').default([]),
+  budget: RUN_OPTIONS.budget,
+  retrySkips: flag.optional(),
+};
+export type CascadeSettings = z.output<z.ZodObject<typeof CASCADE_OPTIONS>>;
+
+/** In a database, each fetch may be a scan. */
+const ROWS_PER_FETCH = 1000;
+const LEARNED = z.object({ project: PROVENANCE, answers: z.array(ANSWER).default([]) });
+
+/**
+ * Applies a rule, and asks the oracle about the rows that it defers. A budget stop, an abort and a failing oracle all
+ * return too, with every answer; only bad input throws.
+ */
+export async function cascade(
+  given: Model,
+  input: SourceInput,
+  oracle: Oracle | ColumnOracle,
+  options: CascadeOptions = {},
+): Promise<CascadeResult> {
+  const settings = parseOptions(CASCADE_OPTIONS, options);
+  const model = parseModel(given);
+  const source = toSource(input, readingVersionOf(model));
+  const ask = await oracleOf(model, source, oracle);
+  const run = await Cascade.start(model, source, settings);
+  return run.result(await run.ask(ask));
+}
+
+/** What an oracle answers with. A rule that sets one class against the rest was learned from answers that name any. */
+export function answerClassesOf({
+  labelNames,
+  origin,
+}: Model): Required<Pick<AnswerClasses, 'labelNames'>> & AnswerClasses {
+  const { classes, positive } = LEARNED.safeParse(origin).data?.project ?? {};
+  return { labelNames: classes ?? labelNames, positiveClass: positiveClassOf(classes, positive) };
+}
+
+/** A column of labels is read as the model's were. */
+export async function oracleOf(model: Model, source: Source, given: Oracle | ColumnOracle): Promise<Oracle> {
+  const { labelNames } = answerClassesOf(model);
+  if (labelNames.length > 2 && (given as ColumnOracle)?.positive !== undefined)
+    throw new InputError(`positive must be left out, as the model's answers have ${labelNames.length} classes`);
+  if (labelNames.length > 2) return (await resolveOracle(source, given, { labelNames })).ask;
+  return (await resolveOracle(source, await oracleFor({ model, loss: {} }, source, given))).ask;
+}
+
+/** A rule's output on a table, and the oracle's answers for the rows that it defers. */
+export class Cascade {
+  /** The deferred rows that had no answer at the start, in the table's order. */
+  private readonly wanted: RowId[];
+  private readonly answers = new Map<RowId, Label | null>();
+  private hasOnlySkips = true;
+
+  private constructor(
+    private readonly source: Source,
+    private readonly output: RuleOutput,
+    /** Each one's position in the output, by id. */
+    private readonly deferred: ReadonlyMap<RowId, number>,
+    private readonly classes: AnswerClasses,
+    /** What is known of each row, as a prediction. */
+    private readonly earlier: ReadonlyMap<RowId, Label | null>,
+    private readonly settings: CascadeSettings,
+  ) {
+    const isOpen = (id: RowId): boolean =>
+      !earlier.has(id) || (earlier.get(id) === null && settings.retrySkips === true);
+    this.wanted = [...deferred.keys()].filter(isOpen);
+  }
+
+  /** `recall` finds the stored answers for some rows. They go before the model's own, and `known` before them. */
+  static async start(
+    model: Model,
+    source: Source,
+    settings: CascadeSettings,
+    recall?: (ids: RowId[]) => Promise<Map<RowId, Label | null>>,
+  ): Promise<Cascade> {
+    const classes = answerClassesOf(model);
+    const shape = { known: listOf(answerAmong(classes.labelNames.length), 'a list of answers') };
+    const known = knownLabels(parseOptions(shape, { known: settings.known }));
+    const output = await applyToSource(model, source, settings);
+    const { predictions, ids } = output;
+    const deferred = new Map<RowId, number>();
+    for (let at = predictions.indexOf(ASK); at >= 0; at = predictions.indexOf(ASK, at + 1))
+      deferred.set(ids?.[at] ?? at, at);
+    const earlier = await answersIn(model, source);
+    const stored = (await recall?.([...deferred.keys()])) ?? [];
+    for (const [id, label] of [...stored, ...known]) earlier.set(id, predictionOf(label, classes));
+    return new Cascade(source, output, deferred, classes, earlier, settings);
+  }
+
+  status(): CascadeStatus {
+    const { deferred, wanted, answers } = this;
+    return {
+      rows: this.source.rowCount,
+      deferredRows: deferred.size,
+      reused: deferred.size - wanted.length,
+      labels: answers.size,
+      openRows: wanted.length - answers.size,
+    };
+  }
+
+  /** The rows to ask about, within the budget. */
+  async *questions(): AsyncGenerator<Question, void> {
+    const wanted = this.wanted.slice(0, this.settings.budget);
+    for (let first = 0; first < wanted.length; first += ROWS_PER_FETCH) {
+      const ids = wanted.slice(first, first + ROWS_PER_FETCH);
+      yield* (await this.source.rows(ids)).map((row, i) => ({ id: ids[i], row }));
+    }
+  }
+
+  tell(id: RowId, label: Label | null): void {
+    this.answers.set(id, label);
+    this.hasOnlySkips &&= label === null;
+    this.settings.onProgress?.(this.status());
+  }
+
+  undo(id: RowId): void {
+    this.answers.delete(id);
+  }
+
+  /** Returns why it could not go on, if it could not. `save` gets each answer first. */
+  async ask(oracle: Oracle, save?: (question: Question, label: Label | null) => void): Promise<string | undefined> {
+    const questions = this.questions();
+    const underWay = new Map<RowId, Question>();
+    let trouble: string | undefined;
+    const next = async (): Promise<Question[]> => {
+      if (this.hasOnlySkips && this.answers.size >= SKIPS_TO_GIVE_UP && this.status().openRows > 0)
+        trouble ??= `All ${count(this.answers.size, 'answer')} were skips, so no more rows are asked about. Check the oracle.`;
+      if (trouble) return [];
+      try {
+        const { done, value } = await questions.next();
+        if (done) return [];
+        underWay.set(value.id, value);
+        return [value];
+      } catch (error) {
+        // The answers so far are paid for, so a database that fails must not take them along.
+        trouble = messageOf(error);
+        return [];
+      }
+    };
+    const questioner = {
+      ask: next,
+      tell: async ([{ id, label }]: readonly Answer[]) => this.tell(id, label as Label | null),
+      status: () => undefined,
+    };
+    const onAnswer: CascadeSettings['onAnswer'] = (answer) => {
+      save?.(underWay.get(answer.id) as Question, answer.label);
+      underWay.delete(answer.id);
+      this.settings.onAnswer?.(answer);
+    };
+    const settings = { ...this.settings, labelNames: this.classes.labelNames, onAnswer, onProgress: undefined };
+    return (await drive(questioner, oracle, settings)) ?? trouble;
+  }
+
+  result(failure?: string): CascadeResult {
+    const { answers, earlier, settings } = this;
+    const predictions = this.output.predictions.slice();
+    const byOracle = new Uint8Array(predictions.length);
+    let skips = 0;
+    for (const [id, position] of this.deferred) {
+      const answer = answers.get(id);
+      const prediction = answer === undefined ? earlier.get(id) : predictionOf(answer, this.classes);
+      if (prediction === null && (answer === null || !settings.retrySkips)) skips++;
+      if (typeof prediction !== 'number') continue;
+      predictions[position] = prediction;
+      byOracle[position] = 1;
+    }
+    const status = this.status();
+    const unfinished = answers.size === settings.budget ? 'budget' : 'interrupted';
+    return {
+      stopped: failure !== undefined ? 'failed' : status.openRows === 0 ? 'finished' : unfinished,
+      ...(failure !== undefined && { failure }),
+      ...{ ...status, skips, ...this.output, predictions, byOracle },
+      answers: Array.from(answers, ([id, label]) => ({ id, label })),
+    };
+  }
+}
+
+function predictionOf(label: Label | null, { labelNames = [], positiveClass }: AnswerClasses): Label | null {
+  return positiveClass === undefined ? label : oneClassOf(labelNames, positiveClass).labelOf(label);
+}
+
+/** The answers that a model was learned from, if that was on this very table. */
+async function answersIn({ origin }: Model, source: Source): Promise<Map<RowId, Label | null>> {
+  const learned = LEARNED.safeParse(origin).data;
+  const isSameTable = learned && learned.project.table === (await source.fingerprint());
+  return new Map(isSameTable ? learned.answers.map(({ id, label }) => [id, label]) : []);
+}

@@ -1,0 +1,184 @@
+import { createHash } from 'node:crypto';
+import {
+  answerClassesOf,
+  CASCADE_OPTIONS,
+  Cascade,
+  type CascadeResult,
+  type CascadeStatus,
+  oracleOf,
+} from '../api/cascade.js';
+import { InputError } from '../base/errors.js';
+import { amount, percent } from '../base/figures.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
+import { count, quote, quoteList } from '../base/text.js';
+import { PROVENANCE } from '../contract/provenance.js';
+import type { Retry } from '../oracle/call-queue.js';
+import type { Oracle } from '../oracle/oracle.js';
+import { CascadeProject } from '../project/cascade-log.js';
+import type { Wording } from '../project/state.js';
+import { MemorySource, type Source } from '../source/source.js';
+import { type Model, readingVersionOf } from '../tree/model.js';
+import { ASK } from '../tree/rule.js';
+import { askAboutDeferred, checkTerminal } from './ask.js';
+import { EXIT } from './exit.js';
+import { abortOnInterrupt } from './interrupt.js';
+import { knownLabels } from './known-labels.js';
+import { type OracleFlags, oracleFrom } from './oracle-flags.js';
+import { note } from './output.js';
+import { type CsvFlags, checkNewColumns, noteUnseen, predictionTexts, printCsv, printRows } from './predicted-csv.js';
+import { describeRetry, Progress } from './progress.js';
+import { ownName, stateOf } from './project-flags.js';
+import { type SourceFlags, withSource } from './source.js';
+
+export interface CascadeFlags extends CsvFlags, OracleFlags, SourceFlags {
+  project?: string;
+  known?: string;
+  by?: string;
+}
+
+/** `predict` with an oracle. */
+export async function runCascade(model: Model, path: string, location: string, typed: CascadeFlags): Promise<void> {
+  const options = parseOptions(CASCADE_OPTIONS, optionsAmong(CASCADE_OPTIONS, { ...typed, known: undefined }));
+  // Unless it is named, a project beside the model may be that of another question.
+  const learned = await stateOf(typed.project);
+  const origin = PROVENANCE.safeParse(model.origin.project).data;
+  const { labelNames } = answerClassesOf(model);
+  const question = typed.question ?? learned?.wording.question ?? origin?.labelling?.question;
+  const flags = {
+    readingVersion: readingVersionOf(model),
+    ...typed,
+    question,
+    labelNames: labelNames.join() === '0,1' ? undefined : labelNames,
+  };
+  const answerer = flags.ask ? undefined : oracleFrom(flags);
+  if (flags.ask) checkTerminal(location);
+  const by = flags.by ?? answerer?.name ?? ownName();
+  const signal = abortOnInterrupt('the answers');
+  const progress = new Progress();
+
+  const decide = async (source: Source): Promise<void> => {
+    const added = [flags.as, `${flags.as}_by`];
+    checkNewColumns(source instanceof MemorySource ? source.table.storedNames : [flags.idColumn as string], added);
+    const hidden = hiddenColumns(source, flags.hide, [
+      ...(flags.hide ? [] : (learned?.wording.hidden ?? [])),
+      origin?.labelColumn,
+    ]);
+    const wording: Wording = { question, labelNames, hidden };
+    const oracle = answerer && (await oracleOf(model, source, answerer.oracle));
+    const { known = [] } = await knownLabels(source, { known: flags.known, labelNames });
+    // A column costs nothing to ask again.
+    const isFree = flags.labelColumn !== undefined && flags.project === undefined;
+    const folder = flags.project ?? `${path.replace(/\.json$/, '')}.asktree`;
+    const request = { task: taskOf(model, flags), labelNames, isNamed: flags.project !== undefined, learned };
+    const project = isFree ? undefined : await CascadeProject.open(folder, source, request);
+    try {
+      if (project) answerer?.keepIn?.({ log: project.log, wording: { hide: hidden } });
+      const settings = {
+        ...options,
+        ...parseOptions({ known: CASCADE_OPTIONS.known }, { known }),
+        signal,
+        onUnseen: noteUnseen,
+        onRetry: (retry: Retry) => progress.interject(describeRetry(retry)),
+        onProgress: oracle && ((status: CascadeStatus) => progress.update(() => describeProgress(status))),
+      };
+      const run = await Cascade.start(model, source, settings, project?.answersFor.bind(project));
+      note(describeStart(run.status()));
+      const failure = oracle
+        ? await askAndSave(run, oracle, project, by).finally(() => progress.clear())
+        : await askAboutDeferred(run, project as CascadeProject, wording, by, signal);
+      const result = run.result(failure);
+      await printResult(result, model, source, added, flags);
+      for (const line of describeEnd(result, flags)) note(line);
+      if (failure) {
+        note(`asktree: ${failure}`);
+        process.exitCode ??= EXIT.failure;
+      }
+    } finally {
+      if (project?.size) note(`The project ${folder} holds ${count(project.size, 'answer')} about deferred rows.`);
+      project?.close();
+    }
+  };
+  try {
+    await withSource(location, flags, decide);
+  } finally {
+    await answerer?.close?.();
+  }
+}
+
+/** A column that was hidden while learning need not be in this table. One that is named now must be. */
+function hiddenColumns({ columnNames }: Source, named: string[] = [], earlier: (string | undefined)[]): string[] {
+  const unknown = named.find((name) => !columnNames.includes(name));
+  if (unknown !== undefined)
+    throw new InputError(
+      `There is no column ${quote(unknown)} to hide. The columns are ${quoteList(columnNames, 30)}.`,
+    );
+  const secret = new Set([...named, ...earlier].map((name) => name?.toLowerCase()));
+  return columnNames.filter((name) => secret.has(name.toLowerCase()));
+}
+
+/** Only a hash is stored, as a command or URL may hold a secret. */
+function taskOf({ tree }: Model, { oracle, oracleEach, oracleUrl, oracleLlm, model, question }: OracleFlags): string {
+  const task = { tree, oracle, oracleEach, oracleUrl, oracleLlm, model, question };
+  return createHash('sha256').update(JSON.stringify(task)).digest('hex').slice(0, 16);
+}
+
+function askAndSave(
+  run: Cascade,
+  oracle: Oracle,
+  project: CascadeProject | undefined,
+  by: string,
+): Promise<string | undefined> {
+  return run.ask(oracle, (question, label) => {
+    try {
+      project?.add(question, label, by);
+    } catch (error) {
+      note(`Not saved: ${JSON.stringify({ id: question.id, label })}`);
+      throw error;
+    }
+  });
+}
+
+/** A file is printed whole. Of a database, only the ids of the deferred rows are. */
+async function printResult(
+  { predictions, byOracle, ids = [] }: CascadeResult,
+  model: Model,
+  source: Source,
+  added: string[],
+  flags: CascadeFlags,
+): Promise<void> {
+  const endings: string[][] = [];
+  predictionTexts(model, flags).forEach((text, prediction) => {
+    endings[2 * prediction] = [text, prediction === ASK ? '' : 'rule'];
+    endings[2 * prediction + 1] = [text, 'oracle'];
+  });
+  const choices = Uint16Array.from(predictions, (prediction, at) => 2 * prediction + byOracle[at]);
+  if (!(source instanceof MemorySource)) {
+    const rows = ids.map((id, at) => [String(id), ...endings[choices[at]]]);
+    return printCsv([[flags.idColumn as string, ...added], ...rows], flags);
+  }
+  await printCsv([[...source.table.storedNames, ...added]], flags);
+  await printRows(source.table, choices, endings, flags);
+}
+
+function describeStart({ rows, deferredRows, reused, openRows }: CascadeStatus): string {
+  const defers = `The rule defers ${amount(deferredRows)} of ${count(rows, 'row')} (${percent(deferredRows, rows)}).`;
+  if (reused === 0) return defers;
+  return `${defers} ${count(reused, 'has', 'have')} an answer already, which leaves ${amount(openRows)} to ask about.`;
+}
+
+function describeProgress({ labels, openRows }: CascadeStatus): string {
+  return `${amount(labels)} of ${count(labels + openRows, 'row')} answered (${percent(labels, labels + openRows)})`;
+}
+
+function describeEnd(result: CascadeResult, { labelColumn }: CascadeFlags): string[] {
+  const { rows, deferredRows, labels, skips, openRows, stopped, ids } = result;
+  const byOracle = deferredRows - skips - openRows;
+  const wayOn = stopped === 'budget' ? 'The budget is spent. Run' : 'Run';
+  return [
+    `The rule decided ${count(rows - deferredRows, 'row')}, and the oracle ${amount(byOracle)}. This took ${count(labels, 'new answer')}.`,
+    ids && 'Only the deferred rows are printed. For the others, use asktree export --format sql.',
+    skips > 0 &&
+      `${count(skips, 'row was', 'rows were')} skipped, and left as "ask".${labelColumn ? '' : ' --retry-skips asks again.'}`,
+    openRows > 0 && `${count(openRows, 'row is', 'rows are')} still "ask". ${wayOn} the command again to go on.`,
+  ].filter((line) => typeof line === 'string');
+}
