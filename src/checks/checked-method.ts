@@ -177,6 +177,7 @@ export class CheckedMethod<H> implements Method<H> {
     );
     while (slots.list.length < Math.min(end, looks.firstBudget - count)) await slots.addCheck();
     await slots.addCalled(region, end - slots.list.length);
+    await slots.fillUpTo(end);
   }
 
   /** The learner is done. The slots that are planned still get their answers, and may be followed by a few more checks. */

@@ -4,9 +4,9 @@ import type { DrawOrder, PoolRow, RowId } from '../pool/pool.js';
 import type { Region } from '../pool/region.js';
 import { Stream } from '../pool/stream.js';
 
-/** `called` is a check among the rows that the rule calls 1. */
+/** `called` is a check among the rows that the rule calls 1, and `spare` stands in for one once those have run out. */
 export interface Slot {
-  kind: 'learner' | 'check' | 'called';
+  kind: 'learner' | 'check' | 'called' | 'spare';
   /** The learner's row, or the check among those called 1. */
   id?: RowId;
   /** How many questions, and how many rows of the checks' order, the slots up to this one take. */
@@ -45,6 +45,14 @@ export class Slots {
   async addCheck(): Promise<void> {
     await this.drawCheck();
     this.add('check');
+  }
+
+  /** How many of these there are depends on the check keys, so they must not add to the size of `uniform`. */
+  async fillUpTo(count: number): Promise<void> {
+    while (this.list.length < count) {
+      await this.drawCheck();
+      this.add('spare');
+    }
   }
 
   /** The next rows of a region by check key. There may be fewer than `count`. */
