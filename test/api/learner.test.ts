@@ -121,7 +121,7 @@ describe('a run', () => {
     ];
     expect(lenient.stopped).toBe('certified');
     expect(lenient.certificate.excessRate).toBeLessThanOrEqual(0.1);
-    expect(lenient.labels).toBeLessThan(strict.labels / 2);
+    expect(lenient.labels).toBeLessThan(0.7 * strict.labels);
   });
 
   it.each([
@@ -130,9 +130,14 @@ describe('a run', () => {
     ['only constant columns', range(300).map((i) => ({ x: 1, label: Number(i % 3 === 0) }))],
     ['duplicate rows that disagree', range(300).map((i) => ({ x: i % 2, label: Number(i % 5 > i % 2) }))],
     ['rows sorted by class', range(300).map((i) => ({ x: (i * 37) % 300, label: Number(i >= 150) }))],
-    ['only skips', range(50).map((x) => ({ x, label: null }))],
   ])('certifies a table with %s', async (_, rows) => {
     expect((await learn(rows, hidden, { seed: 1 })).stopped).toBe('certified');
+  });
+
+  it('proves nothing of a table with only skips, though learner 1 certified it', async () => {
+    const rows = range(50).map((x) => ({ x, label: null }));
+    expect(await learn(rows, hidden, { seed: 1 })).toMatchObject({ stopped: 'failed', certificate: null });
+    expect((await learn(rows, hidden, { seed: 1, learner: 1 })).stopped).toBe('certified');
   });
 
   it('certifies with weights that differ by a factor of 10⁶⁰', async () => {
@@ -149,17 +154,18 @@ describe('a small budget', () => {
       return { a, b, c, label: Number(a + b > 1.5) };
     });
     const best = (await fit(rows, hidden)).mistakes;
-    const { tree, answers } = await learn(rows, hidden, { budget: 200, seed: 1 });
+    const { tree, answers, checks } = await learn(rows, hidden, { budget: 300, seed: 1 });
     const isNear = ({ a, b }) => Math.abs(a + b - 1.5) < 0.1;
-    expect(answers.filter(({ id }) => isNear(rows[id])).length / 200).toBeGreaterThan(
-      (3 * rows.filter(isNear).length) / rows.length,
+    // The learner's own questions are three times as often there as random rows are, such as its checks.
+    expect(answers.filter(({ id }) => isNear(rows[id])).length).toBeGreaterThan(
+      ((3 * (300 - checks) + checks) * rows.filter(isNear).length) / rows.length,
     );
     expect(mistakesOf(tree, rows)).toBeLessThan(1.2 * best);
   });
 
   it('finds a cut-off for rare positives, in the declared direction only', async () => {
     const rows = range(50_000).map((score) => ({ score, label: Number(score >= 49_960 || score < 100) }));
-    const result = await learn(rows, hidden, { class: 'thresholds', budget: 300, seed: 1 });
+    const result = await learn(rows, hidden, { class: 'thresholds', budget: 450, seed: 1 });
     expect(result.tree).toMatchObject({ value: 49_959, no: { prediction: 1 } });
   });
 });

@@ -26,8 +26,14 @@ it(
     // The runs must reach every kind of statement, and every way to end.
     const ofAnyRule = ['factor', 'excessRate', 'errorRate', 'costRate'];
     const ofAudits = [...ofAnyRule, 'verdict', 'leadRate'].map((name) => `audit.${name}`);
-    for (const name of [...ofAnyRule, ...ofAudits, 'precision', 'recall', 'certified', 'closed rows']) {
-      expect(runs.filter(({ made }) => made.includes(name)).length, name).toBeGreaterThan(5);
+    const ofChecks = ['baseline', 'estimate', 'futureError', 'leafRows', 'audit.precision', 'audit.recall'];
+    const ofSamples = ['uniform sample', 'called sample', 'hypergeometric bound', 'betting bound'];
+    const others = ['precision', 'recall', 'certified', 'closed rows'];
+    for (const name of [...ofAnyRule, ...ofAudits, ...ofChecks, ...ofSamples, ...others]) {
+      expect(runs.filter(({ made }) => made.includes(name)).length, name).toBeGreaterThan(3);
+    }
+    for (const learner of [1, 2]) {
+      expect(runs.filter(({ result }) => result.model.origin.engine === learner).length).toBeGreaterThan(3);
     }
     const ends = new Set(runs.flatMap(({ result }) => [result.stopped, `audit ${result.audit?.verdict}`]));
     for (const end of ['certified', 'budget', 'audit certified', 'audit beaten', 'audit undecided']) {

@@ -67,11 +67,11 @@ describe('resuming', () => {
     });
   });
 
-  it("keeps every answer of another learner's version, as known rows", async () => {
+  it("keeps every answer of a later learner's version, as known rows", async () => {
     const { run, dir, asked } = project();
     await run(...LEARN, ...P, '--budget', '40');
     const database = new Database(`${dir}/p/project.sqlite`);
-    database.exec(`UPDATE events SET body = json_set(body, '$.engine', 0) WHERE body ->> 'type' = 'run'`);
+    database.exec(`UPDATE events SET body = json_set(body, '$.engine', 99) WHERE body ->> 'type' = 'run'`);
     database.close();
     expect((await run(...LEARN, ...P, '--budget', '40')).stderr).toMatch(
       /learner's version.*40 earlier answers as known/,

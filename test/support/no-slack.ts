@@ -5,15 +5,21 @@
  *
  * To extend it: a kind of bet goes in `BETS`, a statement in statements.ts, and an option or a class in problems.ts.
  */
+import { Examiner } from '../../src/checks/examiner.js';
+import { SHARES } from '../../src/checks/shares.js';
+import { MethodRun } from '../../src/contract/method-run.js';
+import { precisionAndRecall } from '../../src/contract/precision.js';
 import { Audit } from '../../src/engine/audit.js';
 import { BestLoss } from '../../src/engine/best-loss/best-loss.js';
 import { Engine } from '../../src/engine/engine.js';
 import { Tally } from '../../src/engine/inequality/tally.js';
 import { Wager } from '../../src/engine/inequality/wager.js';
 import { LabelledRows } from '../../src/engine/labelled-rows.js';
-import { createLearner } from '../../src/index.js';
+import { check, createLearner } from '../../src/index.js';
 import { contains } from '../../src/pool/region.js';
+import { treeFromRule } from '../../src/tree/tree.js';
 import { evaluate } from './brute-force.js';
+import { checks } from './no-slack-checks.js';
 import { Truth } from './problems.js';
 import { randomSource, range } from './random.js';
 import { judge } from './statements.js';
@@ -53,6 +59,10 @@ class Capital {
 
 /** Follows which of the table's rows the learner holds, and the engine that holds them. */
 function watchRows(run) {
+  const read = async (source) => {
+    run.poolRows = await source.rowsById(range(run.truth.rows.length));
+    run.features = source.features.map((_, f) => ({ values: run.poolRows.map(({ values }) => values[f]) }));
+  };
   return [
     wrap(LabelledRows, 'add', (_, add, row, label) => {
       run.ids.push(row.id);
@@ -60,9 +70,13 @@ function watchRows(run) {
     }),
     wrap(Engine, 'start', async (engine, start) => {
       run.engine = engine;
-      run.poolRows = await engine.source.rowsById(range(run.truth.rows.length));
-      run.features = engine.source.features.map((_, f) => ({ values: run.poolRows.map(({ values }) => values[f]) }));
+      await read(engine.source);
       return start();
+    }),
+    // A saved rule is measured with no engine.
+    wrap(Examiner, 'look', async ({ examined }, look, ...args) => {
+      if (!run.features) await read(examined.source);
+      return look(...args);
     }),
   ];
 }
@@ -163,7 +177,22 @@ function tallies(run) {
 }
 
 /** Each takes the luck out of one kind of bet, enters its δ′ in `run.shares`, and returns the ways back. */
-const BETS = [wagers, tallies];
+const BETS = [wagers, tallies, checks];
+
+async function play({ rows, options, saved }) {
+  if (saved) {
+    const { depth: _, features: __, ...given } = options;
+    return { ...(await check(saved.model, rows, { labelColumn: 'label' }, given)), tree: saved.model.tree };
+  }
+  const learner = await createLearner(
+    rows.map(({ label: _, ...row }) => row),
+    options,
+  );
+  while (!learner.status().done) {
+    await learner.tell((await learner.ask(rows.length)).map(({ id }) => ({ id, label: rows[id].label })));
+  }
+  return learner.finish();
+}
 
 /**
  * Judges every standing of one run, and its result. Returns the result, the name of each statement that was made, and
@@ -185,33 +214,44 @@ export async function runWithNoSlack(problem) {
       if (!isTrue) falsehoods.push({ name, stated, seed: options.seed, labelled: run.ids.length });
     },
   };
-  let [learner, last] = [];
+  const judged = new Set();
   const look = (standing) => {
-    const text = JSON.stringify([standing.tree, standing.certificate, standing.audit, standing.stopped]);
-    if (text !== last) for (const statement of judge(standing, truth)) run.note(statement);
-    last = text;
+    const text = JSON.stringify([standing.tree, standing.certificate, standing.audit, standing.asOf, standing.stopped]);
+    if (!judged.has(text)) for (const statement of judge(standing, truth)) run.note(statement);
+    judged.add(text);
+  };
+  // Users see the learner's standing only at looks, and narrowed by checks, which could hide a false end.
+  const lookInside = ({ rule, certificate, audit, totals }) => {
+    const calls = totals && run.callsOf(rule);
+    const called = totals && [0, 1].map((call) => truth.weigh((id) => Number(calls[id] === call)));
+    const tree = treeFromRule(rule, run.engine.source.features);
+    look({ tree, certificate: { ...certificate, ...(totals && precisionAndRecall(totals, called)) }, audit });
   };
   const undo = [
     ...[watchRows, ...BETS].flatMap((install) => install(run)),
-    wrap(Engine, 'take', async (_, take, label) => {
+    wrap(Engine, 'take', async (engine, take, label) => {
       await take(label);
+      lookInside(engine.standing());
+    }),
+    wrap(Engine, 'conclude', async (_, conclude, isHurried) => {
+      const standing = await conclude(isHurried);
+      lookInside(standing);
+      return standing;
+    }),
+    wrap(MethodRun, 'endStep', async (learner, endStep) => {
+      await endStep();
       look(learner.status());
     }),
   ];
   try {
-    learner = await createLearner(
-      rows.map(({ label: _, ...row }) => row),
-      options,
-    );
-    look(learner.status());
-    while (!learner.status().done) {
-      await learner.tell((await learner.ask(rows.length)).map(({ id }) => ({ id, label: rows[id].label })));
-    }
-    const result = await learner.finish();
+    const result = await play(problem);
     look(result);
     // What is kept for later trials counts too, as the user may go on.
-    const spent = [...run.shares.values()].reduce((a, b) => a + b, run.engine.trials.unspentDelta);
-    run.note({ name: 'shares of δ', stated: spent, isTrue: spent <= (options.delta ?? 0.05) * (1 + 1e-12) });
+    const { delta = 0.05, budget = Infinity } = options;
+    if (result.futureError) run.shares.set('future rows', delta * SHARES.unchecked.future);
+    const spent = [...run.shares.values()].reduce((a, b) => a + b, run.engine?.trials.unspentDelta ?? 0);
+    run.note({ name: 'shares of δ', stated: spent, isTrue: spent <= delta * (1 + 1e-12) });
+    run.note({ name: 'budget', stated: result.labels, isTrue: result.labels <= budget });
     return { result, made, falsehoods };
   } finally {
     for (const restore of undo.reverse()) restore();

@@ -1,4 +1,5 @@
 // Small tables whose labels are all known, and what brute force says of them.
+import { fit } from '../../src/index.js';
 import { walk } from './brute-force.js';
 import { randomSource, range } from './random.js';
 
@@ -9,7 +10,9 @@ const cut = (column, value, yes, no) => ({ column, op: '<=', value, missing: 'no
 export function randomProblem(seed, { depth = seed % 3 ? 1 : 2, size = depth === 1 ? 500 : 300 } = {}) {
   const { below, chance, pick } = randomSource(seed);
   const levels = depth === 1 ? 24 : 6;
-  const middle = () => levels / 3 + below(levels / 3);
+  // Where few rows are called 1, some checks are drawn among those.
+  const isRare = seed % 5 === 4;
+  const middle = () => levels / 3 + below(levels / 3) + (isRare ? Math.floor(levels / 3.4) : 0);
   const stump = (column) => cut(column, middle(), leaf(0), leaf(1));
   const truth = chance(depth / 2.5) ? cut('x', middle(), stump('y'), pick([leaf(0), leaf(1)])) : stump('x');
   const [noise, skips, blanks] = [pick([0, 0.03, 0.1, 0.3]), pick([0, 0, 0.15]), pick([0, 0, 0.1])];
@@ -39,7 +42,7 @@ export function randomProblem(seed, { depth = seed % 3 ? 1 : 2, size = depth ===
     depth,
     features: ['x', 'y', 'team'],
     distinctFeatures: chance(0.25),
-    weightColumn: 'w',
+    weightColumn: weights.length > 1 || seed % 7 === 0 ? 'w' : undefined,
     falsePositiveCost,
     falseNegativeCost,
     epsilon: pick([0.02, 0.1, 0.5]),
@@ -50,18 +53,33 @@ export function randomProblem(seed, { depth = seed % 3 ? 1 : 2, size = depth ===
     budget,
     earlierBudgets: budget && chance(0.3) ? [budget / 2] : [],
     audit: { near: { model: { ...truth, value: truth.value + below(3) } }, outside: { column: 'mine' } }[audited],
+    ...pick([{}, {}, {}, {}, {}, { checkShare: 0.6 }, { checkShare: 0 }, { learner: 1 }]),
   };
   return { rows, options };
+}
+
+/** A rule that was saved on the same rows with other labels, and the options of `check`. */
+export async function randomCheck(seed) {
+  const { rows, options: all } = randomProblem(seed, { depth: 2, size: 400 });
+  const { chance, pick } = randomSource(seed + 4e6);
+  const { features, weightColumn, falsePositiveCost, falseNegativeCost, delta, known, budget, earlierBudgets } = all;
+  const trees = { depth: 1, features, weightColumn, falsePositiveCost, falseNegativeCost };
+  const isEasier = chance(0.5);
+  const before = rows.map((row) => ({ ...row, label: isEasier ? Number(row.x > 3) : (row.label ?? 0) }));
+  const { model } = await fit(before, { ...trees, labelColumn: 'label' });
+  const options = { ...trees, seed, delta, known, budget, earlierBudgets, within: pick([undefined, 0.01, 0.1]) };
+  return { rows, options, saved: { model, rows: before } };
 }
 
 /** The facts of a problem. A rule is given as its `calls`: the prediction for each row. */
 export class Truth {
   #calls = new Map();
 
-  constructor({ rows, options }) {
+  constructor({ rows, options, saved }) {
     const { falsePositiveCost = 1, falseNegativeCost = 1, audit } = options;
     this.rows = rows;
     this.options = options;
+    this.whenSaved = saved && new Truth({ rows: saved.rows, options });
     this.costs = [falsePositiveCost, falseNegativeCost];
     this.totalWeight = this.weigh(() => 1);
     this.perLeaf = (options.leafPenalty ?? 0) * this.totalWeight;

@@ -1,4 +1,6 @@
 // Everything that a status or a result states, beside its true value. A new statement needs one more entry here.
+import { SHARES } from '../../src/checks/shares.js';
+import { compressionBound } from '../../src/compression/bound.js';
 
 /** For the rounding in brute force's own sums. */
 const ROUNDING = 1e-11;
@@ -12,7 +14,9 @@ const hasShare = (part, rest, interval) => part + rest === 0 || within(part / (p
 const CERTIFICATE = {
   delta: (delta, _, truth) => delta === (truth.options.delta ?? 0.05),
   factor: (factor, calls, truth) => factor === null || atMost(truth.objective(calls), factor * truth.bestLoss),
-  excessRate: (rate, calls, truth) => atMost((truth.objective(calls) - truth.bestLoss) / truth.totalWeight, rate),
+  excessRate: (rate, calls, truth) =>
+    (rate === null && truth.whenSaved !== undefined) ||
+    atMost((truth.objective(calls) - truth.bestLoss) / truth.totalWeight, rate),
   leafPenalty: (rate, _, truth) => rate === truth.options.leafPenalty,
   costRate: (interval, calls, truth) => within(truth.loss(calls) / truth.totalWeight, interval),
   errorRate: (interval, calls, truth) =>
@@ -24,6 +28,30 @@ const CERTIFICATE = {
   recall: (interval, calls, truth) => hasShare(truth.outcome(calls, 1, 1), truth.outcome(calls, 0, 1), interval),
 };
 
+/** An estimate has no proof, but must not contradict one. */
+const isConsistent = (estimate, certificate) =>
+  Object.entries(estimate).every(([name, rate]) => rate === null || within(rate, certificate[name]));
+
+/** By field of a status or a result, beside its certificate. */
+const MEASUREMENT = {
+  estimate: (estimate, _calls, _truth, { certificate }) => isConsistent(estimate, certificate),
+  baseline: ({ estimate, errorRate }, _, truth) =>
+    within(truth.weigh((id) => Number(truth.rows[id].label === 1)) / truth.totalWeight, errorRate) &&
+    (estimate === null || within(estimate, errorRate)),
+  asOf: (asOf, _calls, _truth, { checks, labels }) => checks >= 0 && checks <= asOf && asOf <= labels,
+  leafRows: (counts, _, truth, { tree }) => counts.join() === truth.leafSizes(tree, truth.rows).join(),
+  saved: ({ errorRate, costRate = errorRate }, calls, { whenSaved }) =>
+    CERTIFICATE.errorRate(errorRate, calls, whenSaved) && CERTIFICATE.costRate(costRate, calls, whenSaved),
+  worse: (isWorse, calls, truth) => !isWorse || truth.loss(calls) > truth.whenSaved.loss(calls),
+  // The compression bound has tests of its own. Here it must be given all the mistakes, and only its share of δ.
+  futureError: ({ errorRate, keptRows: kept, bits }, calls, { rows, options, costs }) => {
+    const mistakes = rows.filter(({ label }, id) => label !== null && label !== calls[id]).length;
+    const delta = (options.delta ?? 0.05) * SHARES.unchecked.future;
+    const applies = options.weightColumn === undefined && costs[0] === costs[1];
+    return applies && atMost(compressionBound({ examples: rows.length, kept, bits, mistakes, delta }), errorRate);
+  },
+};
+
 /** By field of an audit's finding. `calls` are those of the run's own tree. */
 const FINDING = {
   verdict: (verdict, calls, truth) =>
@@ -32,21 +60,25 @@ const FINDING = {
       beaten: truth.objective(calls) < truth.objective(truth.audited),
       undecided: true,
     })[verdict],
+  estimate: (estimate, _calls, _truth, { audit }) => isConsistent(estimate, audit.certificate),
   leadRate: (rate, calls, truth) =>
     atMost(rate, (truth.objective(truth.audited) - truth.objective(calls)) / truth.totalWeight),
 };
 
-function meetsTarget(calls, truth) {
-  const { epsilon = 0.1, tolerance = 0 } = truth.options;
+function meetsTarget(calls, truth, certificate) {
+  const { epsilon = 0.1, tolerance = 0, within: width = 0.05 } = truth.options;
+  if (truth.whenSaved) return certificate.errorRate[1] - certificate.errorRate[0] <= 2 * width;
   return CERTIFICATE.factor(1 + epsilon, calls, truth) || CERTIFICATE.excessRate(tolerance, calls, truth);
 }
 
 /** Each statement of a status or a result, as `{ name, stated, isTrue }`. A field that has no entry is an error. */
-export function judge({ tree, certificate, audit, stopped }, truth) {
+export function judge(standing, truth) {
+  const { tree, certificate, audit, stopped } = standing;
+  const measured = Object.keys(MEASUREMENT).filter((field) => standing[field] != null);
   const fieldsOf = (stated, checks, calls, prefix) =>
     Object.entries(stated ?? {}).map(([field, value]) => {
       if (!checks[field]) throw new Error(`Nothing checks the statement "${prefix}${field}".`);
-      return { name: prefix + field, stated: value, isTrue: checks[field](value, calls, truth) };
+      return { name: prefix + field, stated: value, isTrue: checks[field](value, calls, truth, standing) };
     });
   const calls = truth.callsOf(tree);
   const { certificate: ofAudited, ...finding } = audit ?? {};
@@ -55,8 +87,11 @@ export function judge({ tree, certificate, audit, stopped }, truth) {
   return [
     ...(minLeaf ? [{ name: 'minLeaf', stated: smallest, isTrue: smallest >= minLeaf }] : []),
     ...fieldsOf(certificate, CERTIFICATE, calls, ''),
+    ...fieldsOf(Object.fromEntries(measured.map((field) => [field, standing[field]])), MEASUREMENT, calls, ''),
     ...fieldsOf(ofAudited, CERTIFICATE, truth.audited, 'audit.'),
     ...fieldsOf(finding, FINDING, calls, 'audit.'),
-    ...(stopped === 'certified' ? [{ name: 'certified', stated: stopped, isTrue: meetsTarget(calls, truth) }] : []),
+    ...(stopped === 'certified'
+      ? [{ name: 'certified', stated: stopped, isTrue: meetsTarget(calls, truth, certificate) }]
+      : []),
   ];
 }

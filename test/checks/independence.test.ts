@@ -1,0 +1,117 @@
+// The proof of the checks needs every rule that a look measures, and every sample's size, to be fixed given the learner's keys.
+import { describe, expect, it } from 'vitest';
+import { Examiner } from '../../src/checks/examiner.js';
+import { Gauge } from '../../src/checks/gauge.js';
+import { Engine } from '../../src/engine/engine.js';
+import { createLearner } from '../../src/index.js';
+import { randomProblem } from '../support/problems.js';
+import { range } from '../support/random.js';
+import { wrap } from '../support/wrap.js';
+
+/** A run's result, the learner's own questions, and each measure with all that must not depend on checks. */
+async function observe({ rows, options }, { checkKeys, labelOf = (id) => rows[id].label, afterAnswers } = {}) {
+  const seen = { questions: [], measures: [] };
+  const undo = [
+    wrap(Examiner, 'drawOrder', (examiner, drawOrder) => {
+      if (checkKeys) examiner.examined.seed = [checkKeys, 0];
+      return drawOrder();
+    }),
+    wrap(Engine, 'take', (engine, take, label) => {
+      seen.questions.push(engine.idAt(engine.answered));
+      return take(label);
+    }),
+    wrap(Gauge, 'measure', (_, measure, rule, proven, totals, answers, delta) => {
+      const exact = answers.exact.map(({ id }) => id);
+      seen.measures.push({ rule, proven, totals, delta, exact, sampleSize: answers.uniform.length });
+      return measure(rule, proven, totals, answers, delta);
+    }),
+  ];
+  try {
+    const learner = await createLearner(
+      rows.map(({ label: _, ...row }) => row),
+      options,
+    );
+    while (!learner.status().done) {
+      await learner.tell((await learner.ask(7)).map(({ id }) => ({ id, label: labelOf(id) })));
+      await afterAnswers?.(learner);
+    }
+    return { ...seen, result: await learner.finish() };
+  } finally {
+    for (const restore of undo) restore();
+  }
+}
+
+const problems = range(24)
+  .map((seed) => randomProblem(seed, { depth: seed % 8 === 3 ? 2 : 1 }))
+  .map(({ rows, options }) => ({
+    rows,
+    options: { ...options, learner: 2, checkShare: options.checkShare || undefined },
+  }));
+const withOptions = ({ rows, options }, more) => ({ rows, options: { ...options, ...more } });
+
+it("other check keys move none of the learner's questions, trees or statements, and no look", async () => {
+  for (const problem of problems) {
+    const [{ result, ...one }, { result: other, ...two }] = [
+      await observe(problem, { checkKeys: 1 }),
+      await observe(problem, { checkKeys: 2 }),
+    ];
+    expect(two, `seed ${problem.options.seed}`).toEqual(one);
+    expect(other.tree).toEqual(result.tree);
+    expect(other.answers).not.toEqual(result.answers);
+  }
+});
+
+it('nor do other answers to the checks', async () => {
+  for (const problem of problems.slice(0, 10)) {
+    const { result, ...one } = await observe(problem);
+    const own = new Set([...one.questions, ...one.measures.at(-1).exact]);
+    const labelOf = (id) => (own.has(id) ? problem.rows[id].label : 1 - problem.rows[id].label);
+    const { result: other, ...two } = await observe(problem, { labelOf });
+    expect(two, `seed ${problem.options.seed}`).toEqual(one);
+    if (result.labels > one.measures.at(-1).exact.length) expect(other.estimate).not.toEqual(result.estimate);
+  }
+});
+
+describe('a later budget', () => {
+  const budgeted = problems.slice(0, 10).map((problem) => withOptions(problem, { budget: 90, earlierBudgets: [] }));
+
+  it('repeats the questions and the looks of the first', async () => {
+    for (const problem of budgeted) {
+      const first = await observe(problem);
+      const raised = await observe(withOptions(problem, { earlierBudgets: [90], budget: 170 }));
+      expect(raised.measures.slice(0, first.measures.length)).toEqual(first.measures);
+      expect(raised.result.answers.slice(0, first.result.labels)).toEqual(first.result.answers);
+    }
+  });
+
+  it('cannot try a look again: over all budgets that might follow, the shares sum to at most δ', async () => {
+    for (const problem of budgeted.slice(0, 4)) {
+      const measures = new Map();
+      for (const budget of [40, 80, 86, 90, 91, 100, 101, 130, 131, 150, 260, undefined]) {
+        const run = await observe(withOptions(problem, { earlierBudgets: [90], budget }));
+        for (const measure of run.measures) measures.set(JSON.stringify(measure), measure.delta);
+      }
+      // Under a small first budget the learner's own statements take 17%.
+      const spent = [...measures.values()].reduce((a, b) => a + b);
+      expect(spent / problem.options.delta).toSatisfy((share) => share > 0.68 && share <= 0.83);
+    }
+  });
+
+  it('makes the same run whichever budgets came between', async () => {
+    const through = async (earlierBudgets) =>
+      (await observe(withOptions(budgeted[1], { earlierBudgets, budget: 170 }))).measures;
+    expect(await through([90, 110, 143])).toEqual(await through([90]));
+  });
+});
+
+it('result() changes nothing, and is what finish() then gives', async () => {
+  for (const problem of problems.slice(0, 6)) {
+    const results = [];
+    const peeked = await observe(problem, { afterAnswers: async (learner) => results.push(await learner.result()) });
+    expect(peeked).toEqual(await observe(problem));
+    expect(results.at(-1)).toEqual(peeked.result);
+
+    const stop = async (learner) => learner.status().labels === results[0].labels && learner.finish();
+    expect((await observe(problem, { afterAnswers: stop })).result).toEqual(results[0]);
+  }
+});

@@ -1,0 +1,140 @@
+// The test with no slack, for a saved rule, and with mistakes planted in the checks.
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { Presenter } from '../../src/api/presenter.js';
+import { Examiner } from '../../src/checks/examiner.js';
+import { Gauge } from '../../src/checks/gauge.js';
+import { Looks } from '../../src/checks/looks.js';
+import { Slots } from '../../src/checks/slots.js';
+import { runWithNoSlack } from '../support/no-slack.js';
+import { randomCheck, randomProblem } from '../support/problems.js';
+import { range } from '../support/random.js';
+import { wrap } from '../support/wrap.js';
+
+/** Set NO_SLACK_RUNS to search further. */
+const SEEDS = range(Number(process.env.NO_SLACK_RUNS ?? 40));
+
+it(
+  'check makes only true statements when every bound is at its limit',
+  async () => {
+    const runs = [];
+    for (const seed of SEEDS) runs.push(await runWithNoSlack(await randomCheck(seed)));
+    expect(runs.flatMap(({ falsehoods }) => falsehoods.slice(0, 1))).toEqual([]);
+    const rates = ['errorRate', 'costRate', 'precision', 'recall', 'baseline', 'saved', 'certified'];
+    for (const name of [...rates, 'hypergeometric bound', 'betting bound']) {
+      expect(runs.filter(({ made }) => made.includes(name)).length, name).toBeGreaterThan(3);
+    }
+    expect(new Set(runs.map(({ result }) => result.worse))).toEqual(new Set([true, false, null]));
+  },
+  5000 * SEEDS.length,
+);
+
+const ANY_RATE = /Rate|precision|recall|baseline/;
+
+const learning = (seed) => randomProblem(seed, { depth: 1, size: 300 });
+/** Few of these rows are 1s, and the budget comes first. */
+const withCalledChecks = (seed) => {
+  const { rows, options } = learning(5 * seed + 4);
+  return {
+    rows,
+    options: { ...options, learner: 2, checkShare: 0.6, epsilon: 0.02, budget: 120, earlierBudgets: [90] },
+  };
+};
+const changingParts = (change) => [Slots, 'partsOf', (_, partsOf, ...args) => change(partsOf(...args))];
+
+/** The statements that must show a mistake, the method in which to plant it, and the problems to try. */
+const MISTAKES = {
+  "taking the learner's rows for a sample": [
+    /sample|bound/,
+    changingParts((parts) => ({ ...parts, exact: [], uniform: [...parts.uniform, ...parts.exact] })),
+    learning,
+  ],
+  'taking the checks among the rows called 1 for uniform ones': [
+    /sample|bound/,
+    changingParts((parts) => ({ ...parts, called: [], uniform: [...parts.uniform, ...parts.called] })),
+    withCalledChecks,
+  ],
+  'taking those for a sample at a later look': [
+    /sample|bound/,
+    [Slots, 'partsOf', (_, partsOf, count) => partsOf(count, true)],
+    withCalledChecks,
+  ],
+  'leaving skips out of the sample': [
+    /uniform sample/,
+    [
+      Examiner,
+      'answersOf',
+      async (_, answersOf, ...args) => {
+        const answers = await answersOf(...args);
+        return { ...answers, uniform: answers.uniform.filter(({ label }) => label !== null) };
+      },
+    ],
+    learning,
+  ],
+  'the hypergeometric bound on rows that are drawn by weight': [
+    /hypergeometric/,
+    [
+      Gauge,
+      'measure',
+      (gauge, measure, ...args) => {
+        gauge.settings = { ...gauge.settings, weightColumn: undefined };
+        return measure(...args);
+      },
+    ],
+    learning,
+  ],
+  "keeping the last look's bounds for a new tree": [
+    ANY_RATE,
+    [
+      Gauge,
+      'follow',
+      async (gauge, follow, rule) => {
+        const bounds = gauge.latest?.bounds;
+        const called = await follow(rule);
+        gauge.latest.bounds = bounds;
+        return called;
+      },
+    ],
+    learning,
+  ],
+  'precision from the wrong end of the false positives': [
+    /precision/,
+    [
+      Gauge,
+      'tightened',
+      (_, tighten, proven, bounds, called) =>
+        tighten(proven, { ...bounds, falsePositives: Array(2).fill(bounds.falsePositives[0]) }, called),
+    ],
+    learning,
+  ],
+  'a cost that takes both mistakes alike': [
+    /costRate/,
+    [Gauge, 'costOf', (_, _costOf, falsePositives, falseNegatives) => falsePositives + falseNegatives],
+    randomCheck,
+  ],
+  'giving each regular look the share of all': [
+    /shares of δ/,
+    [Looks, 'regularShare', (looks, share, slots) => share(slots) && looks.shares.regular],
+    randomCheck,
+  ],
+  'a bound for future rows from the low end of the interval': [
+    /futureError/,
+    [
+      Presenter,
+      'futureOf',
+      (_, futureOf, { certificate, ...result }, size) =>
+        futureOf({ ...result, certificate: { errorRate: certificate.errorRate.toReversed() } }, size),
+    ],
+    learning,
+  ],
+};
+
+describe('a planted mistake is caught', () => {
+  it.for(Object.entries(MISTAKES))('%s', async ([, [statements, plant, problemOf]]) => {
+    onTestFinished(wrap(...plant));
+    for (const seed of range(100)) {
+      const { falsehoods } = await runWithNoSlack(await problemOf(seed));
+      if (falsehoods.some(({ name }) => statements.test(name))) return;
+    }
+    expect.fail('Every run passed.');
+  });
+});
