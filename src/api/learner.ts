@@ -139,7 +139,7 @@ function treeSpec(
       start: (own, terms) => {
         if (!check) return certified(binned, { ...job, settings: own, terms });
         return async () => {
-          presenter.drift = await driftOf(check, pool);
+          presenter.drift = await driftOf(check, pool, source.columnNames);
           return noLearner(
             job.audited as Rule,
             pool.size.rows,

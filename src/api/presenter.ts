@@ -129,7 +129,7 @@ export class Presenter {
       const described: Described = { rule, ...(await measureLeaves(rule, dataset.pool)) };
       if (settings.learner > 1) {
         const model = this.modelOf(rule, {});
-        described.examples = await examplesOf(rule, source, dataset, this.exampleColumns);
+        described.examples = await examplesOf(rule, source, dataset, this.exampleColumns, settings.check?.shown);
         described.profile = await profileOf(dataset.pool, model.columns);
         if (!settings.check)
           described.size =

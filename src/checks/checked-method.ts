@@ -41,6 +41,7 @@ export class CheckedMethod<H> implements Method<H> {
   async start(): Promise<this> {
     const standing = await this.propose(true);
     this.shown = (await this.examiner?.look(standing, this.slots, 0, 0, false)) ?? standing;
+    this.isOver = this.isNarrowEnough;
     await this.advance();
     return this;
   }
@@ -80,7 +81,7 @@ export class CheckedMethod<H> implements Method<H> {
       return {
         ...this.shown,
         openRows: openRows - this.answered,
-        isCertified: this.goal.isProvenBy(this.shown.certificate),
+        isCertified: this.isNarrowEnough,
       };
     const withChecks = (labels: number): number =>
       Math.max(labels, looks.slotsFor(learner.answered + labels) - this.done);
@@ -105,6 +106,11 @@ export class CheckedMethod<H> implements Method<H> {
     this.learner.close?.();
   }
 
+  /** Checks may end only a run that has no learner to tell of them. */
+  private get isNarrowEnough(): boolean {
+    return !this.looks.hasLearner && this.goal.isProvenBy(this.shown.certificate);
+  }
+
   /** Once a solve may have been cut short, rules depend on when that was, so no further look is taken. */
   private async advance(): Promise<void> {
     const { slots, learner } = this;
@@ -117,8 +123,7 @@ export class CheckedMethod<H> implements Method<H> {
       if (slot.kind === 'learner' && !learner.isOver)
         await learner.take(slots.labels.get(slot.id as RowId) as Label | null);
       if (this.closingShare === undefined) await this.lookIfDue();
-      // Checks may end only a run that has no learner to tell of them.
-      this.isOver = !this.looks.hasLearner && this.goal.isProvenBy(this.shown.certificate);
+      this.isOver = this.isNarrowEnough;
     }
   }
 

@@ -17,7 +17,7 @@ export interface Drift {
 
 /** How a saved rule stands on a new table, against how it stood when it was saved. */
 export interface Comparison {
-  /** Of the columns that the rule reads. */
+  /** Of the columns that the rule reads, and of its weights if the table lacks them. */
   drift: Drift[];
   /** What was proven when it was saved. Null if nothing was, or if mistakes counted otherwise. */
   saved: { delta: number; errorRate: [number, number]; costRate?: [number, number] } | null;
@@ -28,7 +28,15 @@ export interface Comparison {
 /** Well above the noise of the samples, and enough to move a rule's rates. */
 const NOTABLE_CHANGE = 0.1;
 
-export async function driftOf({ model, profile }: SavedRule, pool: Pool): Promise<Drift[]> {
+/** `columnNames` are those of the table. */
+export async function driftOf(saved: SavedRule, pool: Pool, columnNames: readonly string[]): Promise<Drift[]> {
+  const { weightColumn: column } = saved.loss;
+  const gone: Drift[] =
+    column === undefined || columnNames.includes(column) ? [] : [{ column, rows: 'missing', before: 0, now: 1 }];
+  return [...(await changesOf(saved, pool)), ...gone];
+}
+
+async function changesOf({ model, profile }: SavedRule, pool: Pool): Promise<Drift[]> {
   const before = model.columns.map(({ name }) => profile?.find((column) => column.name === name));
   const now = await profileOf(
     pool,

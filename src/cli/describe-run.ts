@@ -15,7 +15,7 @@ import { classTablesOf } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
 import { describeComparison, describeDrift } from '../words/drift.js';
 import { nextStepsOf } from '../words/next-steps.js';
-import { coverageOf, findingsOf, nearnessOf, STOP_REASONS, verdictOf } from '../words/proof.js';
+import { coverageOf, findingsOf, nearnessOf, verdictOf, whyStopped } from '../words/proof.js';
 import { type Measured, qualityOf, type Wording } from '../words/quality.js';
 
 /** A result, or a project's standing, which has no whole model. */
@@ -30,16 +30,10 @@ const WIDEST_LINE = 120;
 
 /** A run's result for a person: the rule, how good it is, how near the best, and what to do next. */
 export function describeRun(result: LearnResult, options: GoalOptions, columns: readonly ColumnReport[]): string {
-  const { stopped, labels, skips, rows, seed, certificate, trace, audit, checks } = result;
+  const { labels, skips, rows, seed, certificate, trace, audit, checks } = result;
   const known = options.known?.length ? `, beside ${count(options.known.length, 'known label')}` : '';
   const skipped = skips > 0 ? `, ${amount(skips)} of them skipped${trace ? ' and counted as 0' : ''}` : '';
   const measuring = checks && !options.check ? ` ${amount(checks)} were checks, which only measure the rule.` : '';
-  const reason =
-    audit && audit.verdict !== 'undecided'
-      ? 'the audit has its verdict'
-      : options.check && stopped === 'finished'
-        ? 'every row was asked about'
-        : STOP_REASONS[stopped];
   return [
     ...(audit?.verdict === 'certified' ? [] : [...describeRule(result), '']),
     ...(certificate
@@ -47,7 +41,7 @@ export function describeRun(result: LearnResult, options: GoalOptions, columns: 
       : [whyNoCertificate(result, options)]),
     ...(trace ? ['', ...trace.map(describeRound)] : []),
     '',
-    `Stopped because ${reason}. Seed ${seed}.`,
+    `Stopped because ${whyStopped(result, options)}. Seed ${seed}.`,
     `Asked about ${amount(labels)} of ${count(rows, 'row')} (${percent(labels, rows)})${skipped}${known}.${measuring}`,
     ...nextStepsOf(result, options),
   ].join('\n');
@@ -106,7 +100,7 @@ export function describeProof(
     ...(audit
       ? describeAudit({ ...result, certificate }, audit, options)
       : describeStanding({ ...result, certificate }, options)),
-    ...(comparison ? describeCheck(comparison, options) : describeClass(options, columns)),
+    ...(comparison ? describeCheck(comparison, certificate, options) : describeClass(options, columns)),
     coverageOf(skips > 0, certificate, hasFutureBound) +
       (whyNoFutureError ? ` There is no bound for those, as ${whyNoFutureError}.` : ''),
     ...runsCaveat((model.origin.project ?? { run: 1, runs: 1 }) as { run: number; runs: number }),
@@ -138,13 +132,13 @@ function alignColumns(rows: string[][]): string[] {
   return cells.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column])).join('  ')}`.trimEnd());
 }
 
-function describeCheck(comparison: Comparison, options: GoalOptions): string[] {
+function describeCheck(comparison: Comparison, { delta }: Certificate, options: GoalOptions): string[] {
   const { model, profile } = options.check as SavedRule;
   const noDrift = profile
     ? 'None of its columns has drifted notably.'
     : 'The model does not say how its columns were spread, so drift cannot be seen.';
   return [
-    describeComparison(comparison),
+    describeComparison(comparison, delta),
     ...(comparison.drift.length > 0 ? comparison.drift.map((drift) => describeDrift(drift, model)) : [noDrift]),
     ...describeClass(options, []).slice(1),
     'δ is for one rule: if you check k rules and keep the best, allow kδ. Asking again about only the rows that the rule got wrong voids these statements.',

@@ -25,7 +25,7 @@ export function nearBest(
   options: LearnerOptions,
 ): Goal & { isMetBy(bounds: Pick<Bounds, 'factor' | 'excess'>, totalWeight: number): boolean } {
   const { epsilon = defaultOf(RUN_OPTIONS.epsilon) as number, tolerance = 0, leafPenalty } = options;
-  const ratio = `${times(1 + epsilon)} the best tree's ${leafPenalty ? 'score' : 'mistakes'}`;
+  const ratio = `${times(1 + epsilon)} the best tree's ${leafPenalty ? 'score' : hasCosts(options) ? 'cost' : 'mistakes'}`;
   const margin = hasCosts(options)
     ? `a cost of ${tolerance} per row`
     : `${bound(100 * tolerance, 'up')} percentage points`;

@@ -19,12 +19,21 @@ const LOSS = z.object({
 });
 const PROVEN = z.object({ delta: z.number(), errorRate: INTERVAL, costRate: INTERVAL.optional() });
 
+const SHOWN = z.object({
+  features: z.array(z.string()).catch([]),
+  examples: z.array(z.array(z.object({ cells: z.record(z.string(), z.string()) }))).catch([]),
+});
+/** Covers the rounding in a sum of costs that are not whole numbers. */
+const MARGIN = 1e-9;
+
 /** A model as `check` keeps it: the rule, and what was known of it when it was saved. */
 export const SAVED_RULE = z.object({
   model: z.custom<Model>(),
   loss: LOSS,
   proven: PROVEN.optional(),
   profile: PROFILE.optional(),
+  /** The columns that its example rows showed, or could have. */
+  shown: z.array(z.string()).optional(),
 });
 
 export type SavedRule = z.output<typeof SAVED_RULE>;
@@ -38,14 +47,28 @@ export function savedRuleOf(given: unknown): SavedRule {
   const model = parseModel(given);
   const { origin } = model;
   const loss = lossOf(model);
-  const isCount = loss.weightColumn === undefined && loss.falsePositiveCost === 1 && loss.falseNegativeCost === 1;
-  const rate = Number(origin.mistakes) / Number(origin.rows);
-  const proven = origin.command === 'fit' && isCount ? { delta: 0, errorRate: [rate, rate] } : origin.certificate;
+  const proven = origin.command === 'fit' ? countedBy(origin, loss) : origin.certificate;
+  const { features = [], examples = [] } = SHOWN.safeParse(origin).data ?? {};
   return {
     // The rest of an origin can be large, and says nothing about predictions.
     model: { ...model, origin: {} },
     loss,
     proven: PROVEN.safeParse(proven).data,
     profile: PROFILE.safeParse(origin.profile).data,
+    shown: [...new Set([...Object.keys(examples.flat()[0]?.cells ?? {}), ...features])],
+  };
+}
+
+/** `fit` counts its mistakes, each at its cost. It records no total weight, so with weights it gives no rate. */
+function countedBy({ mistakes, rows }: Model['origin'], loss: SavedRule['loss']): SavedRule['proven'] {
+  if (loss.weightColumn !== undefined) return undefined;
+  const costs = [loss.falsePositiveCost, loss.falseNegativeCost].map(Number);
+  const margin = costs.every(Number.isInteger) ? 0 : MARGIN;
+  const [low, high] = [Number(mistakes) * (1 - margin), Number(mistakes) * (1 + margin)];
+  const perRow = (total: number): number => total / Number(rows);
+  return {
+    delta: 0,
+    errorRate: [perRow(low / Math.max(...costs)), Math.min(1, perRow(high / Math.min(...costs)))],
+    ...(costs.some((cost) => cost !== 1) && { costRate: [perRow(low), perRow(high)] }),
   };
 }

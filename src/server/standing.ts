@@ -44,7 +44,10 @@ export function standingFor(project: Project, standing: RunStanding, columns: re
     findings: [
       ...(audit ? [verdictOf(audit)] : []),
       ...(check && comparison
-        ? [describeComparison(comparison), ...comparison.drift.map((drift) => describeDrift(drift, check.model))]
+        ? [
+            describeComparison(comparison, settings.delta),
+            ...comparison.drift.map((drift) => describeDrift(drift, check.model)),
+          ]
         : []),
       ...(run.engine === 1 && !settled ? [FIRST_LEARNER_CAVEAT] : []),
     ],

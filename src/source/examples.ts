@@ -17,12 +17,16 @@ const ROWS_PER_LEAF = 3;
 const MOST_COLUMNS = 6;
 const LONGEST_CELL = 120;
 
-/** Random rows of each leaf: the rows that were asked about were chosen for being hard, and would mislead. */
+/**
+ * Random rows of each leaf: the rows that were asked about were chosen for being hard, and would mislead. A saved rule
+ * has no features in this table, so `earlier` names the columns that it was shown with before.
+ */
 export async function examplesOf(
   rule: Rule,
   source: Source,
   { pool, report }: Dataset,
   allowed?: readonly string[],
+  earlier: readonly string[] = [],
 ): Promise<Example[][]> {
   const sample = await displaySample(pool);
   const ids: RowId[][] = [];
@@ -39,7 +43,8 @@ export async function examplesOf(
   const others = ['text', 'feature'].flatMap((wanted) =>
     report.filter(({ role }) => role === wanted).map(({ name }) => name),
   );
-  const names = [...new Set([...used, ...others])]
+  const unused = new Set(report.filter(({ role }) => role === 'ignored').map(({ name }) => name));
+  const names = [...new Set([...used, ...others, ...earlier.filter((name) => unused.has(name))])]
     .filter((name) => allowed?.includes(name) ?? true)
     .slice(0, Math.max(MOST_COLUMNS, new Set(used).size));
   const rows = await source.rows(ids.flat());

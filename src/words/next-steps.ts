@@ -10,6 +10,7 @@ import { POOR_ERROR_RATE, qualityOf } from './quality.js';
 const MANY_SKIPS = 0.2;
 /** Early in a run that is under way, it is no news that a class has not turned up. */
 const LABELS_TO_MISS_A_CLASS = 100;
+const LITTLE_BEHIND = 1.15;
 
 export function isBestPoor({ costRate, leafPenalty, errorRate, excessRate }: Certificate): boolean {
   return !costRate && !leafPenalty && errorRate[0] - excessRate > POOR_ERROR_RATE;
@@ -30,12 +31,17 @@ export function nextStepsOf(
     grade === 'useless' && result.estimate?.recall === 0
       ? ', and if missing a 1 is the worse mistake, set --false-negative-cost'
       : '';
+  // A loose target leaves room for a far better tree.
+  const isLittleBehind = (certificate.factor ?? Infinity) <= LITTLE_BEHIND;
+  const outlook = isBestPoor(certificate)
+    ? 'Even the best tree of this class is poor, so more labels will not mend that. '
+    : isLittleBehind
+      ? 'Even the best tree of this class is little better, so more labels will not mend that. '
+      : '';
   const isPoor = grade === 'poor' || grade === 'useless';
   const steps = [
     isPoor && options.check && `The rule ${fault}. Learn a new one with asktree learn.`,
-    isPoor &&
-      !options.check &&
-      `The rule ${fault}. ${isNearBest || isBestPoor(certificate) ? 'Even the best tree of this class is poor, so more labels will not mend that. ' : ''}${remedy}${costs}.`,
+    isPoor && !options.check && `The rule ${fault}. ${outlook}${remedy}${costs}.`,
     skips > MANY_SKIPS * labels &&
       `${percent(skips, labels)} of the answers were skips, which count as no mistake. Among the rows that can be labelled, the error rate is higher.`,
     ...(labels >= LABELS_TO_MISS_A_CLASS || stopped !== 'interrupted' ? describeUnseen(result.unseenClasses) : []),

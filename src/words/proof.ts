@@ -1,15 +1,28 @@
 import { bound, chance, times } from '../base/figures.js';
 import type { Finding } from '../contract/audit.js';
 import type { Certificate } from '../contract/certificate.js';
+import type { GoalOptions } from '../contract/goal.js';
 import type { RunResult } from '../contract/results.js';
 
-export const STOP_REASONS: Record<RunResult['stopped'], string> = {
+const STOP_REASONS: Record<RunResult['stopped'], string> = {
   certified: 'the target was proven',
   budget: 'the budget was spent',
   interrupted: 'it was interrupted',
   failed: 'of a failure',
   finished: 'the method came to its end',
 };
+
+const CHECK_STOP_REASONS: typeof STOP_REASONS = {
+  ...STOP_REASONS,
+  certified: 'the interval is narrow enough',
+  finished: 'every row was asked about',
+};
+
+/** To follow "stopped because". */
+export function whyStopped({ stopped, audit }: Pick<RunResult, 'stopped' | 'audit'>, { check }: GoalOptions): string {
+  if (audit && audit.verdict !== 'undecided') return 'the audit has its verdict';
+  return (check ? CHECK_STOP_REASONS : STOP_REASONS)[stopped];
+}
 
 const LARGEST_TELLING_FACTOR = 100;
 
@@ -19,13 +32,15 @@ export function isTelling(factor: number | null): factor is number {
 
 /** How near the best a tree is, each statement to follow "the tree". A bound that its own rates imply is left out. */
 export function nearnessOf({ factor, excessRate, leafPenalty, errorRate, costRate }: Certificate): string[] {
+  // With costs or a penalty, the better tree may well make more mistakes.
+  const noun = leafPenalty ? 'score' : costRate && 'cost';
   if (excessRate === 0)
-    return [`${leafPenalty ? 'has no higher a score' : 'makes no more mistakes'} than any tree of the class`];
+    return [`${noun ? `has no higher a ${noun}` : 'makes no more mistakes'} than any tree of the class`];
   const measure = leafPenalty ? 'a score' : costRate ? 'a cost per row' : 'an error rate';
   const excess = costRate ? bound(excessRate, 'up') : `${bound(100 * excessRate, 'up')} percentage points`;
   const claims = [
     isTelling(factor) &&
-      `${leafPenalty ? 'has' : 'makes'} at most ${times(factor)} the ${leafPenalty ? 'score' : 'mistakes'} of the best tree`,
+      `${noun ? 'has' : 'makes'} at most ${times(factor)} the ${noun ?? 'mistakes'} of the best tree`,
     (leafPenalty || excessRate < (costRate ?? errorRate)[1]) &&
       `has ${measure} at most ${excess} above the best tree's`,
   ];
@@ -54,9 +69,10 @@ export function coverageOf(
 }
 
 export function verdictOf({ verdict, certificate }: Finding): string {
+  const noun = certificate.leafPenalty ? 'score' : certificate.costRate && 'cost';
   return {
     certified: 'Certified: your rule is near the best.',
-    beaten: `Beaten: the tree that was found ${certificate.leafPenalty ? 'has a lower score' : 'makes fewer mistakes'} than your rule.`,
+    beaten: `Beaten: the tree that was found ${noun ? `has a lower ${noun}` : 'makes fewer mistakes'} than your rule.`,
     undecided: 'Undecided: your rule is neither proven near the best, nor beaten.',
   }[verdict];
 }

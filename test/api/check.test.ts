@@ -175,6 +175,11 @@ describe('against the rule as it was saved', () => {
     expect(worse).toBe(true);
   });
 
+  it('is not worse by the rounding of its costs', async () => {
+    const costly = await fit(january, { ...hidden, ignore: ['w'], falsePositiveCost: 0.1, falseNegativeCost: 0.7 });
+    expect((await check(costly.model, january, hidden, { budget: 4000 })).worse).toBe(false);
+  });
+
   it('is compared with nothing if the model states nothing', async () => {
     expect(await check({ ...model, origin: {} }, noisier, hidden, options)).toMatchObject({ saved: null, worse: null });
   });
@@ -188,6 +193,16 @@ describe('against the rule as it was saved', () => {
   ])('names a column with %s', async (_, change, drift) => {
     expect((await check(model, month(7, { change }), hidden, { budget: 10 })).drift).toMatchObject([drift]);
   });
+});
+
+it("shows the model's other columns in its example rows, but never the labels", async () => {
+  const wide = (rows) => rows.map((row, id) => ({ ...row, weekday: id % 7, secret: id % 5 }));
+  const learned = await learn(wide(january), hidden, { depth: 1, ignore: ['secret'], budget: 60, seed: 1 });
+  const columnsOf = ({ examples }) => Object.keys(examples[0][0].cells).sort();
+  const checked = (rows, oracle) => check(learned.model, rows, oracle, { budget: 5 });
+  expect(columnsOf(await checked(wide(february), hidden))).toEqual(['amount', 'channel', 'w', 'weekday']);
+  const renamed = february.map(({ label, ...row }) => ({ ...row, weekday: label }));
+  expect(columnsOf(await checked(renamed, { labelColumn: 'weekday' }))).toEqual(['amount', 'channel', 'w']);
 });
 
 it("reads a column of labels by the model's names for them", async () => {

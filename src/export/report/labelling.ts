@@ -5,7 +5,7 @@ import { type GoalOptions, goalOf } from '../../contract/goal.js';
 import type { Learned } from '../../contract/origin.js';
 import type { AnyModel } from '../../tree/model.js';
 import { describeAgreement } from '../../words/agreement.js';
-import { STOP_REASONS } from '../../words/proof.js';
+import { whyStopped } from '../../words/proof.js';
 import { facts, type Markup } from './parts.js';
 
 /** What was asked, of whom and when, and to what end. A model from outside a project knows only some of it. */
@@ -40,7 +40,8 @@ export function labelling({ labelNames }: AnyModel, origin: Learned, options: Go
       ? describeAgreement(agreement) + kappa
       : labellers.length > 0 && 'Not measured: no row was answered twice.',
     Target: `${goal.target}, with ${chance(certificate?.delta ?? origin.delta)} confidence`,
-    'The run': stopped === 'interrupted' ? 'had not come to its end.' : `stopped because ${STOP_REASONS[stopped]}.`,
+    'The run':
+      stopped === 'interrupted' ? 'had not come to its end.' : `stopped because ${whyStopped(origin, options)}.`,
   })}`;
 }
 

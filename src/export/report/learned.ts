@@ -56,7 +56,7 @@ function judgement(
   const proven = goalOf(options).verdictOn(certificate);
   const own = audit && qualityOf({ ...audit, baseline }, options, 'The audited rule');
   const changes = comparison && [
-    describeComparison(comparison),
+    describeComparison(comparison, certificate.delta),
     ...comparison.drift.map((drift) => describeDrift(drift, model)),
   ];
   // How to go on is for whoever ran it, and not for a reviewer.
