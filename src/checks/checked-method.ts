@@ -162,7 +162,7 @@ export class CheckedMethod<H> implements Method<H> {
       const isInTail = (count: number): boolean => count >= looks.tailStart && count <= looks.firstBudget;
       // The look at the first budget must be the same whether or not the run goes on from there.
       if (learner.isOver && !isInTail(this.done)) await this.planClosing();
-      else if (slot >= looks.budget || (isInTail(slot) && this.done < slot)) return;
+      else if (slot >= looks.budget || (looks.hasTarget && isInTail(slot) && this.done < slot)) return;
       else if (isInTail(slot) && slot < looks.firstBudget) await this.planTail();
       else if (learner.isOver || (!looks.hasLearner && slots.isExhausted)) return;
       else if (looks.mayEndAt(slot) && this.done < slot) return;

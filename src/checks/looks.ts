@@ -63,14 +63,18 @@ export class Looks {
         : this.slotsFor(this.learnerBudget);
   }
 
+  /** Whether answers can end the run before its budget does. */
+  get hasTarget(): boolean {
+    return this.hasLearner || this.settings.within !== undefined || this.budget === Infinity;
+  }
+
   isCheck(slot: number): boolean {
     return this.checksAmong(slot + 1) > this.checksAmong(slot);
   }
 
   /** Whether a run without a learner may end after this many slots, and so should not plan past them. */
   mayEndAt(slots: number): boolean {
-    const hasTarget = this.settings.within !== undefined || this.budget === Infinity;
-    return !this.hasLearner && hasTarget && slots >= LEAST_BATCH && this.regularShare(slots) !== undefined;
+    return !this.hasLearner && this.hasTarget && slots >= LEAST_BATCH && this.regularShare(slots) !== undefined;
   }
 
   /** The fewest slots of which this many are the learner's. */

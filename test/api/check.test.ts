@@ -168,7 +168,10 @@ describe('against the rule as it was saved', () => {
   it('is judged by its cost where it has costs', async () => {
     const costly = await fit(january, { ...hidden, ignore: ['w'], falseNegativeCost: 5 });
     // Fewer mistakes than before, but all of the dear kind.
-    const missing = month(6, { noise: 0, change: (_, { chance }) => chance(0.06) && { label: 1 } });
+    let more = 2000 * ratesOf(costly.model, january).fp;
+    const missing = january.map((row) =>
+      walk(costly.model.tree, row) === 1 || (row.label === 0 && more-- > 0) ? { ...row, label: 1 } : row,
+    );
     const { worse, saved, certificate } = await check(costly.model, missing, hidden, { budget: 4000 });
     expect(saved.costRate).toEqual(Array(2).fill(costly.mistakes / 4000));
     expect(certificate.errorRate[1]).toBeLessThan(ratesOf(costly.model, january).errorRate);

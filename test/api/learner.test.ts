@@ -71,8 +71,13 @@ it('makes true statements throughout, whatever the table and options', { tags: '
 });
 
 describe('a run', () => {
+  /** Several tests look at this one run. */
+  const looks = [];
+  let usual = null;
+  const usualRun = () => (usual ??= learn(grid, hidden, { seed: 1, onProgress: (status) => looks.push(status) }));
+
   it('closes most rows at depth 2, and certifies from a small part of the table', async () => {
-    const result = await learn(grid, hidden, { seed: 1 });
+    const result = await usualRun();
     expect(result.stopped).toBe('certified');
     expect(result.labels).toBeLessThan(2000);
     expect(result.openRows).toBeLessThan(noisyGrid.length / 2);
@@ -104,8 +109,7 @@ describe('a run', () => {
   });
 
   it('forecasts the labels that it goes on to need', async () => {
-    const looks = [];
-    const { labels, forecast } = await learn(grid, hidden, { seed: 1, onProgress: (status) => looks.push(status) });
+    const { labels, forecast } = await usualRun();
     const made = looks.filter((look) => look.forecast);
     const held = made.filter(
       (look) => look.forecast[0] <= labels - look.labels && labels - look.labels <= look.forecast[1],
@@ -115,10 +119,7 @@ describe('a run', () => {
   });
 
   it('stops sooner with a tolerance', async () => {
-    const [strict, lenient] = [
-      await learn(grid, hidden, { seed: 1 }),
-      await learn(grid, hidden, { seed: 1, tolerance: 0.1 }),
-    ];
+    const [strict, lenient] = [await usualRun(), await learn(grid, hidden, { seed: 1, tolerance: 0.1 })];
     expect(lenient.stopped).toBe('certified');
     expect(lenient.certificate.excessRate).toBeLessThanOrEqual(0.1);
     expect(lenient.labels).toBeLessThan(0.7 * strict.labels);
@@ -183,16 +184,20 @@ describe('the same seed', () => {
     return learner.finish();
   }
 
-  it.each([{}, { budget: 205 }])('gives the same run in any order and at any concurrency, with %o', async (options) => {
-    const random = randomSource(1);
-    const inOrder = await driveInBatches(1, (questions) => questions, options);
-    expect(await driveInBatches(50, (questions) => questions.reverse(), options)).toEqual(inOrder);
-    expect(await driveInBatches(7, (questions) => questions.sort(() => random.uniform() - 0.5), options)).toEqual(
-      inOrder,
-    );
-    const slow = (row) => new Promise((resolve) => setTimeout(resolve, random.below(3), row.label));
-    expect(await learn(grid, slow, { ignore: ['label'], seed: 7, concurrency: 16, ...options })).toEqual(inOrder);
-  });
+  it.each([{}, { budget: 205 }])(
+    'gives the same run in any order and at any concurrency, with %o',
+    { tags: 'long' },
+    async (options) => {
+      const random = randomSource(1);
+      const inOrder = await driveInBatches(1, (questions) => questions, options);
+      expect(await driveInBatches(50, (questions) => questions.reverse(), options)).toEqual(inOrder);
+      expect(await driveInBatches(7, (questions) => questions.sort(() => random.uniform() - 0.5), options)).toEqual(
+        inOrder,
+      );
+      const slow = (row) => new Promise((resolve) => setTimeout(resolve, random.below(3), row.label));
+      expect(await learn(grid, slow, { ignore: ['label'], seed: 7, concurrency: 16, ...options })).toEqual(inOrder);
+    },
+  );
 
   const askedWith = async (options) =>
     (await learn(grid, hidden, { seed: 7, budget: 40, ...options })).answers.map(({ id }) => id);

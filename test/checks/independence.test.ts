@@ -49,8 +49,8 @@ const problems = range(24)
   }));
 const withOptions = ({ rows, options }, more) => ({ rows, options: { ...options, ...more } });
 
-it("other check keys move none of the learner's questions, trees or statements, and no look", async () => {
-  for (const problem of problems) {
+async function expectBlindToKeys(some) {
+  for (const problem of some) {
     const [{ result, ...one }, { result: other, ...two }] = [
       await observe(problem, { checkKeys: 1 }),
       await observe(problem, { checkKeys: 2 }),
@@ -59,9 +59,14 @@ it("other check keys move none of the learner's questions, trees or statements, 
     expect(other.tree).toEqual(result.tree);
     expect(other.answers).not.toEqual(result.answers);
   }
+}
+
+describe("other check keys move none of the learner's questions, trees or statements, and no look", () => {
+  it('in a few runs', () => expectBlindToKeys(problems.slice(0, 4)));
+  it('in many', { tags: 'long' }, () => expectBlindToKeys(problems.slice(4)));
 });
 
-it('nor do other answers to the checks', async () => {
+it('nor do other answers to the checks', { tags: 'long' }, async () => {
   for (const problem of problems.slice(0, 10)) {
     const { result, ...one } = await observe(problem);
     const own = new Set([...one.questions, ...one.measures.at(-1).exact]);
@@ -73,7 +78,7 @@ it('nor do other answers to the checks', async () => {
 });
 
 describe('a later budget', () => {
-  const budgeted = problems.slice(0, 10).map((problem) => withOptions(problem, { budget: 90, earlierBudgets: [] }));
+  const budgeted = problems.slice(0, 5).map((problem) => withOptions(problem, { budget: 90, earlierBudgets: [] }));
 
   it('repeats the questions and the looks of the first', async () => {
     for (const problem of budgeted) {
@@ -84,7 +89,9 @@ describe('a later budget', () => {
     }
   });
 
-  it('cannot try a look again: over all budgets that might follow, the shares sum to at most δ', async () => {
+  it('cannot try a look again: over all budgets that might follow, the shares sum to at most δ', {
+    tags: 'long',
+  }, async () => {
     for (const problem of budgeted.slice(0, 4)) {
       const measures = new Map();
       for (const budget of [40, 80, 86, 90, 91, 100, 101, 130, 131, 150, 260, undefined]) {

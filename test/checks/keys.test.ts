@@ -26,7 +26,7 @@ describe('auditing a column, repairing it on the rows that were asked about, and
     return found;
   }
 
-  it('stays true', async () => {
+  it('stays true', { tags: 'long' }, async () => {
     for (const seed of range(3)) expect(await verdicts(seed, 2)).not.toContain(false);
   });
 

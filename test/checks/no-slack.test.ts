@@ -40,12 +40,17 @@ const withCalledChecks = (seed) => {
   };
 };
 const changingParts = (change) => [Slots, 'partsOf', (_, partsOf, ...args) => change(partsOf(...args))];
+const changingAnswers = (change) => [
+  Examiner,
+  'answersOf',
+  async (_, answersOf, ...args) => change(await answersOf(...args)),
+];
 
 /** The statements that must show a mistake, the method in which to plant it, and the problems to try. */
 const MISTAKES = {
   "taking the learner's rows for a sample": [
     /sample|bound/,
-    changingParts((parts) => ({ ...parts, exact: [], uniform: [...parts.uniform, ...parts.exact] })),
+    changingAnswers((answers) => ({ ...answers, exact: [], uniform: [...answers.uniform, ...answers.exact] })),
     learning,
   ],
   'taking the checks among the rows called 1 for uniform ones': [
@@ -60,14 +65,7 @@ const MISTAKES = {
   ],
   'leaving skips out of the sample': [
     /uniform sample/,
-    [
-      Examiner,
-      'answersOf',
-      async (_, answersOf, ...args) => {
-        const answers = await answersOf(...args);
-        return { ...answers, uniform: answers.uniform.filter(({ label }) => label !== null) };
-      },
-    ],
+    changingAnswers((answers) => ({ ...answers, uniform: answers.uniform.filter(({ label }) => label !== null) })),
     learning,
   ],
   'the hypergeometric bound on rows that are drawn by weight': [

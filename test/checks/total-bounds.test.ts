@@ -53,9 +53,9 @@ describe('the betting bound', () => {
 
   it('is ever false with a chance of at most δ, which it comes near', () => {
     const random = randomSource(1);
-    const shares = range(25).map(() => {
-      const population = range(6).map((i) => ({ weight: random.pick([0.1, 1, 2.5, 7]), amount: Number(i < 2) }));
-      const delta = random.pick([0.1, 0.3]);
+    const shares = range(25).map((run) => {
+      const population = range(6).map((i) => ({ weight: random.pick([0.1, 1, 2.5, 7]), amount: Number(i <= run % 3) }));
+      const delta = random.pick([0.1, 0.3, 0.6]);
       return chanceOfFalse(population, delta) / delta;
     });
     expect(Math.max(...shares)).toBeLessThanOrEqual(1);

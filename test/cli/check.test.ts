@@ -40,7 +40,9 @@ it("prints the library's result as JSON", async () => {
   expect(json()).toMatchObject({ stopped: 'certified', worse: false, drift: [] });
 });
 
-it('keeps paid answers in a project, which a larger budget goes on from and another rule counts exactly', async () => {
+it('keeps paid answers in a project, which a larger budget goes on from and another rule counts exactly', {
+  tags: 'long',
+}, async () => {
   const judge = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
     const { id, row } = JSON.parse(line);
     require('fs').appendFileSync('asked.txt', id + '\\n');
@@ -82,7 +84,9 @@ it.each([
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
 
-it("audit takes a model's costs, unless told otherwise, and estimates the rule's own rates", async () => {
+it("audit takes a model's costs, unless told otherwise, and estimates the rule's own rates", {
+  tags: 'long',
+}, async () => {
   const rare = range(2000).map((i) => ({ amount: i % 100, label: Number(i % 100 > 89 && i % 300 < 100) }));
   const costly = (await fit(rare, { labelColumn: 'label', depth: 1, falseNegativeCost: 16 })).model;
   const { run } = workspace({ 'm.json': JSON.stringify(costly), 't.csv': toCsv(rare) });

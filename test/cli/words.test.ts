@@ -26,7 +26,7 @@ it('says of the best tree only what follows from the certificate', () => {
       {
         certificate: { ...certificate, ...proven },
         estimate: { errorRate: 0.27 },
-        baseline: { estimate: 0.5 },
+        baseline: { estimate: 0.5, errorRate: [0.4, 0.6] },
         stopped: 'certified',
         labels: 100,
         skips: 0,

@@ -17,7 +17,12 @@ async function openRows(learner, laterKeys) {
   const pool = new MemoryPool(table, [table.column('x')]);
   pool.keysFor = () => Float64Array.from(range(400), (id) => (id < 20 ? id + 1 : laterKeys + id / 1000));
   const stream = () => new Stream(pool.drawOrder([1, 1], []));
-  const schedule = new Schedule(stream(), stream(), new Booster(stream(), uniformsOf([1, 2])), policyOf({ learner }));
+  const schedule = new Schedule(
+    stream(),
+    stream(),
+    new Booster(stream(), uniformsOf([1, 2])),
+    policyOf({ learner, earlierBudgets: [] }),
+  );
   await schedule.restrict(WHOLE_TABLE);
   await schedule.planUpTo(20, await pool.rowsById(range(10).map((i) => 10 + i)));
   const before = schedule.openAfter(20).rows;
