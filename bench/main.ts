@@ -8,6 +8,7 @@ import { compareCosts, measureIntervals } from './checks.js';
 import { compareOnClasses } from './classes.js';
 import { certifyInDatabases } from './databases.js';
 import { checkForecasts } from './forecasts.js';
+import { growRules } from './grown.js';
 import { timeLabelling } from './labelling.js';
 import { certifyLargeTable, certifyWideTables } from './large.js';
 import { timeRefusals } from './limits.js';
@@ -32,6 +33,7 @@ const SUITES: Record<string, Suite> = {
   intervals: measureIntervals,
   costs: compareCosts,
   classes: compareOnClasses,
+  grown: growRules,
   deep: timeDepthThree,
   targets: compareTargets,
   leaves: certifyEightLeaves,

@@ -1,6 +1,6 @@
 import { type Certificate, type Model, predict, type Table } from 'asktree';
 
-export function mistakesOf(model: Model, table: Table): number {
+export function mistakesOf(model: Model | Model<number>, table: Table): number {
   let mistakes = 0;
   for (const [id, prediction] of predict(model, table).entries())
     mistakes += Number(prediction !== Number(table.text(id, 'label')));

@@ -35,7 +35,7 @@ type Point = Record<'x' | 'y', number>;
 type Labelled = Point & { w: number; label: number | null };
 type Shown = Pick<Status, 'tree' | 'audit' | 'baseline'> &
   Pick<LearnResult, 'futureError'> &
-  Pick<LearnResult | CheckResult, 'certificate'> &
+  Pick<Status<number>, 'certificate'> &
   Partial<Pick<CheckResult, 'worse' | 'saved'>>;
 
 /** Counts the runs in which any statement, shown at any time and under any of the run's budgets, was false. */
@@ -100,7 +100,7 @@ async function play(
   };
   for (const [raises, budget] of budgets.entries()) {
     const stop = new AbortController();
-    const onProgress = (status: Omit<Status, 'tree'>): void => {
+    const onProgress = (status: Pick<Status<number>, 'labels' | 'certificate'>): void => {
       look({ tree: model.tree, ...status });
       if (status.labels >= stopAt) stop.abort();
     };
@@ -160,7 +160,7 @@ class Truth {
     ];
   }
 
-  private judgeCertificate(certificate: Certificate | NonNullable<CheckResult['certificate']>, tree: Tree): boolean[] {
+  private judgeCertificate(certificate: Certificate<number | null>, tree: Tree): boolean[] {
     const rates = this.ratesOf(tree);
     const best = this.bestLoss / this.total;
     const { factor, excessRate } = certificate;

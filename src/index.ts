@@ -1,17 +1,22 @@
 export { type CascadeOptions, type CascadeResult, type CascadeStatus, cascade } from './api/cascade.js';
-export { type CheckOptions, type CheckResult, check } from './api/check.js';
+export type { CheckOptions, CheckResult } from './api/check.js';
 export {
   type Answer,
+  type Certificate,
+  check,
   createLearner,
+  type Finding,
   type FitOptions,
   type FitResult,
   fit,
   httpOracle,
   type Learner,
+  type LearnerOptions,
   type LearnOptions,
   type LearnResult,
   learn,
   llmOracle,
+  type Milestone,
   type Oracle,
   parseAnyModel,
   parseModel,
@@ -20,12 +25,9 @@ export {
 export type { Scatter } from './api/scatter.js';
 export { InputError, OracleError, type OracleErrorOptions } from './base/errors.js';
 export type { FutureError } from './compression/future-error.js';
-export type { AuditedRule, Finding } from './contract/audit.js';
-export type { Certificate } from './contract/certificate.js';
-export type { Milestone } from './contract/course.js';
+export type { AuditedRule } from './contract/audit.js';
 export type { Baseline, Estimate } from './contract/estimate.js';
 export type { Question } from './contract/method.js';
-export type { LearnerOptions } from './contract/options.js';
 export type { HttpOracleOptions } from './oracle/http.js';
 export type { LlmOracleOptions, LlmReply } from './oracle/llm.js';
 export type { ColumnOracle } from './source/column-oracle.js';

@@ -39,6 +39,8 @@ export interface OptionInfo {
   value?: string;
   /** The heading that help lists it under. */
   group?: string;
+  /** Options whose flags may not be given with this one's, even with their defaults. */
+  conflicts?: string[];
   /** Turns the flag's text into a value and back, where the option's type does not say how. */
   read?(text: string, earlier: unknown): unknown;
   write?(value: unknown): string[];

@@ -25,6 +25,7 @@ export interface LookSettings extends Pick<RunSettings, 'budget' | 'earlierBudge
   /** 1 if there is no learner. */
   checkShare?: number;
   within?: number;
+  leaves?: number;
 }
 
 /** Which of a run's slots are checks, and after which the rule is measured. No answer has a say in it. */
@@ -50,7 +51,8 @@ export class Looks {
     this.budget = limit(budget);
     this.hasChecks = checkShare !== 0;
     this.hasLearner = checkShare !== 1;
-    const withLearner = this.firstBudget <= LARGEST_SMALL_BUDGET ? SHARES.smallBudget : SHARES.openEnded;
+    const certified = this.firstBudget <= LARGEST_SMALL_BUDGET ? SHARES.smallBudget : SHARES.openEnded;
+    const withLearner = settings.leaves ? SHARES.grown : certified;
     const alone = within === undefined && this.firstBudget < Infinity ? SHARES.checksToBudget : SHARES.checksToWidth;
     this.shares = checkShare === 0 ? SHARES.unchecked : checkShare === 1 ? alone : withLearner;
     const isLimited = this.firstBudget < Infinity;

@@ -21,6 +21,8 @@ export const SHARES = {
   openEnded: { certificate: 0.6, last: 0.08, beyond: 0.01, regular: 0.28, late: 0.029, future },
   /** So few labels seldom prove a tree near the best, and the measure at their end is what they buy. */
   smallBudget: { certificate: 0.17, last: 0.68, beyond: 0.01, regular: 0.1, late: 0.039, future },
+  /** The learner of a grown rule states nothing. */
+  grown: { certificate: 0, last: 0.8, beyond: 0.01, regular: 0.15, late: 0.039, future },
   /** Without a learner. */
   checksToBudget: { certificate: 0, last: 0.85, beyond: 0, regular: 0.11, late: 0.039, future },
   checksToWidth: { certificate: 0, last: 0.1, beyond: 0, regular: 0.86, late: 0.039, future },

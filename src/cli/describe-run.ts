@@ -9,7 +9,7 @@ import type { Round } from '../contract/method.js';
 import type { LearnerOptions } from '../contract/options.js';
 import type { SavedRule } from '../contract/saved-rule.js';
 import type { ColumnReport } from '../table/features.js';
-import { formatTree } from '../tree/format.js';
+import { linesOf } from '../tree/format.js';
 import { runsCaveat } from '../words/caveats.js';
 import { classTablesOf } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
@@ -49,25 +49,22 @@ export function describeRun(result: LearnResult, options: GoalOptions, columns: 
 
 /** The tree, with the rows of each leaf. */
 export function describeRule({ model, leafRows, examples, rows }: Described): string[] {
-  let leaf = 0;
-  return formatTree(model)
-    .split('\n')
-    .flatMap((line) => {
-      const [, branches] = /^([│├└─ ]*(?:(?:yes|no): +)?)predict /.exec(line) ?? [];
-      if (branches === undefined || !leafRows || line.endsWith('?')) return line;
-      const indent = branches.replace('├', '│').replace(/[^│]/g, ' ');
-      const shown = (examples?.[leaf] ?? []).slice(0, EXAMPLES).map(({ id, cells }) => {
-        const text = printable(
-          Object.entries(cells)
-            .map(([name, cell]) => `${name} ${cell || '(blank)'}`)
-            .join(', '),
-        );
-        const row = `${indent}  row ${printable(String(id))}: ${text}`;
-        return row.length > WIDEST_LINE ? `${row.slice(0, WIDEST_LINE - 1)}…` : row;
-      });
-      const size = leafRows[leaf++];
-      return [`${line} · ${count(size, 'row')} (${percent(size, rows)})`, ...shown];
+  return linesOf(model).flatMap(({ strokes, text: own, leaf }) => {
+    const line = strokes + own;
+    if (leaf === undefined || !leafRows) return line;
+    const indent = (strokes + (/^(?:yes|no): +/.exec(own) ?? '')).replace('├', '│').replace(/[^│]/g, ' ');
+    const shown = (examples?.[leaf] ?? []).slice(0, EXAMPLES).map(({ id, cells }) => {
+      const text = printable(
+        Object.entries(cells)
+          .map(([name, cell]) => `${name} ${cell || '(blank)'}`)
+          .join(', '),
+      );
+      const row = `${indent}  row ${printable(String(id))}: ${text}`;
+      return row.length > WIDEST_LINE ? `${row.slice(0, WIDEST_LINE - 1)}…` : row;
     });
+    const size = leafRows[leaf];
+    return [`${line} · ${count(size, 'row')} (${percent(size, rows)})`, ...shown];
+  });
 }
 
 export function listClaims(opening: string, claims: readonly string[]): string[] {
@@ -77,9 +74,9 @@ export function listClaims(opening: string, claims: readonly string[]): string[]
 /** How good a tree is, and then how near the best. */
 export function describeStanding(measured: Measured, options: GoalOptions & Wording): string[] {
   const { certificate } = measured;
-  const noun = options.check ? 'rule' : 'tree';
+  const noun = certificate.excessRate === null ? 'rule' : 'tree';
   const { summary, claims } = qualityOf(measured, options, `This ${noun}`);
-  const nearness = options.check ? [] : nearnessOf(certificate);
+  const nearness = nearnessOf(certificate);
   return [
     ...summary,
     ...listClaims(`With probability at least ${chance(certificate.delta)}, this ${noun}`, [...claims, ...nearness]),

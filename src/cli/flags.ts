@@ -10,7 +10,7 @@ export const FILE_ARGUMENT = 'a CSV, JSON, Parquet or xlsx file, or - for standa
 /** Adds a flag for each option of a table that has help. Ranges and defaults are left to the library. */
 export function addFlags(command: Command, table: z.ZodRawShape, heading = 'Options:'): Command {
   for (const [name, schema] of Object.entries(table)) {
-    const { help, value, group = heading, read = readerOf(schema) } = infoOf(schema);
+    const { help, value, conflicts, group = heading, read = readerOf(schema) } = infoOf(schema);
     if (help === undefined) continue;
     const usual = defaultOf(schema);
     const isShown = value !== undefined && usual && usual !== 'default' && typeof usual !== 'object';
@@ -19,6 +19,7 @@ export function addFlags(command: Command, table: z.ZodRawShape, heading = 'Opti
     // The value goes by the option's name, also where the flag is shorter.
     option.attributeName = () => name;
     if (read) option.argParser(asArgumentParser(read));
+    if (conflicts) option.conflicts(conflicts);
     command.addOption(option.helpGroup(group));
   }
   return command;

@@ -44,15 +44,15 @@ export function describeProgress(
   { check }: GoalOptions = {},
 ): string {
   const error = typeof estimate?.errorRate === 'number' ? ` · about ${roughly(estimate.errorRate)} wrong` : '';
-  if (check)
+  if (check || certificate?.excessRate === null)
     return `${count(labels, 'label')}${error}${certificate ? ` · proven: ${between(certificate.errorRate, 100, '%')}` : ''}`;
   const guess = forecast ? ` · perhaps ${describeForecast(forecast)} to go` : '';
   return `${count(labels, 'label')}${error} · ${count(openRows, 'open row')} · proven: ${proven(certificate)}${guess}`;
 }
 
 function proven(certificate: Certificate | null): string {
-  if (!certificate || (!certificate.costRate && certificate.excessRate > 0.5)) return 'nothing yet';
-  const { factor, excessRate, costRate } = certificate;
+  const { factor = null, excessRate = null, costRate } = certificate ?? {};
+  if (excessRate === null || (!costRate && excessRate > 0.5)) return 'nothing yet';
   const excess = costRate ? `${bound(excessRate, 'up')} per row` : `${bound(100 * excessRate, 'up')} points`;
   return `within ${isTelling(factor) ? `${times(factor)} and ` : ''}${excess} of the best`;
 }

@@ -4,12 +4,15 @@ import type { RunSettings, TreeSettings } from './options.js';
  * With probability 1 − `delta`, every certificate of a run is true. It compares the tree with the best one of its
  * class on this table. Rates are for each row, or each unit of weight; a row that would be skipped is no mistake.
  */
-export interface Certificate {
+export interface Certificate<Excess extends number | null = number | null> {
   delta: number;
   /** The tree's mistakes are at most this many times the best tree's. Null if there is no such bound yet. */
   factor: number | null;
-  /** The tree's error rate is at most this much above the best tree's. With unequal costs: its cost for each row. */
-  excessRate: number;
+  /**
+   * The tree's error rate is at most this much above the best tree's. With unequal costs: its cost for each row. Null
+   * if the run compares its rule with no other.
+   */
+  excessRate: Excess;
   /**
    * Only with a leaf penalty. `factor` and `excessRate` are then about each tree's score: its error rate (with costs:
    * cost per row) plus this much for each leaf. The intervals stay about the tree's mistakes.
@@ -61,5 +64,5 @@ export function certificateOf(
 export function emptyCertificate({ delta, falsePositiveCost, falseNegativeCost }: RunSettings): Certificate {
   const most = Math.max(falsePositiveCost, falseNegativeCost);
   const hasCosts = falsePositiveCost !== 1 || falseNegativeCost !== 1;
-  return { delta, factor: null, excessRate: most, errorRate: [0, 1], ...(hasCosts && { costRate: [0, most] }) };
+  return { delta, factor: null, excessRate: null, errorRate: [0, 1], ...(hasCosts && { costRate: [0, most] }) };
 }

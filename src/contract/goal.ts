@@ -17,8 +17,16 @@ export type GoalOptions = LearnerOptions & Partial<Pick<LearnerSettings, 'check'
 const USUAL_WIDTH = 0.05;
 
 export function goalOf(options: GoalOptions): Goal {
-  return options.check ? knownError(options) : nearBest(options);
+  if (options.check) return knownError(options);
+  return options.leaves ? MEASURED_RULE : nearBest(options);
 }
+
+/** A grown rule has no target to prove. */
+const MEASURED_RULE: Goal = {
+  target: 'a good rule, measured on random rows',
+  isProvenBy: () => false,
+  verdictOn: () => 'The rule is measured, but has no certificate against the best tree: a better one may exist.',
+};
 
 /** A tree near the best of its class. The engine holds totals, so it can ask about those. */
 export function nearBest(
@@ -33,7 +41,7 @@ export function nearBest(
   const isMetBy = ({ factor, excess }: Pick<Bounds, 'factor' | 'excess'>, totalWeight: number): boolean =>
     factor <= 1 + epsilon || excess <= tolerance * totalWeight;
   const isProvenBy: Goal['isProvenBy'] = (proven) =>
-    proven !== null && isMetBy({ factor: proven.factor ?? Infinity, excess: proven.excessRate }, 1);
+    proven !== null && isMetBy({ factor: proven.factor ?? Infinity, excess: proven.excessRate ?? Infinity }, 1);
   return {
     target,
     isMetBy,

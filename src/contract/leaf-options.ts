@@ -1,7 +1,8 @@
 import { InputError } from '../base/errors.js';
 import { amount } from '../base/figures.js';
+import { unusualOf } from '../base/options.js';
 import { count } from '../base/text.js';
-import type { LearnerSettings, TreeSettings } from './options.js';
+import { LEARNER_OPTIONS, type LearnerSettings, type TreeSettings } from './options.js';
 
 /** To count the rows in leaves, the learner holds every feature of every row, also of a database. */
 const MOST_CELLS = 20_000_000;
@@ -20,9 +21,22 @@ export function checkMinLeaf(settings: TreeSettings, rows: number): void {
   );
 }
 
-/** Refuses what the learner cannot do with a leaf penalty or a least size for leaves. */
+/** Refuses what is only about a proof against the best tree. */
+function checkLeaves(settings: LearnerSettings): void {
+  const { audit, learner, class: ruleClass = 'trees' } = settings;
+  if (audit) throw new InputError('leaves must be left out of an audit, which compares a rule with the best tree');
+  if (learner === 1) throw new InputError('leaves must be left out for learner 1, which takes no checks');
+  if (ruleClass !== 'trees') throw new InputError(`leaves must be left out for the class ${ruleClass}`);
+  const unusual = unusualOf(LEARNER_OPTIONS, settings);
+  if ('depth' in unusual) throw new InputError('depth must be left out with leaves, which allows any depth');
+  const name = ['method', 'epsilon', 'tolerance'].find((option) => option in unusual);
+  if (name) throw new InputError(`${name} must be left out with leaves, which proves nothing against the best tree`);
+}
+
+/** Refuses what the learner cannot do with a number of leaves, a penalty for them or a least size. */
 export function checkLeafOptions(settings: LearnerSettings, rows: number, features: number): void {
   const { method, leafPenalty, audit, class: ruleClass = 'trees' } = settings;
+  if (settings.leaves) checkLeaves(settings);
   const name = leafPenalty ? 'leafPenalty' : limitsLeaves(settings) && 'minLeaf';
   if (!name) return;
   checkMinLeaf(settings, rows);

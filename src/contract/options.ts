@@ -29,6 +29,8 @@ export type Constants = 'proof' | 'hoeffding' | { c1: number; b1: number; c2: nu
 /** Under one version, a table, settings, seed and answers give one run. engine/policy.ts has the differences. */
 export const LATEST_LEARNER = 2;
 
+export const MOST_LEAVES = 64;
+
 const TREES = 'Which trees, and how rows count:';
 const STOPPING = 'When to stop:';
 const METHODS = 'Other methods and classes:';
@@ -177,6 +179,13 @@ export const LEARNER_OPTIONS = {
     group: METHODS,
     value: 'name',
     help: 'trees (the default), thresholds, intervals or line-trees',
+  }),
+  /** Grow a rule of at most this many leaves, at any depth. Checks measure it, but it is not compared with the best tree. */
+  leaves: option(wholeNumber(2, MOST_LEAVES).optional(), {
+    group: TREES,
+    value: 'n',
+    help: `grow a rule of up to n leaves (at most ${MOST_LEAVES}), at any depth; it is measured, but not certified`,
+    conflicts: ['depth', 'epsilon'],
   }),
   /** The share of questions that measure the rule. 0 turns checks off. By default a third, and fewer after 300 checks. */
   checkShare: option(numberWhere((x) => x >= 0 && x <= 0.9, 'a share from 0 to 0.9').optional(), {

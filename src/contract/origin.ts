@@ -7,7 +7,7 @@ import { PROVENANCE } from './provenance.js';
 import { PROFILE } from './saved-rule.js';
 
 const INTERVAL = z.tuple([z.number(), z.number()]);
-const BOUNDS = { factor: z.number().nullable(), excessRate: z.number(), errorRate: INTERVAL };
+const BOUNDS = { factor: z.number().nullable(), excessRate: z.number().nullable(), errorRate: INTERVAL };
 const CERTIFICATE = z.object({
   delta: z.number(),
   ...BOUNDS,

@@ -22,6 +22,7 @@ import { ShallowSet } from './elimination/survivors/shallow-set.js';
 import { Survivors } from './elimination/survivors/survivors.js';
 import { type TreeSpace, WholeClass } from './elimination/tree-space.js';
 import { Engine, type Subject } from './engine.js';
+import { grownMethod } from './grown/set-up.js';
 import { ForestGuide, SAMPLE_SIZE } from './guide/forest-guide.js';
 import type { LeafCharge } from './labelled-rows.js';
 import { LabelledRows } from './labelled-rows.js';
@@ -49,6 +50,8 @@ export interface TreeJob {
 }
 
 export function certifiedOnTrees(source: RowSource, job: TreeJob): MethodStarter<Rule> {
+  const { leaves } = job.settings;
+  if (leaves) return grownMethod(source, { ...job.settings, leaves }, job.terms);
   return certifiedMethod(source, treeHypotheses(source, job), job.settings, job.terms);
 }
 

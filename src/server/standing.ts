@@ -43,6 +43,7 @@ export function standingFor(project: Project, standing: RunStanding, columns: re
     ),
     findings: [
       ...(audit ? [verdictOf(audit)] : []),
+      ...(settings.leaves && isTelling ? [goal.verdictOn(certificate)] : []),
       ...(check && comparison
         ? [
             describeComparison(comparison, settings.delta),
@@ -54,9 +55,7 @@ export function standingFor(project: Project, standing: RunStanding, columns: re
     proof: {
       target: goal.target,
       chance: chance(settings.delta),
-      claims: isTelling
-        ? [...qualityOf({ ...standing, certificate }, options).claims, ...(check ? [] : nearnessOf(certificate))]
-        : [],
+      claims: isTelling ? [...qualityOf({ ...standing, certificate }, options).claims, ...nearnessOf(certificate)] : [],
       scope: [
         ...(check ? describeClass(settings, []).slice(1) : describeClass(settings, columns)),
         coverageOf(skips > 0, certificate ?? {}, (futureError?.errorRate ?? 1) < 1),

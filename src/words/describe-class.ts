@@ -23,12 +23,15 @@ export function describeClass(options: LearnerOptions, columns: readonly Candida
     limitsLeaves(options) &&
       `with at least ${count(options.minLeaf, 'row')}${weightColumn === undefined ? '' : ' of positive weight'} in each leaf`,
   ];
-  const trees = [`all ${kindOf(options)} on ${names}`, ...limits.filter(Boolean)].join(', ');
+  const kind = options.leaves ? `up to ${options.leaves} leaves` : `all ${kindOf(options)}`;
+  const trees = [`${kind} on ${names}`, ...limits.filter(Boolean)].join(', ');
   const lines = [
-    `Compared with ${features.length > 0 ? trees : 'the two constant rules, as no column can be split on'}.`,
+    options.leaves
+      ? `Grown with ${features.length > 0 ? trees : 'no column to split on'}.`
+      : `Compared with ${features.length > 0 ? trees : 'the two constant rules, as no column can be split on'}.`,
     weightColumn !== undefined && `Mistakes and rates are weighted by ${printable(weightColumn)}.`,
     hasCosts(options) && `A false positive counts ${falsePositiveCost} and a false negative ${falseNegativeCost}.`,
-    leafPenalty ? describeScore(leafPenalty, hasCosts(options)) : false,
+    leafPenalty && !options.leaves ? describeScore(leafPenalty, hasCosts(options)) : false,
   ];
   return lines.filter((line) => typeof line === 'string');
 }

@@ -1,6 +1,7 @@
 import { percent } from '../base/figures.js';
 import type { Certificate } from '../contract/certificate.js';
 import { type GoalOptions, goalOf } from '../contract/goal.js';
+import { MOST_LEAVES } from '../contract/options.js';
 import type { RunResult } from '../contract/results.js';
 import { adviceFor } from './advice.js';
 import { describeUnseen } from './classes.js';
@@ -13,7 +14,12 @@ const LABELS_TO_MISS_A_CLASS = 100;
 const LITTLE_BEHIND = 1.15;
 
 export function isBestPoor({ costRate, leafPenalty, errorRate, excessRate }: Certificate): boolean {
-  return !costRate && !leafPenalty && errorRate[0] - excessRate > POOR_ERROR_RATE;
+  return !costRate && !leafPenalty && errorRate[0] - (excessRate ?? Infinity) > POOR_ERROR_RATE;
+}
+
+function largerClassOf({ leaves, depth = 2, class: ruleClass = 'trees' }: GoalOptions): string {
+  if (leaves) return `More labels${leaves < MOST_LEAVES ? ', more --leaves' : ''} or other`;
+  return depth < 4 && ruleClass === 'trees' ? 'A greater --depth, --leaves or other' : 'Other';
 }
 
 /** What the user can do about a result, most pressing first. */
@@ -26,7 +32,7 @@ export function nextStepsOf(
   const { grade } = qualityOf({ ...result, certificate }, options);
   const fault = grade === 'useless' ? 'seems hardly better than always giving the same answer' : 'is often wrong';
   const isNearBest = goalOf(options).isProvenBy(certificate);
-  const remedy = `${(options.depth ?? 2) < 4 && (options.class ?? 'trees') === 'trees' ? 'A greater --depth or other' : 'Other'} columns may give a better one`;
+  const remedy = `${largerClassOf(options)} columns may give a better one`;
   const costs =
     grade === 'useless' && result.estimate?.recall === 0
       ? ', and if missing a 1 is the worse mistake, set --false-negative-cost'
@@ -47,6 +53,10 @@ export function nextStepsOf(
     ...(labels >= LABELS_TO_MISS_A_CLASS || stopped !== 'interrupted' ? describeUnseen(result.unseenClasses) : []),
     stopped === 'budget' &&
       'For a surer result, go on with a larger --budget. With the same --project, no answer is paid for twice.',
+    stopped === 'finished' &&
+      options.leaves &&
+      result.openRows > 0 &&
+      'For narrower ranges, measure the saved rule with asktree check. To learn from more labels anyway, give a --budget and another --seed. With the same --project, no answer is paid for twice.',
     asOf !== undefined &&
       asOf < labels &&
       !isNearBest &&

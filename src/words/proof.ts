@@ -19,8 +19,13 @@ const CHECK_STOP_REASONS: typeof STOP_REASONS = {
 };
 
 /** To follow "stopped because". */
-export function whyStopped({ stopped, audit }: Pick<RunResult, 'stopped' | 'audit'>, { check }: GoalOptions): string {
+export function whyStopped(
+  { stopped, audit, labels, rows }: Pick<RunResult, 'stopped' | 'audit' | 'labels' | 'rows'>,
+  { check, leaves, known = [] }: GoalOptions,
+): string {
   if (audit && audit.verdict !== 'undecided') return 'the audit has its verdict';
+  if (leaves && stopped === 'finished')
+    return labels + known.length < rows ? 'more labels no longer seemed to help' : CHECK_STOP_REASONS.finished;
   return (check ? CHECK_STOP_REASONS : STOP_REASONS)[stopped];
 }
 
@@ -32,6 +37,7 @@ export function isTelling(factor: number | null): factor is number {
 
 /** How near the best a tree is, each statement to follow "the tree". A bound that its own rates imply is left out. */
 export function nearnessOf({ factor, excessRate, leafPenalty, errorRate, costRate }: Certificate): string[] {
+  if (excessRate === null) return [];
   // With costs or a penalty, the better tree may well make more mistakes.
   const noun = leafPenalty ? 'score' : costRate && 'cost';
   if (excessRate === 0)

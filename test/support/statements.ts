@@ -15,7 +15,7 @@ const CERTIFICATE = {
   delta: (delta, _, truth) => delta === (truth.options.delta ?? 0.05),
   factor: (factor, calls, truth) => factor === null || atMost(truth.objective(calls), factor * truth.bestLoss),
   excessRate: (rate, calls, truth) =>
-    (rate === null && truth.whenSaved !== undefined) ||
+    (rate === null && (truth.whenSaved !== undefined || truth.options.leaves > 0)) ||
     atMost((truth.objective(calls) - truth.bestLoss) / truth.totalWeight, rate),
   leafPenalty: (rate, _, truth) => rate === truth.options.leafPenalty,
   costRate: (interval, calls, truth) => within(truth.loss(calls) / truth.totalWeight, interval),

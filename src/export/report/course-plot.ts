@@ -1,12 +1,15 @@
 import { html } from 'hono/html';
 import { amount } from '../../base/figures.js';
-import type { Milestone } from '../../contract/course.js';
 
 const PLOT = { left: 56, right: 660, top: 12, bottom: 220 };
 const MOST_DECADES = 5;
 
 /** The proven excess against the labels, on a logarithmic scale. `scale` turns a rate into the unit that is shown. */
-export function coursePlot(course: readonly Milestone[], scale: number, unit: string): ReturnType<typeof html> {
+export function coursePlot(
+  course: readonly { labels: number; excessRate: number }[],
+  scale: number,
+  unit: string,
+): ReturnType<typeof html> {
   const values = course.map(({ excessRate }) => scale * excessRate);
   const high = Math.ceil(Math.log10(Math.max(...values, 1e-9)));
   const low = Math.max(

@@ -49,7 +49,7 @@ function judgement(
   origin: Learned & { certificate: Certificate },
   options: GoalOptions & Wording,
 ): Markup {
-  const { certificate, stopped, audit, check, comparison, baseline } = origin;
+  const { certificate, stopped, audit, comparison, baseline } = origin;
   const { grade, summary, claims } = qualityOf(origin, options, 'The rule');
   const opening = `With probability at least ${chance(certificate.delta)},`;
   const isFlawed = grade === 'poor' || grade === 'useless';
@@ -76,7 +76,7 @@ function judgement(
     ${verdict(
       stopped === 'certified' && grade === 'useful' && !comparison?.worse,
       isFlawed && stopped === 'certified' ? `The rule is ${HEADLINES[grade].toLowerCase()}. ${proven}` : proven,
-      html`<p>${opening} ${audit ? 'the rule above' : 'the rule'}</p>${list([...claims, ...(check ? [] : nearnessOf(certificate))])}`,
+      html`<p>${opening} ${audit ? 'the rule above' : 'the rule'}</p>${list([...claims, ...nearnessOf(certificate)])}`,
     )}`;
 }
 
@@ -107,7 +107,8 @@ function scope(
     ${list([
       hasFutureBound ? 'Future rows that come about in another way than these.' : 'Other rows, such as future ones.',
       'Whether the answers were right. Mistakes are counted against the answers as given.',
-      !check && 'Deeper trees, other columns or other kinds of model, which may do better.',
+      !check &&
+        `${options.leaves ? 'Other rules of this size' : 'Deeper trees'}, other columns or other kinds of model, which may do better.`,
       skips > 0 &&
         `Rows that cannot be labelled. ${count(skips, 'row was', 'rows were')} skipped, and such rows count ${certificate.skipsCountAsZero ? 'as 0' : 'against no tree'}.`,
       'Picking the best of several runs: each has its own chance of a false statement.',
@@ -117,7 +118,8 @@ function scope(
     ])}`;
 }
 
-function course({ course: points, certificate, check }: Learned): Markup {
+function course({ course: milestones, certificate, check }: Learned): Markup {
+  const points = milestones.flatMap(({ excessRate, ...rest }) => (excessRate === null ? [] : { excessRate, ...rest }));
   if (points.length < 2 || check) return html``;
   const [scale, unit] = certificate?.costRate ? [1, 'cost per row'] : [100, 'percentage points'];
   const measure = certificate?.leafPenalty ? 'score' : certificate?.costRate ? 'cost' : 'error rate';

@@ -9,7 +9,11 @@ import { TABLE_OPTIONS } from '../../table/table.js';
 export function commandOf(origin: Learned, labelNames: readonly string[]): string {
   const { project, audited, check, certificate, seed, depth, epsilon } = origin;
   const given = (flag: string, value?: string): string[] => (value === undefined ? [] : [flag, shellWord(value)]);
-  const settings = { seed, depth, epsilon, ...unusualOf(LEARNER_OPTIONS, { ...origin, learner: origin.engine }) };
+  const settings = {
+    seed,
+    ...(!origin.leaves && { depth, epsilon }),
+    ...unusualOf(LEARNER_OPTIONS, { ...origin, learner: origin.engine }),
+  };
   const classes = project?.classes ?? labelNames;
   const options = check ? CHECK_OPTIONS : LEARNER_OPTIONS;
   return [

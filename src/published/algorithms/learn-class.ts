@@ -1,6 +1,9 @@
 import { InputError } from '../../base/errors.js';
 import type { BinaryLabel } from '../../base/label.js';
 import { parseOptions } from '../../base/options.js';
+import type { Finding } from '../../contract/audit.js';
+import type { Certificate } from '../../contract/certificate.js';
+import type { Milestone } from '../../contract/course.js';
 import { MethodRun, type RunSpec } from '../../contract/method-run.js';
 import { RUN_OPTIONS, type RunOptions, type RunSettings } from '../../contract/options.js';
 import type { Run, RunResult, RunStatus } from '../../contract/results.js';
@@ -22,9 +25,20 @@ export interface Chosen<R> {
 }
 
 type BinaryAnswer = { id: RowId; label: BinaryLabel | null };
-type ClassResult<R> = Omit<RunResult, 'answers'> & Chosen<R> & { answers: BinaryAnswer[] };
+/** Every run on a class is compared with the best of it. */
+type Compared = {
+  certificate: Certificate<number> | null;
+  audit?: Omit<Finding, 'certificate'> & { certificate: Certificate<number> };
+};
+type Course = Milestone<number>[];
+type ClassStatus<R> = Omit<RunStatus, keyof Compared> & Compared & Chosen<R>;
+type ClassResult<R> = Omit<RunResult, 'answers' | 'course' | keyof Compared> &
+  Compared &
+  Chosen<R> & { answers: BinaryAnswer[]; course: Course };
 
-export type ClassLearner<R> = Run<RunStatus & Chosen<R>, ClassResult<R>>;
+export type ClassLearner<R> = Omit<Run<ClassStatus<R>, ClassResult<R>>, 'course'> & {
+  readonly course: Readonly<Course>;
+};
 
 /** Like `createLearner`, for any finite class. The method is the default one or `algorithm2`. */
 export async function createClassLearner<R>(
@@ -41,7 +55,7 @@ export async function learnClass<R>(
   ruleClass: FiniteClass<R>,
   oracle: Oracle | ColumnOracle,
   options: RunOptions &
-    Omit<DriveOptions<RunStatus & Chosen<R>>, 'onAnswer'> & { onAnswer?: (answer: BinaryAnswer) => void } = {},
+    Omit<DriveOptions<ClassStatus<R>>, 'onAnswer'> & { onAnswer?: (answer: BinaryAnswer) => void } = {},
 ): Promise<ClassResult<R>> {
   const settings = parseOptions(LEARN_CLASS_OPTIONS, options);
   const spec = specFor(checked(ruleClass), settings);

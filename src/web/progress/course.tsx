@@ -15,7 +15,7 @@ interface Props {
 /** Until the bound against the best tree says something, the range of the error says more, if checks give one. */
 export function isNearnessTelling({ isCheck, target }: Task, { certificate, estimate }: Standing): boolean {
   const isNear = (certificate?.factor ?? Infinity) < LARGEST_TELLING_FACTOR;
-  return !isCheck && (isNear || target.tolerance > 0 || !estimate);
+  return !isCheck && certificate?.excessRate !== null && (isNear || target.tolerance > 0 || !estimate);
 }
 
 /** The proven bound against the labels, on a log scale: as a factor once that says something, else as an excess rate. */
@@ -26,7 +26,7 @@ export function Course({ task, standing: { labels, certificate }, course }: Prop
   const hasCosts = certificate?.costRate !== undefined;
   const goal = isFactor ? epsilon : tolerance;
   const gaps = points.flatMap(({ labels, factor, excessRate }) => {
-    const gap = isFactor ? (factor ?? Infinity) - 1 : excessRate;
+    const gap = isFactor ? (factor ?? Infinity) - 1 : (excessRate ?? 1);
     return !isFactor || gap < LARGEST_TELLING_FACTOR ? [{ labels, gap }] : [];
   });
   const sizes = [goal, 1, ...gaps.map(({ gap }) => gap)].filter((size) => size > 0);

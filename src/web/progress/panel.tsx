@@ -32,7 +32,7 @@ export function Panel({ task, progress, secondsPerRow }: Props) {
           ) : (
             <ErrorCourse standing={standing} course={course} />
           )}
-          {!task.isCheck && <OpenRows task={task} standing={standing} />}
+          {standing.certificate?.excessRate !== null && <OpenRows task={task} standing={standing} />}
         </>
       )}
       <Team progress={progress} />
