@@ -8,7 +8,8 @@ import { lossOf } from '../contract/saved-rule.js';
 import type { Feature } from '../pool/pool.js';
 import type { DatasetRoles } from '../source/dataset.js';
 import { describeChoices, labelNamed, plainSpelling } from '../table/class-names.js';
-import type { ColumnType } from '../table/column.js';
+import { type ColumnType, sourceNameOf } from '../table/column.js';
+import { countNamed } from '../table/text/counts.js';
 import { parseYesNo } from '../table/words.js';
 import { type Model, parseModel, readingVersionOf } from '../tree/model.js';
 import { ASK, type Rule } from '../tree/rule.js';
@@ -25,17 +26,16 @@ export function auditInputOf(
   labelColumn: string | undefined,
   columnNames?: readonly string[],
 ): AuditInput {
-  const input = inputFor(audited);
+  const input = inputFor(audited, columnNames);
   // A column may be named in another case.
   const present = columnNames && new Set(columnNames.map((name) => name.toLowerCase()));
-  const gone = input.roles.extra?.columns
-    .map(({ name }) => name)
-    .filter((name) => present?.has(name.toLowerCase()) === false);
-  if (gone?.length && 'model' in audited)
+  const read = [...new Set(input.roles.extra?.columns.map(sourceNameOf))];
+  const gone = read.filter((name) => present?.has(name.toLowerCase()) === false);
+  if (gone.length > 0 && 'model' in audited)
     throw new InputError(
       `There is no column ${quoteList(gone, 30)}, which the rule reads: ${gone.length > 1 ? 'they have' : 'it has'} gone missing. The columns are ${quoteList(columnNames ?? [], 30)}.`,
     );
-  if (input.roles.extra?.columns.some(({ name }) => name === labelColumn))
+  if (read.some((name) => name === labelColumn))
     throw new InputError(
       `The audited rule may not read ${quote(labelColumn as string)}, as that column holds the answers.`,
     );
@@ -60,7 +60,7 @@ export function auditedReading(audited: AuditedRule | undefined): number | undef
     : undefined;
 }
 
-function inputFor(audited: AuditedRule): AuditInput {
+function inputFor(audited: AuditedRule, columnNames: readonly string[] = []): AuditInput {
   if ('column' in audited) {
     return {
       roles: {
@@ -70,16 +70,15 @@ function inputFor(audited: AuditedRule): AuditInput {
       ruleOn: (features, labelNames) => ruleOfColumn(features, audited.positive, labelNames),
     };
   }
-  const { tree, columns, missing, labelNames: own } = modelOfTree(audited.model);
+  const { tree, columns, missing, labelNames: own } = modelOfTree(audited.model, columnNames);
   const hasNames = 'format' in audited.model;
   return {
     roles: { extra: { columns, missing } },
-    ruleOn: (features, labelNames) =>
-      relabelled(
-        shifted(ruleFromTree(tree, columns), features.length - columns.length),
-        hasNames ? own : [],
-        labelNames,
-      ),
+    ruleOn: (features, labelNames) => {
+      const first = features.length - columns.length;
+      const types = columns.map((type, i) => ({ ...type, index: features[first + i].index }));
+      return relabelled(shifted(ruleFromTree(tree, types), first), hasNames ? own : [], labelNames);
+    },
   };
 }
 
@@ -137,15 +136,19 @@ function relabelled(rule: Rule, own: readonly string[], labelNames: readonly str
 }
 
 /** A bare tree's columns have the kinds that its questions imply. */
-function modelOfTree(given: Model | Tree): Model {
+function modelOfTree(given: Model | Tree, columnNames: readonly string[]): Model {
   if ('format' in given) return parseModel(given);
   const splits = splitsIn(given);
   const columns = [...new Set(splits.map(({ column }) => column))].map((name): ColumnType => {
     const asked = splits.filter(({ column, op }) => column === name && op !== 'missing');
     const value = asked[0]?.value;
+    const named = [...new Set(asked.flatMap((split) => split.values ?? String(split.value)))].sort();
+    const count = columnNames.includes(name) ? undefined : countNamed(name);
+    if (count) return { name, kind: 'number', count };
+    if (asked[0]?.op === 'contains') return { name, kind: 'text', words: named };
     if (asked[0]?.op === '<=') return { name, kind: typeof value === 'string' ? 'date' : 'number' };
     if (typeof value === 'boolean') return { name, kind: 'boolean', categories: ['false', 'true'] };
-    return { name, kind: 'category', categories: [...new Set(asked.map((split) => String(split.value)))].sort() };
+    return { name, kind: 'category', categories: named };
   });
   const rest = { missing: [], labelNames: allLabels(MOST_CLASSES).map(String), origin: {} };
   return parseModel({ format: 'asktree-model', version: 2, tree: withMissingSide(given), columns, ...rest });

@@ -9,6 +9,7 @@ import { checkClassCount, LABEL_OPTIONS, type LabelOptions, penaltiesOf } from '
 import { checkMinLeaf, limitsLeaves } from '../contract/leaf-options.js';
 import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from '../contract/options.js';
 import type { Fitted } from '../contract/origin.js';
+import { checkSplitOptions } from '../contract/split-options.js';
 import { AllTrees } from '../engine/elimination/survivors/all-trees.js';
 import { MinLeaf } from '../engine/elimination/survivors/min-leaf.js';
 import { allRows } from '../pool/match.js';
@@ -83,6 +84,7 @@ export const FIT_OPTIONS = {
 export async function fit(input: TableInput, options: FitOptions): Promise<FitResult> {
   const settings = parseOptions(FIT_OPTIONS, options);
   const { labelColumn, signal, timeLimitSeconds = Infinity } = settings;
+  checkSplitOptions(settings);
   const table = toTable(input);
   const { labelOf, names } = readLabels(table, labelColumn, settings);
   checkClassCount(names.length, settings);

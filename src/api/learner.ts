@@ -16,6 +16,7 @@ import type { MethodStarter, Question } from '../contract/method.js';
 import { MethodRun, type RunSpec } from '../contract/method-run.js';
 import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/options.js';
 import type { Run, RunResult, RunStatus } from '../contract/results.js';
+import { checkSplitOptions } from '../contract/split-options.js';
 import { certifiedOnTrees, type TreeJob } from '../engine/set-up.js';
 import { checkMethodOptions, checkScoreColumn } from '../published/algorithms/check-options.js';
 import { numberedTrees } from '../published/algorithms/on-trees.js';
@@ -86,12 +87,13 @@ export async function startLearner(
     { ...given, laterLookaheads: [...given.laterLookaheads] },
     context,
   );
+  checkSplitOptions(given);
   const own = given.check ?? given.audit;
   const audit = own && auditInputOf(own, labelColumn, source.columnNames);
   const dataset = await source.dataset(settings, { labelColumn, ...audit?.roles });
   dataset.labelNames = labelNames ?? dataset.labelNames;
   onColumns?.(dataset.report);
-  const features = dataset.report.filter(({ role }) => role === 'feature').length;
+  const features = dataset.pool.features.length - (audit?.roles.extra?.columns.length ?? 0);
   const job = { settings, features, audited: audit?.ruleOn(dataset.pool.features, dataset.labelNames) };
   const run = await MethodRun.start(treeSpec(source, dataset, job, context), signal);
   const scatter = scatterOf(dataset, features, run.openAmong.bind(run));

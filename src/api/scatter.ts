@@ -26,9 +26,11 @@ export function scatterOf(
     const { ids, values } =
       samples.get(count) ?? (samples.set(count, await pool.sample(DISPLAY_SEED, count)).get(count) as Sample);
     const binned = values.map((xs, feature) => xs.map((x) => bins.roundUp(feature, x)));
+    const isPlotted = (_: unknown, feature: number): boolean =>
+      feature < features && pool.features[feature].kind !== 'text';
     return {
-      columns: pool.features.slice(0, features),
-      values: values.slice(0, features),
+      columns: pool.features.filter(isPlotted),
+      values: values.filter(isPlotted),
       open: openAmong(ids, (region) => rowsInRegion(region, binned, allRows(ids.length))),
     };
   };

@@ -10,7 +10,7 @@ const ROLES: Record<Exclude<ColumnReport['role'], 'feature'>, string> = {
   ignored: 'not split on, as asked',
   constant: 'not split on: it has one value',
   id: 'not split on: it looks like an id (--features overrides this)',
-  text: 'not split on: it looks like free text (--features overrides this)',
+  text: 'not split on: it looks like free text (--text splits on its words)',
 };
 
 const NOTATIONS = { point: '', comma: 'decimal comma', dmy: 'day first', mdy: 'month first' };
@@ -34,13 +34,14 @@ export function describeColumns(columns: readonly ColumnReport[], rows: number, 
   return [`${count(rows, 'row')}, with these columns:`, ...table, ''].join('\n');
 }
 
-function kindOf({ kind, role, missing, categories, unit, notation = {} }: ColumnReport): string {
+function kindOf({ kind, role, missing, categories, words, unit, notation = {} }: ColumnReport): string {
   const written = notation.decimal ?? notation.dateOrder;
   const parts = [
     kind === 'category' && (role === 'id' || role === 'text') ? 'text' : kind,
     unit && `in ${printable(unit)}`,
     written && NOTATIONS[written],
     role === 'feature' && categories && count(categories, 'value'),
+    words !== undefined && count(words, 'word or phrase', 'words and phrases'),
     missing && count(missing, 'missing', 'missing'),
   ];
   return parts.filter(Boolean).join(', ');

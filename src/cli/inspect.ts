@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
+import { optionsAmong, parseOptions } from '../base/options.js';
 import { TREE_OPTIONS } from '../contract/options.js';
 import type { FeatureOptions } from '../table/features.js';
 import { describeColumns } from './describe-columns.js';
@@ -12,19 +13,21 @@ interface InspectFlags extends SourceFlags, FeatureOptions {
   json?: boolean;
 }
 
+const { features, ignore, text, vocabulary } = TREE_OPTIONS;
+const OPTIONS = { features, ignore, text, vocabulary };
+
 export function define(command: Command): void {
   command
     .argument('<table>', SOURCE_ARGUMENT)
     .option('--label-column <column>', 'a column of labels, which is not split on')
     .option('--json', 'print the result as one JSON object');
-  const { features, ignore } = TREE_OPTIONS;
-  addSourceFlags(addFlags(command, { features, ignore })).action(runInspect);
+  addSourceFlags(addFlags(command, OPTIONS)).action(runInspect);
 }
 
 function runInspect(location: string, flags: InspectFlags): Promise<void> {
   return withSource(location, flags, async (source) => {
     const { rowCount: rows } = source;
-    const columns = await source.report({ features: flags.features, ignore: flags.ignore }, flags);
+    const columns = await source.report(parseOptions(OPTIONS, optionsAmong(OPTIONS, flags)), flags);
     say(flags.json ? JSON.stringify({ rows, columns }) : describeColumns(columns, rows, 'split on').trimEnd());
     const problems = columns.flatMap(({ problem }) => problem ?? []);
     if (problems.length > 0) throw new InputError(problems.join('\nasktree: '));

@@ -1,3 +1,4 @@
+import { sum } from '../base/doubles.js';
 import { InputError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
 import type { Table } from '../table/table.js';
@@ -8,7 +9,7 @@ import { compressionBound } from './bound.js';
 import { decodeClasses, encodeClasses } from './leaf-classes.js';
 import { decode } from './message.js';
 import { decodeTree, IS_MISSING, keptRow, READINGS, SPLIT } from './tree-decoder.js';
-import { encodeTree } from './tree-encoder.js';
+import { encodeTree, ruleOn } from './tree-encoder.js';
 
 export interface FutureError {
   /** With chance at least 1 − `delta`, the tree's error rate on future rows is at most this. */
@@ -67,9 +68,12 @@ export function sizeOfTypedTree(model: Model, columns: number): TreeSize {
   const splits = splitsOf(ruleFromTree(model.tree, model.columns));
   const ofClasses = sizeOfClasses(model);
   const bitsPerSplit = Math.log2(columns * READINGS.length * (IS_MISSING + 1));
+  const thresholds = splits.filter(({ ordered, at }) => ordered && at > -Infinity).length;
+  // Each category of a set takes a row, and a bit that says whether another follows.
+  const sets = splits.flatMap(({ among }) => among?.length ?? []);
   return {
-    keptRows: ofClasses.keptRows + splits.length + splits.filter(({ ordered, at }) => ordered && at > -Infinity).length,
-    bits: ofClasses.bits + (2 * splits.length + 1) * Math.log2(SPLIT + 1) + splits.length * bitsPerSplit,
+    keptRows: ofClasses.keptRows + splits.length + thresholds + sum(sets) - sets.length,
+    bits: ofClasses.bits + (2 * splits.length + 1) * Math.log2(SPLIT + 1) + splits.length * bitsPerSplit + sum(sets),
   };
 }
 
@@ -93,8 +97,7 @@ export function futureErrorOf(
 ): FutureError | null {
   const size = sizeOfTree(model, table);
   if (!size) return null;
-  const rule = ruleFromTree(model.tree, model.columns);
-  const values = model.columns.map(({ name }) => table.column(name).values);
+  const { rule, values } = ruleOn(model, table);
   const isWrong = (id: number): boolean => applyRule(rule, values, id) !== labelOf(id);
   let mistakes = 0;
   const seen = new Set<Label | null>();

@@ -3,12 +3,15 @@ import { type ColumnType, isOrdered } from '../table/column.js';
 import { DATE_ORDERS, parseDate } from '../table/dates.js';
 import { DECIMAL_MARKS, parseNumber } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
+import { foldCase } from '../table/text/case.js';
+import { COUNT_NAMES, nameOfCount } from '../table/text/counts.js';
+import { LONGEST_WORD } from '../table/text/vocabulary.js';
 import { parseTime } from '../table/times.js';
 import { splitUnit } from '../table/units.js';
 import { parseYesNo } from '../table/words.js';
 import { createModel, type Model } from '../tree/model.js';
 import { roundest } from '../tree/roundest.js';
-import type { Rule } from '../tree/rule.js';
+import type { Rule, Split } from '../tree/rule.js';
 import type { ReadMessage } from './message.js';
 
 /** All that the decoder sees of a row: the cells that are not blank, sorted by column name. */
@@ -33,6 +36,9 @@ export const READINGS: readonly Reading[] = [
   { kind: 'band' },
   // This stands for any unit. A model refuses all but its own, and otherwise reads as this does.
   ...DECIMAL_MARKS.map((decimal) => ({ kind: 'number' as const, decimal, unit: 'any' })),
+  { kind: 'text' },
+  { kind: 'category', categories: [], inSets: true },
+  { kind: 'category', categories: ['NA'], inSets: true },
 ];
 /** These many readings take one number of the message. The rare others share a further one, and take a second. */
 export const COMMON_READINGS = 6;
@@ -41,11 +47,14 @@ export const COMMON_READINGS = 6;
 export const SPLIT = 2;
 /** A split compares and sends missing values right, does so and sends them left, or asks this. */
 export const IS_MISSING = 2;
+/** A count's threshold is spelled out: the number of its binary digits, below this, and then the threshold. */
+const WIDEST_COUNT = 32;
 
 /**
  * Rebuilds a model from kept rows and a message, and from nothing else that depends on the data. Nodes come parents
  * first. A split takes a row, names one of that row's columns and tests its value; a threshold also takes the next
- * row, and is the roundest value between the two. `missing` holds the user's spellings of a missing value.
+ * row, and is the roundest value between the two. A set takes a row for each category. A word is a stretch of its row's
+ * text, so the vocabulary plays no part. `missing` holds the user's spellings of a missing value.
  */
 export function decodeTree(rows: readonly KeptRow[], read: ReadMessage, missing: string[]): Model {
   const queue = [...rows];
@@ -63,12 +72,34 @@ export function decodeTree(rows: readonly KeptRow[], read: ReadMessage, missing:
     if (!types.some((type) => type.name === name)) types.push({ name, ...nextReading() });
     const feature = types.findIndex((type) => type.name === name);
     const type = types[feature];
+    if (type.kind === 'text') return { split: splitOnText(types, feature, row, read), left: node(), right: node() };
     const test = read(IS_MISSING + 1);
     const ordered = isOrdered(type);
     const at = test === IS_MISSING ? -Infinity : ordered ? threshold(type, row, nextRow()) : category(type, row);
-    return { split: { feature, ordered, at, missingLeft: test !== 0 }, left: node(), right: node() };
+    const among = [at];
+    while (type.inSets && test !== IS_MISSING && read(2) === 1) among.push(category(type, nextRow()));
+    const split = { feature, ordered, at, missingLeft: test !== 0, ...(among.length > 1 && { among }) };
+    return { split, left: node(), right: node() };
   };
   return createModel(node(), types, { missing, labelNames: ['0', '1'], origin: {} });
+}
+
+/** The word joins the type's list, and the count joins the types. */
+function splitOnText(types: ColumnType[], feature: number, row: KeptRow, read: ReadMessage): Split {
+  const type = types[feature];
+  const what = COUNT_NAMES[read(COUNT_NAMES.length + 1)];
+  if (what) {
+    const count = { what, of: type.name };
+    const name = nameOfCount(count);
+    if (!types.some((other) => other.name === name)) types.push({ name, kind: 'number', count });
+    const at = read(2 ** read(WIDEST_COUNT));
+    return { feature: types.findIndex((other) => other.name === name), ordered: true, at, missingLeft: false };
+  }
+  const text = foldCase(row.get(type.name) ?? '');
+  const start = read(text.length);
+  const word = text.slice(start, start + 1 + read(LONGEST_WORD));
+  type.words = [...new Set([...(type.words ?? []), word])];
+  return { feature, ordered: false, at: type.words.indexOf(word), missingLeft: false };
 }
 
 function threshold(type: ColumnType, below: KeptRow, above: KeptRow): number {

@@ -12,10 +12,13 @@ import {
   type Parsed,
   positiveNumber,
   probability,
+  REPEATABLE,
   text,
   texts,
   wholeNumber,
 } from '../base/options.js';
+import { USUAL_VOCABULARY } from '../table/text/vocabulary.js';
+import { MOST_WORDS } from '../table/text/word-index.js';
 import { ANSWER } from './answer.js';
 import { AUDITED_RULE } from './audit.js';
 import { SAVED_RULE } from './saved-rule.js';
@@ -68,6 +71,21 @@ export const TREE_OPTIONS = {
   features: option(texts.optional(), { group: TREES, value: 'a,b', help: 'split on these columns only' }),
   /** Never split on these columns. */
   ignore: option(texts.optional(), { group: TREES, value: 'a,b', help: 'never split on these columns' }),
+  /** Columns of free text. A split may ask whether one contains a word, or how many characters, digits or capitals it has. */
+  text: option(texts.optional(), {
+    group: TREES,
+    value: 'column',
+    help: "split on this column's words, length, digits and capitals (repeatable)",
+    ...REPEATABLE,
+  }),
+  /** How many of each text column's commonest words and phrases may be split on. Default 5,000. */
+  vocabulary: option(wholeNumber(1, MOST_WORDS).optional(), {
+    group: TREES,
+    value: 'n',
+    help: `how many words of each --text column to split on (default: ${USUAL_VOCABULARY})`,
+  }),
+  /** Allow splits on a set of categories. */
+  categorySets: option(flag.optional(), { group: TREES, help: 'allow splits such as colour in {red, blue}' }),
   /** Cut numbers and dates only between this many quantile bins. By default any threshold is allowed. */
   bins: option(wholeNumber(2, 100_000).optional(), {
     group: TREES,

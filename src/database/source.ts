@@ -7,6 +7,7 @@ import { Bins } from '../pool/bins.js';
 import type { RowId } from '../pool/pool.js';
 import { type Dataset, type DatasetRoles, reservedBy } from '../source/dataset.js';
 import { Source, type StoredLabels } from '../source/source.js';
+import { isOfText, sourceNameOf, withSets } from '../table/column.js';
 import { tableFromColumns } from '../table/columns.js';
 import { type ColumnReport, checkUsable, type FeatureOptions } from '../table/features.js';
 import { fingerprintOf } from '../table/fingerprint.js';
@@ -33,6 +34,13 @@ export interface Opened {
   /** Empty, unless the engine hashes in an unusual way. */
   hashMark: string;
   profile: Profile;
+}
+
+function refuseText([column]: readonly string[] = []): void {
+  if (column === undefined) return;
+  throw new InputError(
+    `The words of column ${quote(column)} (--text) cannot be read in a database. Copy the rows to a CSV or Parquet file and use that. The rule's SQL export then runs in the database.`,
+  );
 }
 
 export class DatabaseSource extends Source {
@@ -70,6 +78,7 @@ export class DatabaseSource extends Source {
   }
 
   async report(options: FeatureOptions, roles?: DatasetRoles): Promise<ColumnReport[]> {
+    refuseText(options.text);
     return (await this.opened.profile.report(options, reservedBy({}, roles))).report;
   }
 
@@ -78,6 +87,7 @@ export class DatabaseSource extends Source {
   }
 
   async dataset(settings: TreeSettings, roles: DatasetRoles = {}): Promise<Dataset> {
+    refuseText([...(settings.text ?? []), ...(roles.extra?.columns.filter(isOfText).map(sourceNameOf) ?? [])]);
     const { relation } = this;
     const { profile } = this.opened;
     const { dialect } = relation.engine;
@@ -88,7 +98,9 @@ export class DatabaseSource extends Source {
     const extras = await profile.measure(roles.extra?.columns ?? [], extraMissing);
     const pool = new DatabasePool(relation, {
       features: [
-        ...features.map((type) => new SqlFeature(type, missing, dialect, relation.rangeOf(type))),
+        ...features.map(
+          (type) => new SqlFeature(withSets(type, settings.categorySets), missing, dialect, relation.rangeOf(type)),
+        ),
         ...extras.map(({ type }) => new SqlFeature(type, extraMissing, dialect, relation.rangeOf(type))),
       ],
       rows: this.rowCount,

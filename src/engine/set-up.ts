@@ -11,6 +11,7 @@ import { deriveKeySeed, uniformsOf } from '../pool/keys.js';
 import type { Feature, KeySeed } from '../pool/pool.js';
 import { WHOLE_TABLE } from '../pool/region.js';
 import { Stream } from '../pool/stream.js';
+import { needsCounting } from '../solver/counting/traits.js';
 import { isOrdered } from '../table/column.js';
 import { applyRule, type FeatureValues, leafCount, type Rule } from '../tree/rule.js';
 import { Booster } from './draws/booster.js';
@@ -113,8 +114,8 @@ function spaceFor(
   const treeClass = { depth, distinctFeatures, leavesMatter: rows.perLeaf > 0 || minLeaf !== undefined };
   const roots = sum(features.map(({ categories }) => categories?.length ?? 1));
   const whole = new WholeClass(rows, features, treeClass, minLeaf);
-  // Survivors are kept for two classes only.
-  if (roots > MOST_ROOTS[depth] || rows.classCount > 2) return whole;
+  // Survivors are kept for two classes only, and for neither words nor sets.
+  if (roots > MOST_ROOTS[depth] || rows.classCount > 2 || needsCounting(features)) return whole;
   if (depth === 3 && roots > 0)
     return new Survivors(rows, features, DeepSet.whole(features, treeClass), { standIn: whole, minLeaf });
   const isWide = depth === 2 && features.length > policyOf(settings).widestBlockSearch;

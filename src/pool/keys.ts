@@ -54,6 +54,6 @@ export async function deriveKeySeed(inputs: unknown): Promise<KeySeed> {
 }
 
 /** Stands for a large array among the inputs of a key seed. */
-export async function digestOf(words: Uint32Array | Float64Array): Promise<number[]> {
+export async function digestOf(words: Uint16Array | Uint32Array | Float64Array): Promise<number[]> {
   return [...new Uint32Array(await crypto.subtle.digest('SHA-256', words as Uint32Array<ArrayBuffer>))];
 }

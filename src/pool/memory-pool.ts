@@ -104,6 +104,8 @@ export class MemoryPool implements Pool {
     // One at a time, as each is copied. NaN has many bit patterns, so ∞, which no cell holds, stands for it.
     for (const values of [...this.values, this.weights ?? new Float64Array()])
       digests.push(await digestOf(values.includes(NaN) ? values.map((x) => (Number.isNaN(x) ? Infinity : x)) : values));
+    for (const { index } of this.features)
+      if (index) digests.push(await digestOf(index.starts), await digestOf(index.entries));
     return digests;
   }
 

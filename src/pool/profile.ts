@@ -1,5 +1,7 @@
+import { hasBit } from '../base/bits.js';
 import { sum } from '../base/doubles.js';
-import { isOrdered } from '../table/column.js';
+import { type ColumnType, isOrdered } from '../table/column.js';
+import { holdersOf } from '../table/text/word-index.js';
 import type { KeySeed, Pool, Sample } from './pool.js';
 import { quantilesOf } from './sampling.js';
 
@@ -7,7 +9,7 @@ import { quantilesOf } from './sampling.js';
 export interface ColumnProfile {
   name: string;
   missing: number;
-  /** The share of the rows up to each of some values, or in each of the commonest categories. */
+  /** The share of the rows up to each of some values, in each of the commonest categories, or with each of a rule's words. */
   shares: [value: number | string, share: number][];
 }
 
@@ -29,13 +31,13 @@ export async function displaySample(pool: Pool): Promise<Sample> {
 /** Given a column's `shares`, the new ones are for the same values. */
 export async function profileOf(
   pool: Pool,
-  columns: readonly Pick<ColumnProfile, 'name'>[] | readonly ColumnProfile[],
+  columns: readonly Pick<ColumnType, 'name' | 'words'>[] | readonly ColumnProfile[],
 ): Promise<ColumnProfile[]> {
   const { values, standsFor } = await displaySample(pool);
   const total = sum(standsFor);
   return columns.map((column) => {
     const feature = pool.features.findIndex(({ name }) => name === column.name);
-    const { categories = [] } = pool.features[feature];
+    const { categories = [], words = [], index } = pool.features[feature];
     const xs = values[feature];
     const shareOf = (test: (x: number) => boolean): number =>
       Math.round((1e4 * sum(standsFor.filter((_, row) => test(xs[row])))) / total) / 1e4;
@@ -46,6 +48,14 @@ export async function profileOf(
         ...profile,
         shares: ((given as number[]) ?? quantilesOf(xs, PARTS)).map((at) => [at, shareOf((x) => x <= at)]),
       };
+    if (index) {
+      const asked = (given as string[]) ?? (column as ColumnType).words ?? [];
+      const shareWith = (word: string): number => {
+        const holders = holdersOf(index, words.indexOf(word));
+        return shareOf((x) => hasBit(holders, x));
+      };
+      return { ...profile, shares: asked.map((word) => [word, shareWith(word)]) };
+    }
     const names = (given as string[]) ?? [...new Set(xs)].flatMap((x) => categories[x] ?? []);
     const shares = names.map((name): [string, number] => {
       const position = categories.indexOf(name);

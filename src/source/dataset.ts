@@ -72,8 +72,12 @@ export async function datasetOf(
 export async function modelOf(tidied: Rule, dataset: Dataset, origin: Model['origin']): Promise<Model> {
   const { pool, missing, labelNames, readingVersion } = dataset;
   const { leafRows } = await measureLeaves(tidied, pool);
-  const used = new Set(splitsOf(tidied).map(({ feature }) => pool.features[feature]));
-  const profile = await profileOf(pool, [...used]);
+  const { columns } = createModel(tidied, pool.features, { missing, labelNames, origin: {} });
+  const used = new Set(splitsOf(tidied).map(({ feature }) => pool.features[feature].name));
+  const profile = await profileOf(
+    pool,
+    [...used].flatMap((name) => columns.filter((column) => column.name === name)),
+  );
   return createModel(tidied, pool.features, {
     missing,
     labelNames,

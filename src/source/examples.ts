@@ -2,6 +2,7 @@ import { leavesOf } from '../pool/leaves.js';
 import { allRows, rowsInBoxes } from '../pool/match.js';
 import type { RowId } from '../pool/pool.js';
 import { DISPLAY_SEED, displaySample } from '../pool/profile.js';
+import { sourceNameOf } from '../table/column.js';
 import { type Rule, splitsOf } from '../tree/rule.js';
 import type { Dataset } from './dataset.js';
 import type { Source } from './source.js';
@@ -39,7 +40,7 @@ export async function examplesOf(
     }
     ids.push(found.slice(0, ROWS_PER_LEAF));
   }
-  const used = splitsOf(rule).map(({ feature }) => pool.features[feature].name);
+  const used = splitsOf(rule).map(({ feature }) => sourceNameOf(pool.features[feature]));
   const others = ['text', 'feature'].flatMap((wanted) =>
     report.filter(({ role }) => role === wanted).map(({ name }) => name),
   );

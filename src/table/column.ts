@@ -29,6 +29,8 @@ export interface ColumnType {
   count?: TextCount;
   /** @internal Text that has been read from a table. A model does not keep it. */
   index?: WordIndex;
+  /** @internal Categories: whether a run may split on sets of them. A model does not keep it. */
+  inSets?: boolean;
 }
 
 export interface Column {
@@ -46,6 +48,11 @@ export interface Column {
 
 export function isOrdered({ kind }: Pick<ColumnType, 'kind'>): boolean {
   return kind !== 'category' && kind !== 'boolean' && kind !== 'text';
+}
+
+/** The type as a run splits on it. Of three categories, any set is one of them or all but one. */
+export function withSets<T extends ColumnType>(type: T, categorySets: boolean | undefined): T {
+  return categorySets && (type.categories?.length ?? 0) > 3 ? { ...type, inSets: true } : type;
 }
 
 /** Whether it is a text column or one of its counts. */

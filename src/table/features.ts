@@ -1,10 +1,11 @@
 import { distinctSorted } from '../base/doubles.js';
 import { InputError } from '../base/errors.js';
 import { quote } from '../base/text.js';
-import type { Column, ColumnKind } from './column.js';
+import { type Column, type ColumnKind, withSets } from './column.js';
 import { checkClassesRemain, leakWarner } from './label-checks.js';
 import type { Notation } from './read-column.js';
 import type { Table } from './table.js';
+import { textFeatures } from './text/text-features.js';
 import { reads } from './versions.js';
 
 export interface FeatureOptions {
@@ -12,6 +13,10 @@ export interface FeatureOptions {
   features?: string[];
   /** Never split on these columns. */
   ignore?: string[];
+  /** Split on the words and counts of these columns, whether or not `features` has them. */
+  text?: string[];
+  vocabulary?: number;
+  categorySets?: boolean;
 }
 
 /** What a column was taken to be. */
@@ -24,6 +29,8 @@ export interface ColumnReport {
   missing: number;
   /** For a category, the number of different values. */
   categories?: number;
+  /** For text, the number of words and phrases that may be split on. */
+  words?: number;
   /** For numbers or bands, the word that follows them, such as "kg". */
   unit?: string;
   /** A guess that the user may not expect, and the option that overrides it. */
@@ -40,6 +47,7 @@ export interface ColumnReport {
 
 type Role = ColumnReport['role'];
 
+const WHOLE_TEXT = 'it looks like free text, but only whole cells are compared (--text splits on its words)';
 const MOST_CATEGORIES = 1000;
 const LONGEST_MEAN_CATEGORY = 60;
 /** In a smaller table even a true category may seldom repeat. */
@@ -61,7 +69,13 @@ export function chooseFeatures(
 ): { columns: Column[]; report: ColumnReport[] } {
   const report = reportColumns(table, options, reserved);
   checkUsable(report);
-  return { columns: report.flatMap(({ name, role }) => (role === 'feature' ? table.column(name) : [])), report };
+  const columns = report.flatMap(({ name, kind, role }) => {
+    if (role !== 'feature') return [];
+    if (kind === 'text') return textFeatures(table, name, options.vocabulary);
+    const column = table.column(name);
+    return { ...column, type: withSets(column.type, options.categorySets) };
+  });
+  return { columns, report };
 }
 
 export function checkUsable(report: readonly ColumnReport[]): void {
@@ -70,33 +84,39 @@ export function checkUsable(report: readonly ColumnReport[]): void {
   const unusable = report.find(({ role }) => role === 'id' || role === 'text');
   if (features.length === 0 && unusable) {
     const reason = `${quote(unusable.name)} looks like ${unusable.role === 'id' ? 'an id' : 'free text'}`;
-    throw new InputError(`No column is left to split on: ${reason}. Name the columns to use with --features.`);
+    const words = unusable.role === 'text' ? `, or split on its words with --text ${quote(unusable.name)}` : '';
+    throw new InputError(`No column is left to split on: ${reason}. Name the columns to use with --features${words}.`);
   }
 }
 
 /** As `chooseFeatures`, but a feature that is in doubt has a `problem` instead of being an error. */
 export function reportColumns(
   table: Table,
-  { features, ignore }: FeatureOptions,
+  { features, ignore, text = [], vocabulary }: FeatureOptions,
   reserved: ReadonlyMap<string, Role>,
 ): ColumnReport[] {
   if (features && ignore) throw new InputError('Give features or ignore, not both.');
   const resolve = (name: string): string => table.source(name).name;
   const wanted = features && new Set(features.flatMap((name) => table.partsOf(name)));
   const unwanted = new Set(ignore?.flatMap((name) => table.partsOf(name)));
+  const prose = new Set(text.flatMap((name) => table.partsOf(name)));
   const jobs = new Map([...reserved].map(([name, role]) => [resolve(name), role]));
   const labelColumn = [...jobs].find(([, role]) => role === 'label')?.[0];
   if (labelColumn !== undefined && reads('furtherDoubts', table.options)) checkClassesRemain(table, labelColumn);
   const leakIn = labelColumn === undefined ? undefined : leakWarner(table, labelColumn);
   const report = table.columnNames.map((name): ColumnReport => {
     const job = jobs.get(name);
-    if (job && wanted?.has(name))
+    if (job && (wanted?.has(name) || prose.has(name)))
       throw new InputError(`${quote(name)} is the ${job} column, so it cannot be a feature.`);
+    if (prose.has(name)) return textReport(table, name, unwanted.has(name), vocabulary);
     const column = table.column(name);
     const isLeftOut = unwanted.has(name) || wanted?.has(name) === false;
     const role = job ?? (isLeftOut ? 'ignored' : roleOf(column, Boolean(wanted ?? table.declaredKind(name))));
     const { type, problem } = column;
-    const note = [column.note, role === 'feature' && !problem && leakIn?.(column)].filter(Boolean).join('; ');
+    const isWholeText = role === 'feature' && type.kind === 'category' && roleOf(column, false) === 'text';
+    const note = [column.note, role === 'feature' && !problem && leakIn?.(column), isWholeText && WHOLE_TEXT]
+      .filter(Boolean)
+      .join('; ');
     const retype =
       type.kind === 'category' ? '' : ` To read the column as text add --type ${quote(`${name}=category`)}.`;
     return {
@@ -114,10 +134,20 @@ export function reportColumns(
   return wanted || !reads('counters', table.options) ? report : withoutCounters(report, table);
 }
 
+function textReport(table: Table, name: string, isIgnored: boolean, vocabulary: number | undefined): ColumnReport {
+  const hasOwnMissing = Object.keys(table.options.missingIn ?? {}).some((given) => table.source(given).name === name);
+  const clash = isIgnored ? '--ignore' : table.declaredKind(name) ? '--type' : hasOwnMissing && '--missing-in';
+  if (clash) throw new InputError(`Column ${quote(name)} is named by both --text and ${clash}. Leave one out.`);
+  const [{ type }] = textFeatures(table, name, vocabulary);
+  return { name, kind: 'text', role: 'feature', missing: 0, words: type.words?.length };
+}
+
 /** A column that numbers the rows is an id, unless nothing else is left to split on. */
 function withoutCounters(report: ColumnReport[], table: Table): ColumnReport[] {
   const features = report.filter(({ role }) => role === 'feature');
-  const counters = features.filter(({ name }) => !table.declaredKind(name) && numbersTheRows(table, name));
+  const counters = features.filter(
+    ({ name, kind }) => kind === 'number' && !table.declaredKind(name) && numbersTheRows(table, name),
+  );
   if (counters.length === features.length) return report;
   return report.map((column) =>
     counters.includes(column) ? { ...column, role: 'id', note: 'it numbers the rows' } : column,

@@ -1,6 +1,7 @@
 import { type Column, isOrdered } from './column.js';
 import { type ColumnReport, type FeatureOptions, reportColumns } from './features.js';
 import type { Table } from './table.js';
+import { textFeatures } from './text/text-features.js';
 
 const EXAMPLES = 3;
 
@@ -11,6 +12,11 @@ export function summarise(
   reserved: ReadonlyMap<string, ColumnReport['role']>,
 ): ColumnReport[] {
   return reportColumns(table, options, reserved).map((report) => {
+    if (report.kind === 'text')
+      return {
+        ...report,
+        examples: textFeatures(table, report.name, options.vocabulary)[0].type.words?.slice(0, EXAMPLES),
+      };
     const column = table.column(report.name);
     const { decimal, dateOrder } = column.type;
     if (report.missing === table.rowCount) return report;

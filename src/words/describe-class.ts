@@ -1,13 +1,15 @@
+import { amount } from '../base/figures.js';
 import { count, printable } from '../base/text.js';
 import { limitsLeaves } from '../contract/leaf-options.js';
 import type { LearnerOptions } from '../contract/options.js';
 import { hasCosts } from '../contract/options.js';
+import { MOST_CATEGORIES_FOR_INNER_SETS } from '../solver/counting/traits.js';
 import { isOrdered } from '../table/column.js';
 import type { ColumnReport } from '../table/features.js';
 
 const MOST_NAMES = 5;
 
-type Candidate = Pick<ColumnReport, 'name' | 'kind' | 'role'>;
+type Candidate = Pick<ColumnReport, 'name' | 'kind' | 'role' | 'categories' | 'words'>;
 
 /** The trees among which "the best" is the best, and how their mistakes are counted. */
 export function describeClass(options: LearnerOptions, columns: readonly Candidate[]): string[] {
@@ -29,11 +31,27 @@ export function describeClass(options: LearnerOptions, columns: readonly Candida
     options.leaves
       ? `Grown with ${features.length > 0 ? trees : 'no column to split on'}.`
       : `Compared with ${features.length > 0 ? trees : 'the two constant rules, as no column can be split on'}.`,
+    ...describeSplits(options, features),
     weightColumn !== undefined && `Mistakes and rates are weighted by ${printable(weightColumn)}.`,
     hasCosts(options) && `A false positive counts ${falsePositiveCost} and a false negative ${falseNegativeCost}.`,
     leafPenalty && !options.leaves ? describeScore(leafPenalty, hasCosts(options)) : false,
   ];
   return lines.filter((line) => typeof line === 'string');
+}
+
+function describeSplits(
+  { text = [], categorySets, depth = 2 }: LearnerOptions,
+  features: readonly Candidate[],
+): (string | false)[] {
+  const isWide = depth > 1 && features.some(({ categories = 0 }) => categories > MOST_CATEGORIES_FOR_INNER_SETS);
+  const limit = `, but of a column with more than ${MOST_CATEGORIES_FOR_INNER_SETS} only if both its sides are leaves`;
+  return [
+    ...text.map((name) => {
+      const words = features.find((column) => column.name === name)?.words;
+      return `A split on ${printable(name)} asks for one of its ${words === undefined ? '' : `${amount(words)} `}commonest words and phrases, or about its length, digits or capitals.`;
+    }),
+    Boolean(categorySets) && `A split may take any set of categories${isWide ? limit : ''}.`,
+  ];
 }
 
 function describeScore(leafPenalty: number, isCost: boolean): string {

@@ -1,5 +1,7 @@
 import type { Task } from '../../../base/task.js';
 import type { Feature } from '../../../pool/pool.js';
+import { solveByCounting } from '../../../solver/counting/solve.js';
+import { needsCounting } from '../../../solver/counting/traits.js';
 import type { QueueMaker } from '../../../solver/cut-queue.js';
 import { type Costs, type SearchLimits, type Solution, type TreeClass, toGains } from '../../../solver/problem.js';
 import type { RankedRows } from '../../../solver/ranked-rows.js';
@@ -33,6 +35,7 @@ export class AllTrees implements Searchable {
     minLeaf: MinLeaf | undefined,
     limits: SearchLimits & { queueFor?: QueueMaker },
   ): Task<Solution> {
+    if (needsCounting(this.features)) return yield* solveByCounting(rows, this.features, costs, this.treeClass, limits);
     if (!minLeaf) return yield* solve(rows, costs, this.treeClass, limits);
     const { base, ...gains } = toGains(rows, costs);
     const cutoff = (limits.cutoff ?? Infinity) - base;

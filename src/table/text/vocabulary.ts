@@ -1,0 +1,69 @@
+import type { Cells } from '../cells.js';
+import { foldCase } from './case.js';
+
+export const USUAL_VOCABULARY = 5000;
+
+/** Words are gathered from a part of a large table. Any that is common enough to matter is in it. */
+const SAMPLED = { rows: 20_000, characters: 2_000_000, ofOneCell: 1000 };
+/** Anything longer is an address or a code. */
+export const LONGEST_WORD = 30;
+/** A word that one row has says nothing of another. */
+const LEAST_ROWS = 2;
+
+/** Scripts that put no space between words or, as Korean, none before an ending. */
+const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
+  .map((script) => `\\p{Script=${script}}`)
+  .concat('ー')
+  .join('');
+const UNSPACED_LETTER = `(?=\\p{L})[${UNSPACED}]\\p{M}*`;
+const SPACED_WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}]\\p{M}*)+`;
+/** A run of unspaced letters, a word, or one sign such as £ or !. */
+const TOKEN = new RegExp(`((?:${UNSPACED_LETTER})+)|(${SPACED_WORD}(?:['’]${SPACED_WORD})?)|[\\p{S}\\p{P}]`, 'gu');
+const LETTER = /\P{M}\p{M}*/gu;
+const LONGEST_RUN = 4;
+
+/**
+ * What a column's cells may be asked to contain, the commonest first: words, pairs of words, signs, and in scripts
+ * without spaces every run of a few letters. It depends on no label and no seed, so the class is fixed before a run.
+ */
+export function vocabularyOf(cells: Cells, size: number): string[] {
+  const rowsWith = new Map<string, number>();
+  for (const text of sampleOf(cells))
+    for (const word of new Set(wordsIn(foldCase(text)))) rowsWith.set(word, (rowsWith.get(word) ?? 0) + 1);
+  return [...rowsWith]
+    .filter(([, rows]) => rows >= LEAST_ROWS)
+    .sort(([a, rowsOfA], [b, rowsOfB]) => rowsOfB - rowsOfA || a.length - b.length || (a < b ? -1 : 1))
+    .slice(0, size)
+    .map(([word]) => word);
+}
+
+/** Evenly spread, since files are often sorted. */
+function sampleOf(cells: Cells): string[] {
+  const spread = (rows: number): string[] =>
+    Array.from({ length: rows }, (_, i) =>
+      cells.get(Math.floor((i * cells.length) / rows)).slice(0, SAMPLED.ofOneCell),
+    );
+  const texts = spread(Math.min(cells.length, SAMPLED.rows));
+  const characters = texts.reduce((total, text) => total + text.length, 0);
+  return characters > SAMPLED.characters ? spread(Math.floor((texts.length * SAMPLED.characters) / characters)) : texts;
+}
+
+function wordsIn(text: string): string[] {
+  const words: string[] = [];
+  let previous = { word: '', end: -2 };
+  for (const { 0: token, 1: run, 2: word, index } of text.matchAll(TOKEN)) {
+    if (run) {
+      const letters = run.match(LETTER) ?? [];
+      for (let first = 0; first < letters.length; first++)
+        for (let end = first + 1; end <= Math.min(letters.length, first + LONGEST_RUN); end++)
+          words.push(letters.slice(first, end).join(''));
+    } else if (!word) words.push(token);
+    else {
+      // A lone letter is part of most texts.
+      if (word.length > 1) words.push(word);
+      if (index === previous.end + 1 && text[previous.end] === ' ') words.push(`${previous.word} ${word}`);
+      previous = { word, end: index + word.length };
+    }
+  }
+  return words.filter(({ length }) => length <= LONGEST_WORD);
+}
