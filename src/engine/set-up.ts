@@ -79,7 +79,7 @@ function treeHypotheses(source: RowSource, job: TreeJob): Hypotheses<Rule> {
       const sample = await source.sample(seed, SAMPLE_SIZE);
       const guide = new ForestGuide(
         sample,
-        features.map(isOrdered),
+        features,
         rows,
         space,
         policyOf(settings),

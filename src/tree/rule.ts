@@ -1,5 +1,6 @@
 import { type Bits, hasBit } from '../base/bits.js';
 import type { Label } from '../base/label.js';
+import type { ColumnType } from '../table/column.js';
 import { holdersOf, type WordIndex } from '../table/text/word-index.js';
 
 /** Sends a row left if `x <= at` (ordered) or `x === at` (category). With `at` = −∞ it asks "is x missing?". */
@@ -43,6 +44,18 @@ export function splitOnCategories(feature: number, categories: readonly number[]
 
 export function splitOnWord(feature: number, word: number, index: WordIndex): Split {
   return { feature, ordered: false, at: word, missingLeft: false, holders: holdersOf(index, word) };
+}
+
+/** Gives each split on a word the table's rows that contain it. That takes a pass over the table, so searches leave it to the end. */
+export function withHolders(rule: Rule, types: readonly ColumnType[]): Rule {
+  if (typeof rule === 'number') return rule;
+  const { feature, at } = rule.split;
+  const { index } = types[feature];
+  return {
+    split: index ? splitOnWord(feature, at, index) : rule.split,
+    left: withHolders(rule.left, types),
+    right: withHolders(rule.right, types),
+  };
 }
 
 export function applyRule(rule: Rule, values: FeatureValues, row: number): Label {

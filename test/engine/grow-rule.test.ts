@@ -11,7 +11,16 @@ function problem(seed, count, levels) {
   const features = randomFeatures(random, count, 4, levels);
   const values = features.map((feature) => feature.values);
   const ordered = features.map((feature) => feature.ordered);
-  return { random, values, ordered, finder: new SplitFinder(values, count, ordered) };
+  return {
+    random,
+    values,
+    ordered,
+    finder: new SplitFinder(
+      values,
+      count,
+      ordered.map((is) => ({ name: '', kind: is ? 'number' : 'category' })),
+    ),
+  };
 }
 
 const grow = (finder, weights, limits) =>
@@ -71,7 +80,11 @@ it.each([
 ])('finds the exact ends of the interval from %i to %i among 30,000 values', (low, high) => {
   const xs = range(30_000);
   const inside = Float64Array.from(xs, (x) => Number(x >= low && x <= high));
-  const rule = grow(new SplitFinder([xs], xs.length, [true]), [inside.map((y) => 1 - y), inside], { leaves: 3 });
+  const rule = grow(
+    new SplitFinder([xs], xs.length, [{ name: 'x', kind: 'number' }]),
+    [inside.map((y) => 1 - y), inside],
+    { leaves: 3 },
+  );
   expect(xs.filter((x) => applyRule(rule, [xs], x) !== inside[x])).toEqual([]);
 });
 
@@ -104,6 +117,11 @@ it('makes no leaf that saves less than it costs', () => {
   const xs = range(100);
   const ones = Float64Array.from(xs, (x) => Number(x < 5));
   const leavesAt = (perLeaf) =>
-    leafCount(grow(new SplitFinder([xs], 100, [true]), [ones.map((y) => 1 - y), ones], { leaves: 8, perLeaf }));
+    leafCount(
+      grow(new SplitFinder([xs], 100, [{ name: 'x', kind: 'number' }]), [ones.map((y) => 1 - y), ones], {
+        leaves: 8,
+        perLeaf,
+      }),
+    );
   expect([leavesAt(4.9), leavesAt(5.1)]).toEqual([2, 1]);
 });

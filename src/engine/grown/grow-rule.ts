@@ -43,7 +43,7 @@ export function* growRule(finder: SplitFinder, stakes: Stakes, limits: Limits): 
     const { root: pruned, value } = prune(root, limits);
     if (value > best.value) best = { rule: ruleOf(pruned), value };
   }
-  return best.rule;
+  return finder.onTable(best.rule);
 }
 
 class Grower {

@@ -6,10 +6,9 @@ import type { MethodStarter, Terms } from '../../contract/method.js';
 import type { LearnerSettings } from '../../contract/options.js';
 import type { RowSource } from '../../pool/bins.js';
 import { deriveKeySeed, uniformsOf } from '../../pool/keys.js';
-import { isOrdered } from '../../table/column.js';
 import { applyRule, type Rule } from '../../tree/rule.js';
 import { SAMPLE_SIZE } from '../guide/forest-guide.js';
-import { forestVoter, type Voter } from '../guide/voter.js';
+import { type Voter, voterOn } from '../guide/voter.js';
 import { LabelledRows } from '../labelled-rows.js';
 import { Beliefs } from './beliefs.js';
 import { Distiller } from './distiller.js';
@@ -30,9 +29,13 @@ export function grownMethod(
     const uniform = uniformsOf(await deriveKeySeed([seed, 'guide']));
     const sample = await source.sample(seed, SAMPLE_SIZE);
     const census = limitsLeaves(settings) ? await source.sample(seed, size.rows) : undefined;
-    const ordered = features.map(isOrdered);
-    const voterFor = (penalties: readonly number[]): Voter => forestVoter(sample, ordered, penalties, uniform);
-    const distiller = new Distiller(new SplitFinder(sample.values, sample.ids.length, ordered), size, settings, census);
+    const voterFor = (penalties: readonly number[]): Voter => voterOn(sample, features, penalties, uniform);
+    const distiller = new Distiller(
+      new SplitFinder(sample.values, sample.ids.length, features),
+      size,
+      settings,
+      census,
+    );
     return new GrownMethod(source, rows, new Beliefs(sample, rows, voterFor, uniform), distiller, settings).start();
   };
 }

@@ -1,5 +1,9 @@
 import { countAtMost, distinctSorted } from '../../base/doubles.js';
-import type { FeatureValues, Split } from '../../tree/rule.js';
+import { allRows } from '../../pool/match.js';
+import { type ColumnType, isOrdered } from '../../table/column.js';
+import { type FeatureValues, type Rule, type Split, splitOnWord, withHolders } from '../../tree/rule.js';
+import { bestSet } from './set-splits.js';
+import { WordSplits } from './word-splits.js';
 
 /** How good a split is, from the sums of each channel on its two sides. −∞ rules it out. */
 export type Score = (left: Float64Array, right: Float64Array) => number;
@@ -19,6 +23,8 @@ export interface Found {
 /** Thresholds are first tried between this many stretches of a node's values, and then inside the best two. */
 const BINS = 64;
 const FINER_BITS = 5;
+/** A word needs no bin, so it takes less time than a cell. */
+const WORK_PER_WORD = 0.25;
 
 interface Cut {
   score: number;
@@ -30,6 +36,10 @@ interface Cut {
 
 /** Finds a node's best split by histograms, on a sample of at most 65,535 rows. */
 export class SplitFinder {
+  /** What its splits apply to. A text's value is its row's position in the sample. */
+  readonly values: FeatureValues;
+  private readonly ordered: boolean[];
+  private readonly words: (WordSplits | undefined)[];
   private readonly levels: Float64Array[];
   /** A value's rank among its feature's levels, from 1. Code 0 is a missing value. */
   private readonly codes: Uint16Array[];
@@ -38,11 +48,14 @@ export class SplitFinder {
   private readonly filled: Uint8Array;
 
   constructor(
-    readonly values: FeatureValues,
+    values: FeatureValues,
     size: number,
-    private readonly ordered: readonly boolean[],
+    private readonly features: readonly ColumnType[],
   ) {
-    this.levels = ordered.map((_, feature) => distinctSorted(values[feature]));
+    this.ordered = features.map(isOrdered);
+    this.words = features.map(({ index, words = [] }, f) => index && new WordSplits(index, values[f], words.length));
+    this.values = values.map((xs, f) => (this.words[f] ? allRows(size) : xs));
+    this.levels = features.map((_, feature) => distinctSorted(values[feature]));
     this.codes = this.levels.map((levels, f) =>
       new Uint16Array(size).map((_, row) => (Number.isNaN(values[f][row]) ? 0 : countAtMost(levels, values[f][row]))),
     );
@@ -52,14 +65,33 @@ export class SplitFinder {
 
   /** About the cells that `best` visits for each row. */
   get workPerRow(): number {
-    return this.ordered.length;
+    return this.words.reduce((work, own) => work + 1 + (own?.wordsPerRow ?? 0) * WORK_PER_WORD, 0);
+  }
+
+  /** A rule of this finder's splits, for the table's own values. */
+  onTable(rule: Rule): Rule {
+    return withHolders(rule, this.features);
   }
 
   /** Undefined if no split with rows on both sides has a score. */
   best(tally: Tally, score: Score, excluded: ReadonlySet<number>): Found | undefined {
+    let best = this.bestByBins(tally, score, excluded);
+    for (const [feature, { inSets }] of this.features.entries()) {
+      if (excluded.has(feature)) continue;
+      const words = this.words[feature];
+      const word = words?.best(tally, score);
+      if (words && word && word.score > (best?.score ?? -Infinity))
+        best = { split: splitOnWord(feature, word.word, words.index), score: word.score };
+      const set = inSets && bestSet(feature, this.values[feature], tally, score);
+      if (set && set.score > (best?.score ?? -Infinity)) best = set;
+    }
+    return best;
+  }
+
+  private bestByBins(tally: Tally, score: Score, excluded: ReadonlySet<number>): Found | undefined {
     let best: { feature: number; cut: Cut; low: number; shift: number } | undefined;
     for (let feature = 0; feature < this.ordered.length; feature++) {
-      if (excluded.has(feature)) continue;
+      if (excluded.has(feature) || this.words[feature]) continue;
       const [low, high] = this.gather(feature, tally.rows);
       const shift = this.ordered[feature] ? shiftFor(low, high) : 0;
       const cut = this.bestCut(tally, score, this.ordered[feature], low, high, shift);

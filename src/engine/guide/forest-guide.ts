@@ -5,12 +5,13 @@ import { allRows, rowsInRegion } from '../../pool/match.js';
 import type { RowId, Sample } from '../../pool/pool.js';
 import type { Region } from '../../pool/region.js';
 import { type Costs, withLeafCost } from '../../solver/problem.js';
+import type { ColumnType } from '../../table/column.js';
 import { applyRule, type Rule } from '../../tree/rule.js';
 import type { TreeSpace } from '../elimination/tree-space.js';
 import type { LabelledRows } from '../labelled-rows.js';
 import type { Policy } from '../policy.js';
-import { Forest } from './forest.js';
 import type { Guide } from './guide.js';
+import { modelFor } from './voter.js';
 
 /** Codes up to this fit in 16 bits. */
 export const SAMPLE_SIZE = 30_000;
@@ -27,13 +28,13 @@ const ROWS_TO_JUDGE_A_REGION = 1000;
 
 /** A random forest on the labelled rows, with its votes on a large sample of the table. */
 export class ForestGuide implements Guide<Rule> {
-  private readonly forest: Forest;
+  private readonly forest: ReturnType<typeof modelFor>;
   private costs: Costs = [[], []];
   private judged: { region: Region; share: number } | undefined;
 
   constructor(
     private readonly sample: Sample,
-    ordered: readonly boolean[],
+    features: readonly ColumnType[],
     private readonly rows: LabelledRows<Rule>,
     private readonly space: TreeSpace,
     private readonly policy: Policy,
@@ -41,7 +42,7 @@ export class ForestGuide implements Guide<Rule> {
   ) {
     const costRatio = policy.aimsAtCosts ? rows.greatestPenalty / Math.min(...rows.penaltyFor) : 1;
     const settings = { classCount: rows.classCount, trees: TREES, costRatio };
-    this.forest = new Forest(sample.values, sample.ids.length, ordered, settings, uniform);
+    this.forest = modelFor(sample, features, settings, uniform);
   }
 
   openShare(): number {

@@ -1,6 +1,8 @@
 import type { Task } from '../../base/task.js';
 import type { Sample } from '../../pool/pool.js';
-import { type Examples, Forest } from './forest.js';
+import { type ColumnType, isOrdered } from '../../table/column.js';
+import { type Examples, Forest, type ForestSettings } from './forest.js';
+import { TextModel } from './text/text-model.js';
 
 /** A model of the labels on a fixed sample of the table. No statement rests on its being right. */
 export interface Voter {
@@ -10,15 +12,26 @@ export interface Voter {
 
 const TREES = 96;
 
-/** `penalties` has for each class the loss of getting one of its rows wrong. */
-export function forestVoter(
+/** A forest, or for a table with text the model that stands in for one. */
+export function modelFor(
   sample: Sample,
-  ordered: readonly boolean[],
+  features: readonly ColumnType[],
+  settings: ForestSettings,
+  uniform: () => number,
+): Pick<Forest, 'vote' | 'growth'> {
+  if (features.some(({ kind }) => kind === 'text')) return new TextModel(sample, features, settings, uniform);
+  return new Forest(sample.values, sample.ids.length, features.map(isOrdered), settings, uniform);
+}
+
+/** `penalties` has for each class the loss of getting one of its rows wrong. */
+export function voterOn(
+  sample: Sample,
+  features: readonly ColumnType[],
   penalties: readonly number[],
   uniform: () => number,
 ): Voter {
   const costRatio = Math.max(...penalties) / Math.min(...penalties);
   const settings = { classCount: penalties.length, trees: TREES, costRatio };
-  const forest = new Forest(sample.values, sample.ids.length, ordered, settings, uniform);
-  return { vote: (examples, freshShare) => forest.vote(examples, Math.ceil(freshShare * TREES)) };
+  const model = modelFor(sample, features, settings, uniform);
+  return { vote: (examples, freshShare) => model.vote(examples, Math.ceil(freshShare * TREES)) };
 }

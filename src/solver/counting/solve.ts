@@ -1,6 +1,6 @@
 import type { Task } from '../../base/task.js';
 import type { ColumnType } from '../../table/column.js';
-import { type Rule, splitOnWord } from '../../tree/rule.js';
+import { withHolders } from '../../tree/rule.js';
 import { type Costs, MOST_LEAVES, type SearchLimits, type Solution, type TreeClass } from '../problem.js';
 import type { RankedRows } from '../ranked-rows.js';
 import type { Regrets } from './counts.js';
@@ -52,16 +52,4 @@ function toRegrets({ points, pointOf }: RankedRows, costs: Costs): Regrets & { b
     base += least;
   }
   return { classes, regrets, weights, perSplit, base };
-}
-
-/** Listing a word's rows takes a pass over the table, so the search leaves that to the end. */
-function withHolders(rule: Rule, types: readonly ColumnType[]): Rule {
-  if (typeof rule === 'number') return rule;
-  const { feature, at } = rule.split;
-  const { index } = types[feature];
-  return {
-    split: index ? splitOnWord(feature, at, index) : rule.split,
-    left: withHolders(rule.left, types),
-    right: withHolders(rule.right, types),
-  };
 }
