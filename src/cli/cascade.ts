@@ -11,7 +11,7 @@ import { InputError } from '../base/errors.js';
 import { amount, percent } from '../base/figures.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, quote, quoteList } from '../base/text.js';
-import { PROVENANCE } from '../contract/provenance.js';
+import { PROVENANCE, questionOf } from '../contract/provenance.js';
 import type { Retry } from '../oracle/call-queue.js';
 import type { Oracle } from '../oracle/oracle.js';
 import { CascadeProject } from '../project/cascade-log.js';
@@ -43,7 +43,7 @@ export async function runCascade(model: Model, path: string, location: string, t
   const learned = await stateOf(typed.project);
   const origin = PROVENANCE.safeParse(model.origin.project).data;
   const { labelNames } = answerClassesOf(model);
-  const question = typed.question ?? learned?.wording.question ?? origin?.labelling?.question;
+  const question = typed.question ?? learned?.wording.question ?? questionOf(model.origin);
   const flags = {
     readingVersion: readingVersionOf(model),
     ...typed,

@@ -5,6 +5,7 @@ import { InputError } from '../base/errors.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { quoteList } from '../base/text.js';
 import { CHECK_OPTIONS } from '../contract/options.js';
+import { questionOf } from '../contract/provenance.js';
 import { savedRuleOf } from '../contract/saved-rule.js';
 import { readText } from '../node/files.js';
 import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
@@ -16,7 +17,7 @@ import { addPageFlags, type PageFlags, servePage } from './label.js';
 import { type LearnFlags, runLearn } from './learn.js';
 import { addOracleFlags } from './oracle-flags.js';
 import { note } from './output.js';
-import { addProjectFlags, stemOf, whereAnswersAre, withProject } from './project-flags.js';
+import { addProjectFlags, stateOf, stemOf, whereAnswersAre, withProject } from './project-flags.js';
 import { addKnownFlags } from './run-flags.js';
 import { addSourceFlags, SOURCE_ARGUMENT, withSource } from './source.js';
 
@@ -37,7 +38,10 @@ async function runCheck(path: string, location: string, typed: CheckFlags): Prom
   parseOptions(CHECK_OPTIONS, options);
   const model = parseModel(await readText(path));
   const saved = savedRuleOf(model);
-  const given = { readingVersion: readingVersionOf(model), ...typed };
+  const usualFolder = typed.web || typed.ask ? `${stemOf({ location }, typed)}.asktree` : undefined;
+  const folder = typed.project ?? usualFolder;
+  const question = (await stateOf(folder))?.wording.question ?? questionOf(model.origin);
+  const given = { readingVersion: readingVersionOf(model), question, ...typed };
   const complete = async <Flags extends LearnFlags>(source: Source, flags: Flags): Promise<Flags> => {
     const { labelColumn, positive, labelNames = saved.model.labelNames } = given;
     const { length } = saved.model.labelNames;
@@ -54,10 +58,9 @@ async function runCheck(path: string, location: string, typed: CheckFlags): Prom
     return { ...flags, ...column, labelNames, ...runOptionsFor(saved, source, options), known: given.known };
   };
   if (!given.web) return runLearn(location, given, complete);
-  const folder = given.project ?? `${stemOf({ location }, given)}.asktree`;
   await withSource(location, given, async (source) => {
     const flags = await complete(source, given);
-    await withProject(folder, source, flags, {}, async (project) => {
+    await withProject(folder as string, source, flags, {}, async (project) => {
       await servePage(project, flags);
       note(whereAnswersAre(project.folder, project.state.entries.size));
     });

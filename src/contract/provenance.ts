@@ -36,4 +36,9 @@ export const PROVENANCE = z.object({
   cutShort: z.literal(true).optional(),
 });
 
+/** What a model's answers were to, if its project had a question. */
+export function questionOf(origin: Record<string, unknown>): string | undefined {
+  return PROVENANCE.safeParse(origin.project).data?.labelling?.question;
+}
+
 export type Provenance = z.output<typeof PROVENANCE>;

@@ -83,8 +83,13 @@ function summaryOf(measured: Measured, options: Wording, subject: string): strin
     typeof recall === 'number' && `finds about ${roughly(recall)} of the rows that are ${yes}`,
     typeof precision === 'number' && `is right on about ${roughly(precision)} of the rows that it calls ${yes}`,
   ].filter(Boolean);
+  // Where most rows are 1, "always no" alone would flatter any rule.
+  const otherFixed =
+    ones > 0.5 && !certificate.classes
+      ? `, and "always answer ${yes === '1' ? 'yes' : printable(options.labelNames?.[1] ?? '')}" on about ${roughly(1 - ones)}`
+      : '';
   return [
-    `${subject} ${wrong}. "Always answer ${no}" is wrong on about ${roughly(ones)}.`,
+    `${subject} ${wrong}. "Always answer ${no}" is wrong on about ${roughly(ones)}${otherFixed}.`,
     typeof costRate === 'number' &&
       `It costs about ${costOf(costRate)} per row. "Always answer ${no}" costs about ${costOf(falseNegativeCost * ones)}.`,
     rates.length > 0 && `It ${rates.join(', and ')}.`,

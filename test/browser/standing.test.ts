@@ -72,6 +72,22 @@ inEachBrowser((visit) => {
     expect(await page.locator('.count').textContent()).toBe(`${labels} answers`);
   });
 
+  it('compares with the better fixed answer too, where most rows are 1', async () => {
+    const { server } = await served(['--budget', '150', '--epsilon', '0.001'], MANY);
+    await answerMany(server, 'Ada', Infinity, (row) => Number(scattered(row) || Number(row.x) % 7 < 5));
+    const { page, sees } = await visit(server.link);
+    await sees(/"Always answer small" is wrong on about [6-9]\d%, and "always answer large" on about [1-3]?\d/);
+    expect(await page.locator('.error-bars bdi').allTextContents()).toContain('Always “large”');
+  });
+
+  it("asks a saved rule's own question when it is checked", async () => {
+    const { space, server } = await served();
+    await answerMany(server, 'Ada', 20);
+    space.write('m.json', await (await server.send('downloads/model.json')).text());
+    const checking = await serving(space, 'check m.json t.csv --web --project c --by Ada'.split(' '));
+    await (await visit(checking.link)).sees('Is it <b>large</b>?');
+  });
+
   it('checks a saved rule: it shows drift, and compares with no other tree', async () => {
     const space = workspace({
       'old.csv': toCsv(ROWS.map(({ x }) => ({ x, label: truth(x) }))),

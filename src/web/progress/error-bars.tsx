@@ -13,6 +13,11 @@ export function ErrorBars({ task, standing: { certificate, estimate, baseline } 
       guess: baseline.estimate,
     },
   ];
+  if (!certificate.classes && baseline.estimate !== null && baseline.estimate > 0.5) {
+    // A skipped row counts against neither answer, so only the upper end follows from the other's.
+    const range: [number, number] = [0, 1 - baseline.errorRate[0]];
+    bars.push({ name: `Always “${task.ruleNames[1]}”`, range, guess: 1 - baseline.estimate });
+  }
   const x = scaleLinear([0, Math.max(...bars.map(({ range }) => range[1])) || 1], [0, 100]).nice(5);
   return (
     <div class="error-bars" aria-hidden="true">
@@ -29,7 +34,7 @@ export function ErrorBars({ task, standing: { certificate, estimate, baseline } 
         <span>0% wrong</span>
         <span>{compact(100 * x.domain()[1])}% wrong</span>
       </p>
-      <p>The dot is the best guess, and the truth lies in the band.</p>
+      <p>The dot is the best guess, and the truth very likely lies in the band.</p>
     </div>
   );
 }
