@@ -46,7 +46,7 @@ class BackgroundMethod implements Method<Rule> {
   ) {
     const { features, size, hasWholeWeights } = source;
     // A front end's settings may also hold callbacks, which cannot be sent.
-    const settings = optionsAmong(LEARNER_OPTIONS, job.settings);
+    const settings = { ...optionsAmong(LEARNER_OPTIONS, job.settings), classCount: job.settings.classCount };
     const workerData: BackgroundJob = {
       job: { ...job, settings: settings as LearnerSettings },
       table: { features, size, hasWholeWeights },

@@ -5,10 +5,11 @@ import { parseOptions } from '../../dist/base/options.js';
 import { LEARNER_OPTIONS } from '../../dist/contract/options.js';
 import { toSource } from '../../dist/source/source.js';
 import { gridRows } from '../support/random.js';
+import { TEAMS, tickets } from '../support/tickets.js';
 
 const rows = gridRows(16, 0.05);
-const start = (options, context) =>
-  startLearner(toSource(rows), parseOptions(LEARNER_OPTIONS, { ignore: ['label'], seed: 3, ...options }), context);
+const start = (options, context, table = rows) =>
+  startLearner(toSource(table), parseOptions(LEARNER_OPTIONS, { ignore: ['label'], seed: 3, ...options }), context);
 
 async function complete(learner) {
   while (!learner.status().done)
@@ -20,6 +21,13 @@ it('gives the same run in a thread of its own', async () => {
   const here = await complete(await start({ bins: 8 }, { inBackground: false }));
   expect(await complete(await start({ bins: 8 }, { inBackground: true }))).toEqual(here);
   expect(here.result.stopped).toBe('certified');
+});
+
+it.each([{ depth: 1 }, { leaves: 4 }])('gives the same run there with four classes, and %j', async (options) => {
+  const table = tickets(400, 0.1).map(({ team, ...row }) => ({ ...row, label: TEAMS.indexOf(team) }));
+  const runWith = async (inBackground) =>
+    complete(await start({ budget: 60, ...options }, { labelNames: TEAMS, inBackground }, table));
+  expect(await runWith(true)).toEqual(await runWith(false));
 });
 
 it('reports bad input as such', async () => {
