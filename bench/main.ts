@@ -14,6 +14,7 @@ import { certifyLargeTable, certifyWideTables } from './large.js';
 import { timeRefusals } from './limits.js';
 import { matchOptima } from './optima.js';
 import { countProbeQueries } from './probe.js';
+import { comparePromises } from './promises.js';
 import { timeReading } from './reading.js';
 import { killServers, timeResuming } from './resume.js';
 import { raceConTree, raceOnClasses } from './solver.js';
@@ -34,6 +35,7 @@ const SUITES: Record<string, Suite> = {
   costs: compareCosts,
   classes: compareOnClasses,
   grown: growRules,
+  promises: comparePromises,
   deep: timeDepthThree,
   targets: compareTargets,
   leaves: certifyEightLeaves,

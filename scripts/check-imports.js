@@ -16,6 +16,7 @@ const FOLDERS = [
   'source',
   'engine',
   'checks',
+  'promises',
   'published',
   'probe',
   'threads',

@@ -28,6 +28,7 @@ export type { FutureError } from './compression/future-error.js';
 export type { AuditedRule } from './contract/audit.js';
 export type { Baseline, Estimate } from './contract/estimate.js';
 export type { Question } from './contract/method.js';
+export type { PromiseStatus } from './contract/promise.js';
 export type { HttpOracleOptions } from './oracle/http.js';
 export type { LlmOracleOptions, LlmReply } from './oracle/llm.js';
 export type { ColumnOracle } from './source/column-oracle.js';

@@ -19,7 +19,7 @@ export interface CheckOptions extends Given<typeof CHECK_OPTIONS>, DriveOptions<
 /** `stopped` is `certified` once `within` is reached, and `finished` if every row was asked about before that. */
 export interface CheckResult
   extends Pick<RunResult, 'stopped' | 'failure' | 'labels' | 'skips' | 'rows' | 'seed' | 'answers'>,
-    Pick<LearnResult, 'leafRows' | 'examples' | 'unseenClasses'>,
+    Pick<LearnResult, 'leafRows' | 'examples' | 'unseenClasses' | 'deferredRows'>,
     Partial<Measurement>,
     Comparison {
   /** The rule is compared with no other. Null if the answers were all skips, or a database changed. */
@@ -105,6 +105,7 @@ export function asCheck(result: LearnResult): CheckResult {
     ...(failure !== undefined && { failure }),
     ...{ labels, skips, rows, seed, estimate, baseline, checks, asOf, leafRows, examples },
     ...(unseenClasses && { unseenClasses }),
+    ...(result.deferredRows !== undefined && { deferredRows: result.deferredRows }),
     certificate: certificate && { ...certificate, factor: null, excessRate: null },
     ...(result.comparison as Comparison),
     answers,

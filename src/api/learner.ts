@@ -15,18 +15,22 @@ import { checkLeafOptions } from '../contract/leaf-options.js';
 import type { MethodStarter, Question } from '../contract/method.js';
 import { MethodRun, type RunSpec } from '../contract/method-run.js';
 import { LEARNER_OPTIONS, type LearnerOptions, type LearnerSettings } from '../contract/options.js';
+import { hasPromise } from '../contract/promise.js';
 import type { Run, RunResult, RunStatus } from '../contract/results.js';
 import { checkSplitOptions } from '../contract/split-options.js';
 import { certifiedOnTrees, type TreeJob } from '../engine/set-up.js';
+import { checkPromiseOptions } from '../promises/options.js';
+import { promisedMethod } from '../promises/set-up.js';
 import { checkMethodOptions, checkScoreColumn } from '../published/algorithms/check-options.js';
 import { numberedTrees } from '../published/algorithms/on-trees.js';
 import type { Dataset, MemoryDataset } from '../source/dataset.js';
 import { MemorySource, type Source, type SourceInput, toSource } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
-import type { Rule } from '../tree/rule.js';
+import { hasAsk, type Rule } from '../tree/rule.js';
 import { type Tree, treeFromRule } from '../tree/tree.js';
 import { describeFewLeaves } from '../words/classes.js';
 import { describeDrift } from '../words/drift.js';
+import { warningsFor } from '../words/promise.js';
 import { auditInputOf, withAuditedCosts } from './audited-rule.js';
 import { type Presented, Presenter } from './presenter.js';
 import { runClassesOf } from './run-classes.js';
@@ -88,6 +92,7 @@ export async function startLearner(
     context,
   );
   checkSplitOptions(given);
+  checkPromiseOptions(settings);
   const own = given.check ?? given.audit;
   const audit = own && auditInputOf(own, labelColumn, source.columnNames);
   const dataset = await source.dataset(settings, { labelColumn, ...audit?.roles });
@@ -95,6 +100,10 @@ export async function startLearner(
   onColumns?.(dataset.report);
   const features = dataset.pool.features.length - (audit?.roles.extra?.columns.length ?? 0);
   const job = { settings, features, audited: audit?.ruleOn(dataset.pool.features, dataset.labelNames) };
+  if (given.audit && hasAsk(job.audited as Rule))
+    throw new InputError(
+      'A rule that defers cannot be audited, as the trees of the class do not. Measure it with check.',
+    );
   const run = await MethodRun.start(treeSpec(source, dataset, job, context), signal);
   const scatter = scatterOf(dataset, features, run.openAmong.bind(run));
   const changeLookahead: SteeredLearner['changeLookahead'] = (change) => {
@@ -161,6 +170,11 @@ function treeSpec(
       ],
       examined: { source: binned, ruleOf: (rule) => rule, audited: check ? undefined : job.audited, sharesRows: true },
     };
+    if (hasPromise(settings))
+      return specOf(
+        promisedMethod(binned, settings, learning.identify, warningsFor(settings, pool.size.rows)),
+        (rule) => rule,
+      );
     return specOf(withChecks(learning, check ? { ...settings, checkShare: 1 } : settings), (rule) => rule);
   }
   if (settings.audit || !(source instanceof MemorySource)) {

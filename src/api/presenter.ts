@@ -1,3 +1,4 @@
+import { sum } from '../base/doubles.js';
 import { DatabaseError } from '../base/errors.js';
 import type { Label, LabelNames } from '../base/label.js';
 import { type Comparison, compare, type Drift } from '../checks/comparison.js';
@@ -15,6 +16,7 @@ import type { Certificate } from '../contract/certificate.js';
 import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/options.js';
 import type { Learned } from '../contract/origin.js';
 import { type LabelTotals, precisionAndRecall } from '../contract/precision.js';
+import { hasPromise } from '../contract/promise.js';
 import type { RunResult } from '../contract/results.js';
 import { measureLeaves } from '../pool/leaves.js';
 import { type ColumnProfile, profileOf } from '../pool/profile.js';
@@ -23,7 +25,7 @@ import { type Dataset, recordOf } from '../source/dataset.js';
 import { type Example, examplesOf } from '../source/examples.js';
 import { MemorySource, type Source } from '../source/source.js';
 import { createModel, type Model } from '../tree/model.js';
-import type { Rule } from '../tree/rule.js';
+import { ASK, hasAsk, labelsOf, type Rule } from '../tree/rule.js';
 import type { Tree } from '../tree/tree.js';
 
 /** What a result says of its tree, beside the run's own statements. */
@@ -41,6 +43,8 @@ export interface Presented {
   whyNoFutureError?: string | null;
   /** Only with more than two classes: the names of those that no answer or known label has. */
   unseenClasses?: string[];
+  /** Only for a rule that defers: the table's rows that reach a leaf that asks. */
+  deferredRows?: number;
   /** @internal Only for `check`. */
   comparison?: Comparison;
 }
@@ -82,6 +86,7 @@ export class Presenter {
       const details = settings.learner > 1 && {
         leafRows,
         examples,
+        ...(leafRows && hasAsk(tidied) && { deferredRows: deferredAmong(tidied, leafRows) }),
         ...unseenClassesOf(dataset.labelNames, seen),
         ...(comparison
           ? { comparison }
@@ -131,7 +136,7 @@ export class Presenter {
         const model = this.modelOf(rule, {});
         described.examples = await examplesOf(rule, source, dataset, this.exampleColumns, settings.check?.shown);
         described.profile = await profileOf(dataset.pool, model.columns);
-        if (!settings.check)
+        if (!settings.check && !hasPromise(settings))
           described.size =
             source instanceof MemorySource
               ? sizeOfTree(model, source.table)
@@ -152,7 +157,7 @@ export class Presenter {
     const { settings } = this;
     const hasSkips = skips > 0 || settings.known.some(({ label }) => label === null);
     const obstacle =
-      obstacleToBound(settings) ??
+      (hasPromise(settings) ? 'a promise is about this table' : obstacleToBound(settings)) ??
       (hasSkips
         ? 'rows were skipped'
         : settings.method === 'default'
@@ -171,4 +176,8 @@ export class Presenter {
 
 function unseenClassesOf(labelNames: LabelNames, seen: ReadonlySet<Label | null>): Pick<Presented, 'unseenClasses'> {
   return labelNames.length > 2 ? { unseenClasses: labelNames.filter((_, label) => !seen.has(label)) } : {};
+}
+
+function deferredAmong(rule: Rule, leafRows: readonly number[]): number {
+  return sum(labelsOf(rule).map((label, leaf) => (label === ASK ? leafRows[leaf] : 0)));
 }

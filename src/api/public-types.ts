@@ -33,7 +33,7 @@ export interface Finding extends audits.Finding {
 type ExcessOf<L> = number extends L ? number | null : number;
 
 /** Options after which `excessRate` is null. */
-type Uncompared = 'leaves';
+type Uncompared = 'leaves' | 'minPrecision' | 'minRecall' | 'maxError' | 'defer';
 
 export type LearnerOptions<L extends number = Label> = number extends L
   ? options.LearnerOptions
@@ -122,7 +122,7 @@ export const learn = learning.learn as {
    * failing oracle all return too, with the best tree so far and every answer; only bad input throws.
    */
   <R extends object = Row>(input: Rows<R>, oracle: OracleOn<Label, R>, options?: LearnOptions): Promise<LearnResult>;
-  /** The same for any number of classes, for an oracle that answers with names, and for `leaves`. */
+  /** The same for any number of classes, for an oracle that answers with names, for `leaves`, and for promises. */
   <R extends object = Row>(
     input: Rows<R>,
     oracle: OracleOn<number | string, R>,
@@ -141,7 +141,7 @@ export const check = checking.check as <R extends object = Row>(
 export const createLearner = learners.createLearner as {
   /** A run that the caller drives with `ask` and `tell`. */
   (input: SourceInput, options?: LearnerOptions & Classes<Label>): Promise<Learner>;
-  /** The same for any number of classes, and for `leaves`. */
+  /** The same for any number of classes, for `leaves`, and for promises. */
   (input: SourceInput, options: LearnerOptions<number> & Classes<number>): Promise<Learner<number>>;
 };
 

@@ -1,5 +1,6 @@
 import type { Certificate } from '../contract/certificate.js';
 import type { RunSettings } from '../contract/options.js';
+import { type CheckedPromise, type Pledge, pledgesIn } from '../contract/promise.js';
 import type { SavedRule } from '../contract/saved-rule.js';
 import type { Pool } from '../pool/pool.js';
 import { profileOf } from '../pool/profile.js';
@@ -23,6 +24,8 @@ export interface Comparison {
   saved: { delta: number; errorRate: [number, number]; costRate?: [number, number] } | null;
   /** Whether its error rate, or with costs its cost, is proven higher now. The chance of a false `true` is the sum of both δs. */
   worse: boolean | null;
+  /** Only for a rule that was saved with a promise. */
+  promise?: CheckedPromise;
 }
 
 /** Well above the noise of the samples, and enough to move a rule's rates. */
@@ -70,10 +73,28 @@ async function changesOf({ model, profile }: SavedRule, pool: Pool): Promise<Dri
 }
 
 export function compare(
-  { proven, loss }: SavedRule,
+  rule: SavedRule,
   settings: RunSettings,
   certificate: Certificate | null,
 ): Omit<Comparison, 'drift'> {
+  const { promise } = rule;
+  const verdicts = promise && certificate ? pledgesIn(promise).map((pledge) => verdictOn(pledge, certificate)) : [];
+  const verdict = (['broken', 'undecided', 'kept'] as const).find((each) => verdicts.includes(each)) ?? 'undecided';
+  return { ...compareErrors(rule, settings, certificate), ...(promise && { promise: { ...promise, verdict } }) };
+}
+
+/** A rule that calls no row 1 has no precision, and so cannot keep one. */
+function verdictOn({ kind, target }: Pledge, certificate: Certificate): CheckedPromise['verdict'] {
+  const [low, high] = kind === 'error' ? certificate.errorRate : (certificate[kind] ?? [0, 0]);
+  if (kind === 'error') return high <= target ? 'kept' : low > target ? 'broken' : 'undecided';
+  return low >= target ? 'kept' : high < target ? 'broken' : 'undecided';
+}
+
+function compareErrors(
+  { proven, loss }: SavedRule,
+  settings: RunSettings,
+  certificate: Certificate | null,
+): Pick<Comparison, 'saved' | 'worse'> {
   if (!proven || loss.weightColumn !== settings.weightColumn) return { saved: null, worse: null };
   const hasSameCosts =
     loss.falsePositiveCost === settings.falsePositiveCost && loss.falseNegativeCost === settings.falseNegativeCost;

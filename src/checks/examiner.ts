@@ -5,7 +5,7 @@ import type { RunSettings } from '../contract/options.js';
 import type { RowSource } from '../pool/bins.js';
 import type { DrawOrder, KeySeed, PoolRow, RowId } from '../pool/pool.js';
 import type { Region } from '../pool/region.js';
-import type { Rule } from '../tree/rule.js';
+import { hasAsk, type Rule } from '../tree/rule.js';
 import { type Answered, type Answers, calledOne, Gauge } from './gauge.js';
 import type { Slots } from './slots.js';
 
@@ -43,12 +43,12 @@ export class Examiner<H> {
     return this.examined.source.drawOrder(this.examined.seed, [...this.known.keys()]);
   }
 
-  /** The rows that the rule which matters most calls 1, and their share of the table. Among more classes, none is special. */
+  /** The rows that the rule which matters most calls 1, and their share of the table. Among more classes, or beside `ask`, none is special. */
   async calledOne(own: H): Promise<{ region: Region; share: number }> {
     const { audited, ruleOf, source } = this.examined;
     const rule = audited ?? ruleOf(own);
     const weights = await this.gauges[audited === undefined ? 'own' : 'audited'].follow(rule);
-    return { region: calledOne(rule), share: weights.length > 2 ? 0 : weights[1] / source.size.weight };
+    return { region: calledOne(rule), share: weights.length > 2 || hasAsk(rule) ? 0 : weights[1] / source.size.weight };
   }
 
   /** A look after `count` slots, which spends this share of δ. `isLast` if checks among those called 1 were drawn for it. */

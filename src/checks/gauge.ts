@@ -1,15 +1,16 @@
 import { sum } from '../base/doubles.js';
-import type { Label } from '../base/label.js';
+import { allLabels, type Label } from '../base/label.js';
 import type { Certificate } from '../contract/certificate.js';
 import { classCountOf } from '../contract/classes.js';
 import type { Baseline, Estimate } from '../contract/estimate.js';
-import { hasCosts, type RunSettings } from '../contract/options.js';
+import { hasCosts, type LearnerSettings, type RunSettings } from '../contract/options.js';
 import { clamp, type Interval, type LabelTotals, meet, precisionAndRecall } from '../contract/precision.js';
 import type { RowSource } from '../pool/bins.js';
 import type { PoolRow } from '../pool/pool.js';
 import { boxesOf, disagreement, type Region } from '../pool/region.js';
-import { applyRule, labelsOf, type Rule } from '../tree/rule.js';
+import { ASK, applyRule, hasAsk, labelsOf, type Rule } from '../tree/rule.js';
 import { measureClasses } from './class-outcomes.js';
+import { measureDeferring } from './deferring.js';
 import {
   boundOutcomes,
   type Evidence,
@@ -47,19 +48,20 @@ export class Gauge {
 
   constructor(
     private readonly source: RowSource,
-    private readonly settings: RunSettings,
+    private readonly settings: RunSettings & Pick<LearnerSettings, 'check'>,
   ) {}
 
-  /** Turns to a rule, and returns the weight that it gives each class. That needs no label. */
+  /** Turns to a rule, and returns the weight that it gives each class, or else decides and defers. That needs no label. */
   async follow(rule: Rule): Promise<number[]> {
     const { source, latest } = this;
     if (latest && JSON.stringify(latest.rule) === JSON.stringify(rule)) return latest.weights;
     const weights = [0];
-    for (let label = 1; label < classCountOf(this.settings); label++) {
+    for (const label of hasAsk(rule) ? [ASK] : allLabels(classCountOf(this.settings)).slice(1)) {
       const yes = boxesOf(rule, label);
       weights.push(yes.length > 0 ? (await source.measure({ yes, no: [[]] })).weight : 0);
     }
-    if (labelsOf(rule).includes(0)) weights[0] = Math.max(0, source.size.weight - sum(weights));
+    if (hasAsk(rule) ? rule !== ASK : labelsOf(rule).includes(0))
+      weights[0] = Math.max(0, source.size.weight - sum(weights));
     const earlier = latest?.bounds;
     // Each outcome's weight moves by at most that of the rows on which the two rules differ.
     const moved = earlier ? (await source.measure(disagreement([latest.rule, rule]))).weight * (1 + MARGIN) : 0;
@@ -93,12 +95,18 @@ export class Gauge {
       proven.errorRate[0] * total * (1 - LAST_DIGITS),
       proven.errorRate[1] * total * (1 + LAST_DIGITS),
     ];
+    if (hasAsk(rule)) {
+      const { bounds, ...measured } = measureDeferring(evidence, delta, proven, this.latest?.bounds ?? []);
+      this.latest = { rule, weights, bounds: [bounds] };
+      return measured;
+    }
     if (weights.length > 2) {
       const { bounds, certificate, ...guesses } = measureClasses(evidence, delta, mistakes, this.latest?.bounds);
       this.latest = { rule, weights, bounds };
       return { certificate: { ...proven, ...certificate }, ...guesses };
     }
-    const shares = OUTCOME_SHARES[hasCosts(settings) ? 'withCosts' : 'plain'];
+    const isPromised = (settings.check?.promise?.kind ?? 'error') !== 'error';
+    const shares = OUTCOME_SHARES[hasCosts(settings) ? 'withCosts' : isPromised ? 'promised' : 'plain'];
     const bounds = boundOutcomes(evidence, delta, shares, [{ mistakes }, this.latest?.bounds?.[0] ?? {}]);
     this.latest = { rule, weights, bounds: [bounds] };
     const fromLearner = totals && precisionAndRecall(totals, evidence.weights);

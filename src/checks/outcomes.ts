@@ -36,7 +36,7 @@ const OUTCOMES = {
 export type Outcomes<T> = Record<keyof typeof OUTCOMES, T>;
 
 /** How a look's δ is spent, on each lower and upper end. Rates are mostly small, where upper ends are the dear ones. */
-export const OUTCOME_SHARES: Record<'plain' | 'withCosts', Outcomes<Interval>> = {
+export const OUTCOME_SHARES: Record<'plain' | 'withCosts' | 'promised' | 'deferring', Outcomes<Interval>> = {
   plain: {
     mistakes: [0.24, 0.58],
     falsePositives: [0.01, 0.05],
@@ -49,6 +49,14 @@ export const OUTCOME_SHARES: Record<'plain' | 'withCosts', Outcomes<Interval>> =
     truePositives: [0.08, 0.04],
     falseNegatives: [0.14, 0.32],
   },
+  /** For a saved rule that was promised a precision or a recall. */
+  promised: {
+    mistakes: [0.1, 0.2],
+    falsePositives: [0.07, 0.15],
+    truePositives: [0.15, 0.03],
+    falseNegatives: [0.08, 0.22],
+  },
+  deferring: { mistakes: [0, 0], falsePositives: [0, 0], truePositives: [0, 0], falseNegatives: [0.4, 0.6] },
 };
 
 export function mapOutcomes<T>(of: (name: keyof typeof OUTCOMES) => T): Outcomes<T> {

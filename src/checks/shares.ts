@@ -32,3 +32,15 @@ export const SHARES = {
 export function fallingShare(j: number, k: number): number {
   return k / ((j + k) * (j + k + 1));
 }
+
+/** A run with a promise proves nothing else. `ones` is for the share of 1s, and `intervals` for the rule's rates. */
+export const PROMISE_SHARES = { ladders: 0.94, intervals: 0.04, ones: 0.02 };
+
+/** Of the share for all ladders, or all intervals, that of ladder j from 0. Most runs need no second. */
+export function ladderShare(j: number): number {
+  return [0.78, 0.14][j] ?? 0.08 * fallingShare(j - 2, 2);
+}
+
+export function firstLadderDelta(delta: number): number {
+  return delta * PROMISE_SHARES.ladders * ladderShare(0);
+}

@@ -33,7 +33,8 @@ export function describeRun(result: LearnResult, options: GoalOptions, columns: 
   const { labels, skips, rows, seed, certificate, trace, audit, checks } = result;
   const known = options.known?.length ? `, beside ${count(options.known.length, 'known label')}` : '';
   const skipped = skips > 0 ? `, ${amount(skips)} of them skipped${trace ? ' and counted as 0' : ''}` : '';
-  const measuring = checks && !options.check ? ` ${amount(checks)} were checks, which only measure the rule.` : '';
+  const use = result.promise ? 'were random draws that tested rules' : 'were checks, which only measure the rule';
+  const measuring = checks && !options.check ? ` ${amount(checks)} ${use}.` : '';
   return [
     ...(audit?.verdict === 'certified' ? [] : [...describeRule(result), '']),
     ...(certificate

@@ -5,6 +5,7 @@ import type { Certificate } from '../contract/certificate.js';
 import type { GoalOptions } from '../contract/goal.js';
 import type { Retry } from '../oracle/call-queue.js';
 import { describeForecast } from '../words/advice.js';
+import { describePromiseProgress } from '../words/promise.js';
 import { between, isTelling } from '../words/proof.js';
 import { roughly } from '../words/quality.js';
 import { note } from './output.js';
@@ -39,10 +40,9 @@ export function describeRetry({ id, reason, waitSeconds }: Retry): string {
   return `Row ${id}: ${reason}. Trying again in ${waitSeconds.toFixed(1)} s.`;
 }
 
-export function describeProgress(
-  { labels, openRows, certificate, forecast, estimate }: Status,
-  { check }: GoalOptions = {},
-): string {
+export function describeProgress(status: Status, { check }: GoalOptions = {}): string {
+  const { labels, openRows, certificate, forecast, estimate, promise } = status;
+  if (promise) return `${count(labels, 'label')} · ${describePromiseProgress({ ...status, promise })}`;
   const error = typeof estimate?.errorRate === 'number' ? ` · about ${roughly(estimate.errorRate)} wrong` : '';
   if (check || certificate?.excessRate === null)
     return `${count(labels, 'label')}${error}${certificate ? ` · proven: ${between(certificate.errorRate, 100, '%')}` : ''}`;

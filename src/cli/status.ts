@@ -93,6 +93,9 @@ function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
     forecast,
     audit,
     unseenClasses,
+    promise,
+    deferredRows,
+    rowsToAsk,
     settled = false,
   } = snapshot?.status ?? {};
   return {
@@ -113,7 +116,19 @@ function summaryOf(state: ProjectState, snapshot: Snapshot | undefined) {
     settings: run.settings as LearnerOptions,
     done: settled,
     certified: goalOf(run.settings).isProvenBy(certificate),
-    ...{ tree, certificate, estimate, baseline, asOf, forecast, audit, unseenClasses },
+    ...{
+      tree,
+      certificate,
+      estimate,
+      baseline,
+      asOf,
+      forecast,
+      audit,
+      unseenClasses,
+      promise,
+      deferredRows,
+      rowsToAsk,
+    },
   };
 }
 

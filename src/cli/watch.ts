@@ -1,7 +1,9 @@
 import type { LearnOptions } from '../api/learn.js';
+import type { RunStatus } from '../contract/results.js';
 import type { Source } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
 import { adviceFor, isOutOfReach } from '../words/advice.js';
+import { describeReach } from '../words/promise.js';
 import { describeColumns } from './describe-columns.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { note } from './output.js';
@@ -30,13 +32,20 @@ export class Watcher {
       },
       onNote: note,
       onProgress: (status) => {
-        if (!this.hasAdvised && isOutOfReach(status, options)) {
+        const advice = !this.hasAdvised && earlyAdviceOn(status, options);
+        if (advice) {
           this.hasAdvised = true;
-          progress.interject(adviceFor(status, options));
+          progress.interject(advice);
         }
         progress.update(() => describeProgress(status, options));
       },
       onRetry: (retry) => progress.interject(describeRetry(retry)),
     }).finally(() => progress.clear());
   }
+}
+
+/** A run that is over has its advice in the result. */
+function earlyAdviceOn(status: RunStatus, options: LearnOptions): string | false | undefined {
+  if (status.promise) return !status.settled && describeReach(status.promise, options);
+  return isOutOfReach(status, options) && adviceFor(status, options);
 }

@@ -31,6 +31,8 @@ export interface Certificate<Excess extends number | null = number | null> {
    * class that the tree never gives has no precision, and the recall 0.
    */
   classes?: { precision: [number, number] | null; recall: [number, number] }[];
+  /** Only in a run with a promise: whether the rule is proven to keep it. */
+  promiseMet?: boolean;
   /** Only from Algorithms 1 and 2, whose statements take a row that would be skipped for a 0. */
   skipsCountAsZero?: true;
 }

@@ -2,6 +2,7 @@ import { bound, times } from '../base/figures.js';
 import { defaultOf } from '../base/options.js';
 import type { Bounds, Certificate } from './certificate.js';
 import { hasCosts, type LearnerOptions, type LearnerSettings, RUN_OPTIONS } from './options.js';
+import { hasPromise, phraseOf, pledgesOf } from './promise.js';
 
 /** What a run is asked to prove. Nothing else decides whether it has. */
 export interface Goal {
@@ -17,6 +18,7 @@ export type GoalOptions = LearnerOptions & Partial<Pick<LearnerSettings, 'check'
 const USUAL_WIDTH = 0.05;
 
 export function goalOf(options: GoalOptions): Goal {
+  if (hasPromise(options)) return keptPromise(options);
   if (options.check) return knownError(options);
   return options.leaves ? MEASURED_RULE : nearBest(options);
 }
@@ -68,5 +70,18 @@ function knownError({ budget, within = budget === undefined ? USUAL_WIDTH : unde
       within === undefined
         ? 'The rule is not compared with any other.'
         : `The target of ${target} is ${isProvenBy(proven) ? '' : 'not '}reached.`,
+  };
+}
+
+function keptPromise(options: GoalOptions): Goal {
+  const target = phraseOf(pledgesOf(options));
+  const safe = options.defer ? 'defers every row' : options.minPrecision ? 'flags no row' : 'flags every row';
+  return {
+    target,
+    isProvenBy: (proven) => proven?.promiseMet === true,
+    verdictOn: ({ promiseMet }) =>
+      promiseMet
+        ? `Promise met: ${target}.`
+        : `Promise not met: no rule was proven to have ${target}. This is only the safe rule, which ${safe}.`,
   };
 }

@@ -219,9 +219,10 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
 
   /** Nothing is proven of a table that may have changed along the way, nor from skips alone. */
   private vetted(standing: Standing<H>): Standing<H> {
-    return this.isRefuted || this.hasOnlySkips
-      ? { rule: standing.rule, openRows: standing.openRows, certificate: null, isCertified: false }
-      : standing;
+    if (!this.isRefuted && !this.hasOnlySkips) return standing;
+    const { rule, openRows, promised } = standing;
+    const unmet = promised && { ...promised, promise: { ...promised.promise, met: false, ladder: [] } };
+    return { rule, openRows, certificate: null, isCertified: false, promised: unmet };
   }
 
   private async conclude(oracleFailure: string | undefined): Promise<RunResult & Final> {
@@ -266,8 +267,9 @@ function statementsOf({
   openRows,
   certificate,
   measurement,
+  promised,
   forecast,
   audit,
 }: Standing<unknown>): Omit<RunStatus, 'done' | 'settled' | 'labels' | 'rows'> {
-  return { openRows, certificate, ...measurement, ...(forecast && { forecast }), ...(audit && { audit }) };
+  return { openRows, certificate, ...measurement, ...promised, ...(forecast && { forecast }), ...(audit && { audit }) };
 }

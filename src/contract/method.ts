@@ -6,6 +6,7 @@ import type { Finding } from './audit.js';
 import type { Certificate } from './certificate.js';
 import type { Measurement } from './estimate.js';
 import type { LabelTotals } from './precision.js';
+import type { Promised } from './promise.js';
 
 export interface Question {
   id: RowId;
@@ -36,6 +37,7 @@ export interface Standing<H> {
   trace?: Round[];
   audit?: Finding;
   measurement?: Measurement;
+  promised?: Promised;
   /** Only from `conclude`. */
   totals?: LabelTotals;
 }

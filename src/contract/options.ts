@@ -36,6 +36,7 @@ export const MOST_LEAVES = 64;
 
 const TREES = 'Which trees, and how rows count:';
 const STOPPING = 'When to stop:';
+const PROMISES = 'Promises, in place of a proof that the tree is near the best:';
 const METHODS = 'Other methods and classes:';
 
 const cost = numberWhere((x) => x >= 1e-9 && x <= 1e9, 'a number from 1e-9 to 1e9').default(1);
@@ -189,9 +190,37 @@ export const RUN_OPTIONS = {
   }),
 };
 
+/** What must hold of the rule on the whole table. Rows count by their weight. */
+const PROMISE_OPTIONS = {
+  /** Return the rule with the most recall for which this precision is proven. */
+  minPrecision: option(probability.optional(), {
+    group: PROMISES,
+    value: 'p',
+    help: 'prove this precision, with as much recall as possible',
+    conflicts: ['epsilon'],
+  }),
+  /** Return the rule with the most precision for which this recall is proven. With `minPrecision`, one that meets both. */
+  minRecall: option(probability.optional(), {
+    group: PROMISES,
+    value: 'r',
+    help: 'prove this recall, with as much precision as possible',
+    conflicts: ['epsilon'],
+  }),
+  /** With `defer`: the rule's mistakes on the rows that it decides are at most this share of all rows. */
+  maxError: option(probability.optional(), {
+    group: PROMISES,
+    value: 'e',
+    help: 'with --defer: prove this error rate, with as few oracle calls as possible',
+    conflicts: ['epsilon'],
+  }),
+  /** Let leaves say `ask`, which leaves their rows to the oracle. */
+  defer: option(flag.optional(), { group: PROMISES, help: 'let leaves say ask, and leave their rows to the oracle' }),
+};
+
 export const LEARNER_OPTIONS = {
   ...TREE_OPTIONS,
   ...RUN_OPTIONS,
+  ...PROMISE_OPTIONS,
   /** What to learn. `thresholds` declares that a higher value of the one feature means 1. Default `trees`. */
   class: option(oneOf(CLASS_NAMES).optional(), {
     group: METHODS,

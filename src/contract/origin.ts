@@ -3,6 +3,7 @@ import { InputError } from '../base/errors.js';
 import type { AnyModel } from '../tree/model.js';
 import { ANSWER } from './answer.js';
 import { LEARNER_OPTIONS } from './options.js';
+import { CHECKED_PROMISE, PROMISE } from './promise.js';
 import { PROVENANCE } from './provenance.js';
 import { PROFILE } from './saved-rule.js';
 
@@ -16,6 +17,7 @@ const CERTIFICATE = z.object({
   precision: INTERVAL.nullable().optional(),
   recall: INTERVAL.optional(),
   classes: z.array(z.object({ precision: INTERVAL.nullable(), recall: INTERVAL })).optional(),
+  promiseMet: z.boolean().optional(),
   skipsCountAsZero: z.literal(true).optional(),
 });
 
@@ -51,6 +53,9 @@ const LEARNED = z.object({
   estimate: ESTIMATE.optional(),
   baseline: z.object({ estimate: RATE, errorRate: INTERVAL }).optional(),
   unseenClasses: z.array(z.string()).optional(),
+  promise: PROMISE.optional(),
+  deferredRows: z.number().optional(),
+  rowsToAsk: z.number().optional(),
   checks: z.number().optional(),
   asOf: z.number().optional(),
   examples: z.array(z.array(z.object({ id: ANSWER.shape.id, cells: z.record(z.string(), z.string()) }))).optional(),
@@ -78,6 +83,7 @@ const LEARNED = z.object({
       ),
       saved: CERTIFICATE.pick({ delta: true, errorRate: true, costRate: true }).nullable(),
       worse: z.boolean().nullable(),
+      promise: CHECKED_PROMISE.optional(),
     })
     .optional(),
   profile: PROFILE.optional(),

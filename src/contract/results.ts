@@ -6,8 +6,9 @@ import type { Certificate } from './certificate.js';
 import type { Milestone } from './course.js';
 import type { Measurement } from './estimate.js';
 import type { Question, Round } from './method.js';
+import type { Promised } from './promise.js';
 
-export interface RunStatus extends Partial<Measurement> {
+export interface RunStatus extends Partial<Measurement>, Partial<Promised> {
   /** True when no more rows will be asked about. Then call `finish`. */
   done: boolean;
   /** True when no further answer can change the result. Those on their way are still kept. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Model, parseModel } from '../tree/model.js';
+import { PROMISE } from './promise.js';
 
 const INTERVAL = z.tuple([z.number(), z.number()]);
 
@@ -19,6 +20,7 @@ const LOSS = z.object({
 });
 const PROVEN = z.object({ delta: z.number(), errorRate: INTERVAL, costRate: INTERVAL.optional() });
 
+const PROMISED = PROMISE.pick({ kind: true, target: true, also: true });
 const SHOWN = z.object({
   features: z.array(z.string()).catch([]),
   examples: z.array(z.array(z.object({ cells: z.record(z.string(), z.string()) }))).catch([]),
@@ -31,6 +33,8 @@ export const SAVED_RULE = z.object({
   model: z.custom<Model>(),
   loss: LOSS,
   proven: PROVEN.optional(),
+  /** Only one that was met. */
+  promise: PROMISED.optional(),
   profile: PROFILE.optional(),
   /** The columns that its example rows showed, or could have. */
   shown: z.array(z.string()).optional(),
@@ -54,6 +58,7 @@ export function savedRuleOf(given: unknown): SavedRule {
     model: { ...model, origin: {} },
     loss,
     proven: PROVEN.safeParse(proven).data,
+    promise: PROMISE.safeParse(origin.promise).data?.met ? PROMISED.parse(origin.promise) : undefined,
     profile: PROFILE.safeParse(origin.profile).data,
     shown: [...new Set([...Object.keys(examples.flat()[0]?.cells ?? {}), ...features])],
   };

@@ -10,14 +10,14 @@ type Statements = Omit<LearnResult, keyof Status | 'model' | 'answers' | 'exampl
 export interface Standing extends Status, Partial<Statements> {}
 
 /** Equal for two statuses of a run whose results state the same. */
-export function statementKeyOf({ tree, certificate, audit, asOf, settled, failure }: Status): string {
-  return JSON.stringify([tree, certificate, audit, asOf, settled, failure]);
+export function statementKeyOf({ tree, certificate, audit, asOf, settled, failure, promise }: Status): string {
+  return JSON.stringify([tree, certificate, audit, asOf, settled, failure, promise]);
 }
 
 /** `result` may be from an earlier moment with the same statement key. */
 export function standingOf(status: Status, result: LearnResult | undefined): Standing {
   if (!result) return status;
   const { model, answers, examples, trace, course, ...statements } = result;
-  const { done, settled, labels, openRows, forecast, failure } = status;
-  return { ...statements, done, settled, labels, openRows, forecast, failure };
+  const { done, settled, labels, openRows, forecast, failure, checks, rowsToAsk } = status;
+  return { ...statements, done, settled, labels, openRows, forecast, failure, checks, rowsToAsk };
 }

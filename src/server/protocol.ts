@@ -1,6 +1,7 @@
 import type { Certificate } from '../contract/certificate.js';
 import type { Milestone } from '../contract/course.js';
 import type { Baseline, Estimate } from '../contract/estimate.js';
+import type { PromiseStatus } from '../contract/promise.js';
 import type { ColumnType } from '../table/column.js';
 import type { Tree } from '../tree/tree.js';
 import type { Briefing } from '../words/briefing.js';
@@ -54,6 +55,11 @@ export interface Standing {
   leafRows?: number[];
   /** With more than two classes: each one's rates, and what is taken for what. */
   classTables: TextTable[];
+  /** Only in a run with a promise. */
+  promise?: PromiseStatus;
+  ladder?: TextTable;
+  /** Only for a rule that defers. */
+  deferredRows?: number;
   /** The labels at which the rule and its statements were last renewed, and will be next at the latest. */
   asOf?: number;
   renewedAt?: number;

@@ -10,6 +10,7 @@ import { runsCaveat } from '../words/caveats.js';
 import { classTablesOf } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
 import { describeComparison, describeDrift } from '../words/drift.js';
+import { ladderTableOf } from '../words/ladder.js';
 import { coverageOf, nearnessOf, verdictOf } from '../words/proof.js';
 import { qualityOf } from '../words/quality.js';
 import type { Standing } from './protocol.js';
@@ -22,7 +23,7 @@ const FIRST_LEARNER_CAVEAT =
 export function standingFor(project: Project, standing: RunStanding, columns: readonly ColumnReport[]): Standing {
   const { settings, run, state, wording } = project;
   const { tree, certificate, estimate, baseline, leafRows, asOf, labels, rows, openRows, settled } = standing;
-  const { audit, comparison, futureError, skips = 0, forecast = null } = standing;
+  const { audit, comparison, futureError, skips = 0, forecast = null, promise, deferredRows } = standing;
   const { check } = settings;
   const options = { ...settings, labelNames: ruleNamesOf(wording.labelNames, run) };
   const goal = goalOf(settings);
@@ -33,8 +34,10 @@ export function standingFor(project: Project, standing: RunStanding, columns: re
       : 'finished';
   const isTelling = certificate && certificate.errorRate[1] - certificate.errorRate[0] < 1;
   return {
-    ...{ tree, certificate, estimate, baseline, leafRows, labels, openRows, forecast, asOf },
-    renewedAt: asOf === undefined || settled ? undefined : Math.min(rows, looksOf(settings, rows).nextAfter(asOf)),
+    ...{ tree, certificate, estimate, baseline, leafRows, labels, openRows, forecast, asOf, promise, deferredRows },
+    ladder: promise && ladderTableOf(promise),
+    renewedAt:
+      asOf === undefined || settled || promise ? undefined : Math.min(rows, looksOf(settings, rows).nextAfter(asOf)),
     stopped: settled ? end : null,
     classTables: isTelling ? classTablesOf({ ...standing, certificate }, options.labelNames) : [],
     briefing: briefingOf(
@@ -43,7 +46,7 @@ export function standingFor(project: Project, standing: RunStanding, columns: re
     ),
     findings: [
       ...(audit ? [verdictOf(audit)] : []),
-      ...(settings.leaves && isTelling ? [goal.verdictOn(certificate)] : []),
+      ...(settings.leaves && !promise && isTelling ? [goal.verdictOn(certificate)] : []),
       ...(check && comparison
         ? [
             describeComparison(comparison, settings.delta),

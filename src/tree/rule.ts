@@ -74,6 +74,10 @@ export function labelsOf(rule: Rule): Label[] {
   return typeof rule === 'number' ? [rule] : [...labelsOf(rule.left), ...labelsOf(rule.right)];
 }
 
+export function hasAsk(rule: Rule): boolean {
+  return labelsOf(rule).includes(ASK);
+}
+
 /** The splits, each before those below it, left before right. */
 export function splitsOf(rule: Rule): Split[] {
   return typeof rule === 'number' ? [] : [rule.split, ...splitsOf(rule.left), ...splitsOf(rule.right)];

@@ -26,7 +26,9 @@ export function Finish({ task, standing }: { task: Task; standing: Standing }) {
       <div class="next">
         <h2>What now?</h2>
         <ul>
-          {stopped === 'budget' && answer && <li>Are more answers worth it? {briefing.worthGoingOn.join(' ')}</li>}
+          {stopped === 'budget' && !standing.promise && answer && (
+            <li>Are more answers worth it? {briefing.worthGoingOn.join(' ')}</li>
+          )}
           {briefing.steps.map((step) => (
             <li key={step}>
               <WithFlags text={step} />
@@ -40,7 +42,8 @@ export function Finish({ task, standing }: { task: Task; standing: Standing }) {
   );
 }
 
-function titleOf({ isCheck }: Task, { stopped, briefing: { grade, headline } }: Standing): string {
+function titleOf({ isCheck }: Task, { stopped, promise, briefing: { grade, headline } }: Standing): string {
+  if (promise) return `${headline}.`;
   const flaw = (grade === 'poor' || grade === 'useless') && `the rule is ${headline.toLowerCase()}`;
   if (stopped === 'budget') return flaw ? `The budget is spent, and ${flaw}.` : 'The budget is spent.';
   if (flaw) return `Done, but ${flaw}.`;

@@ -1,5 +1,7 @@
 import { amount, bound, chance } from '../base/figures.js';
+import type { Comparison } from '../checks/comparison.js';
 import { type GoalOptions, goalOf } from '../contract/goal.js';
+import { type PromiseStatus, phraseOf, pledgesIn } from '../contract/promise.js';
 import type { RunResult } from '../contract/results.js';
 import { describeForecast } from './advice.js';
 import { isBestPoor, nextStepsOf } from './next-steps.js';
@@ -27,17 +29,21 @@ export const HEADLINES: Record<Quality['grade'], string> = {
   useless: 'Hardly better than a fixed answer',
 };
 
-type Result = Omit<RunResult, 'answers' | 'course'>;
+type Result = Omit<RunResult, 'answers' | 'course'> & { comparison?: Comparison };
 type Options = GoalOptions & Wording;
 
 /** A run that is under way counts as `interrupted`. */
 export function briefingOf(result: Result, options: Options): Briefing {
-  const { certificate } = result;
+  const { certificate, promise } = result;
   const { grade = 'unknown', summary = [] } = certificate
     ? qualityOf({ ...result, certificate }, options, 'The rule')
     : {};
+  if (certificate && promise)
+    return promiseBriefingOf({ ...result, certificate, promise }, { grade, summary }, options);
   const [low, high] = certificate?.errorRate ?? [0, 1];
-  const isGood = grade === 'useful' && beatsFixedAnswer(result, options);
+  const isGood =
+    grade === 'useful' &&
+    (options.check?.promise ? result.comparison?.promise?.verdict === 'kept' : beatsFixedAnswer(result, options));
   return {
     grade,
     isGood,
@@ -50,6 +56,37 @@ export function briefingOf(result: Result, options: Options): Briefing {
     worthGoingOn: certificate ? worthOf({ ...result, certificate }, grade, isGood, options) : [],
     // The forecast is told above, and a page says itself when its figures are renewed.
     steps: nextStepsOf({ ...result, asOf: undefined, forecast: undefined }, options),
+  };
+}
+
+function promiseBriefingOf(
+  result: Result & Measured & { promise: PromiseStatus },
+  { grade, summary }: Omit<Quality, 'claims'>,
+  options: Options,
+): Briefing {
+  const { promise, certificate, stopped } = result;
+  const isUnderWay = stopped === 'interrupted';
+  const shared = { grade, isGood: grade === 'useful', steps: nextStepsOf(result, options) };
+  if (promise.met)
+    return {
+      ...shared,
+      headline: grade === 'useless' ? 'Promise met, but of little use' : 'Promise met',
+      howGood: summary,
+      howSure: `With ${chance(certificate.delta)} confidence, the rule has ${phraseOf(pledgesIn(promise))} on this table.`,
+      worthGoingOn: ['Only for a bolder rule. This one keeps the promise, so you can use it now.'],
+    };
+  return {
+    ...shared,
+    headline: isUnderWay ? 'Not proven yet' : 'Promise not met',
+    howGood: [],
+    howSure: isUnderWay
+      ? `No rule is proven yet to have ${phraseOf(pledgesIn(promise))}.`
+      : goalOf(options).verdictOn(certificate),
+    worthGoingOn: [
+      promise.reach
+        ? 'Perhaps not as it stands.'
+        : 'Yes. The first answers find the rules, and the later ones test them.',
+    ],
   };
 }
 

@@ -2,7 +2,8 @@ import { amount } from '../base/figures.js';
 import { count, printable } from '../base/text.js';
 import { limitsLeaves } from '../contract/leaf-options.js';
 import type { LearnerOptions } from '../contract/options.js';
-import { hasCosts } from '../contract/options.js';
+import { hasCosts, MOST_LEAVES } from '../contract/options.js';
+import { hasPromise } from '../contract/promise.js';
 import { MOST_CATEGORIES_FOR_INNER_SETS } from '../solver/counting/traits.js';
 import { isOrdered } from '../table/column.js';
 import type { ColumnReport } from '../table/features.js';
@@ -25,12 +26,14 @@ export function describeClass(options: LearnerOptions, columns: readonly Candida
     limitsLeaves(options) &&
       `with at least ${count(options.minLeaf, 'row')}${weightColumn === undefined ? '' : ' of positive weight'} in each leaf`,
   ];
-  const kind = options.leaves ? `up to ${options.leaves} leaves` : `all ${kindOf(options)}`;
+  const kind = options.leaves
+    ? `up to ${options.leaves} leaves`
+    : `${hasPromise(options) ? '' : 'all '}${kindOf(options)}`;
   const trees = [`${kind} on ${names}`, ...limits.filter(Boolean)].join(', ');
   const lines = [
     options.leaves
       ? `Grown with ${features.length > 0 ? trees : 'no column to split on'}.`
-      : `Compared with ${features.length > 0 ? trees : 'the two constant rules, as no column can be split on'}.`,
+      : `${hasPromise(options) ? 'Chosen among' : 'Compared with'} ${features.length > 0 ? trees : 'the two constant rules, as no column can be split on'}.`,
     ...describeSplits(options, features),
     weightColumn !== undefined && `Mistakes and rates are weighted by ${printable(weightColumn)}.`,
     hasCosts(options) && `A false positive counts ${falsePositiveCost} and a false negative ${falseNegativeCost}.`,
@@ -52,6 +55,12 @@ function describeSplits(
     }),
     Boolean(categorySets) && `A split may take any set of categories${isWide ? limit : ''}.`,
   ];
+}
+
+/** What may give a better rule, to be followed by "columns". */
+export function largerClassOf({ leaves, depth = 2, class: ruleClass = 'trees' }: LearnerOptions): string {
+  if (leaves) return `More labels${leaves < MOST_LEAVES ? ', more --leaves' : ''} or other`;
+  return depth < 4 && ruleClass === 'trees' ? 'A greater --depth, --leaves or other' : 'Other';
 }
 
 function describeScore(leafPenalty: number, isCost: boolean): string {

@@ -3,6 +3,7 @@ import { quote } from '../base/text.js';
 import type { Comparison, Drift } from '../checks/comparison.js';
 import { formatDate } from '../table/dates.js';
 import type { Model } from '../tree/model.js';
+import { describeCheckedPromise } from './promise.js';
 import { between } from './proof.js';
 
 export function describeDrift(
@@ -23,7 +24,12 @@ export function describeDrift(
 }
 
 /** `delta` is that of the check. */
-export function describeComparison({ saved, worse }: Comparison, delta: number): string {
+export function describeComparison(comparison: Comparison, delta: number): string {
+  const { promise } = comparison;
+  return `${promise ? `${describeCheckedPromise(promise)} ` : ''}${describeErrors(comparison, delta)}`;
+}
+
+function describeErrors({ saved, worse }: Comparison, delta: number): string {
   if (!saved) return 'The model holds no measure of this kind to compare with.';
   const was = saved.costRate
     ? `a cost per row ${between(saved.costRate)}`

@@ -1,10 +1,11 @@
 import { percent } from '../base/figures.js';
 import type { Certificate } from '../contract/certificate.js';
 import { type GoalOptions, goalOf } from '../contract/goal.js';
-import { MOST_LEAVES } from '../contract/options.js';
 import type { RunResult } from '../contract/results.js';
 import { adviceFor } from './advice.js';
 import { describeUnseen } from './classes.js';
+import { largerClassOf } from './describe-class.js';
+import { promiseStepsOf } from './promise.js';
 import { POOR_ERROR_RATE, qualityOf } from './quality.js';
 
 /** Above this share of skips, rates for each row of the table flatter a rule. */
@@ -17,17 +18,12 @@ export function isBestPoor({ costRate, leafPenalty, errorRate, excessRate }: Cer
   return !costRate && !leafPenalty && errorRate[0] - (excessRate ?? Infinity) > POOR_ERROR_RATE;
 }
 
-function largerClassOf({ leaves, depth = 2, class: ruleClass = 'trees' }: GoalOptions): string {
-  if (leaves) return `More labels${leaves < MOST_LEAVES ? ', more --leaves' : ''} or other`;
-  return depth < 4 && ruleClass === 'trees' ? 'A greater --depth, --leaves or other' : 'Other';
-}
-
 /** What the user can do about a result, most pressing first. */
 export function nextStepsOf(
   result: Omit<RunResult, 'answers' | 'course'> & { unseenClasses?: string[] },
   options: GoalOptions,
 ): string[] {
-  const { certificate, stopped, skips, labels, forecast, audit, asOf } = result;
+  const { certificate, stopped, skips, labels, forecast, audit, asOf, promise } = result;
   if (!certificate) return [];
   const { grade } = qualityOf({ ...result, certificate }, options);
   const fault = grade === 'useless' ? 'seems hardly better than always giving the same answer' : 'is often wrong';
@@ -37,6 +33,12 @@ export function nextStepsOf(
     grade === 'useless' && result.estimate?.recall === 0
       ? ', and if missing a 1 is the worse mistake, set --false-negative-cost'
       : '';
+  const caveats = [
+    skips > MANY_SKIPS * labels &&
+      `${percent(skips, labels)} of the answers were skips, which count as no mistake. Among the rows that can be labelled, the error rate is higher.`,
+    ...(labels >= LABELS_TO_MISS_A_CLASS || stopped !== 'interrupted' ? describeUnseen(result.unseenClasses) : []),
+  ].filter((caveat) => typeof caveat === 'string');
+  if (promise) return [...caveats, ...promiseStepsOf({ ...result, promise }, grade, options)];
   // A loose target leaves room for a far better tree.
   const isLittleBehind = (certificate.factor ?? Infinity) <= LITTLE_BEHIND;
   const outlook = isBestPoor(certificate)
@@ -48,9 +50,7 @@ export function nextStepsOf(
   const steps = [
     isPoor && options.check && `The rule ${fault}. Learn a new one with asktree learn.`,
     isPoor && !options.check && `The rule ${fault}. ${outlook}${remedy}${costs}.`,
-    skips > MANY_SKIPS * labels &&
-      `${percent(skips, labels)} of the answers were skips, which count as no mistake. Among the rows that can be labelled, the error rate is higher.`,
-    ...(labels >= LABELS_TO_MISS_A_CLASS || stopped !== 'interrupted' ? describeUnseen(result.unseenClasses) : []),
+    ...caveats,
     stopped === 'budget' &&
       'For a surer result, go on with a larger --budget. With the same --project, no answer is paid for twice.',
     stopped === 'finished' &&

@@ -18,11 +18,18 @@ const CHECK_STOP_REASONS: typeof STOP_REASONS = {
   finished: 'every row was asked about',
 };
 
+const PROMISE_STOP_REASONS: typeof STOP_REASONS = {
+  ...STOP_REASONS,
+  certified: 'the promise was proven',
+  finished: 'no useful rule seemed able to pass its test',
+};
+
 /** To follow "stopped because". */
 export function whyStopped(
-  { stopped, audit, labels, rows }: Pick<RunResult, 'stopped' | 'audit' | 'labels' | 'rows'>,
+  { stopped, audit, labels, rows, promise }: Pick<RunResult, 'promise' | 'stopped' | 'audit' | 'labels' | 'rows'>,
   { check, leaves, known = [] }: GoalOptions,
 ): string {
+  if (promise) return PROMISE_STOP_REASONS[stopped];
   if (audit && audit.verdict !== 'undecided') return 'the audit has its verdict';
   if (leaves && stopped === 'finished')
     return labels + known.length < rows ? 'more labels no longer seemed to help' : CHECK_STOP_REASONS.finished;

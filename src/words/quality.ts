@@ -1,14 +1,19 @@
 import { amount, bound, percent } from '../base/figures.js';
 import { MOST_CLASSES } from '../base/label.js';
-import { printable, quote, quoteList } from '../base/text.js';
+import { count, printable, quote, quoteList } from '../base/text.js';
 import type { FutureError } from '../compression/future-error.js';
 import type { Certificate } from '../contract/certificate.js';
 import type { Baseline, Estimate } from '../contract/estimate.js';
 import type { RunOptions } from '../contract/options.js';
+import type { Pledge, Promised } from '../contract/promise.js';
 import { between } from './proof.js';
 
 /** What is known of one rule. */
-export interface Measured {
+export interface Measured extends Partial<Promised> {
+  rows?: number;
+  labels?: number;
+  /** Only for a saved rule. */
+  comparison?: { promise?: Pledge };
   certificate: Certificate;
   estimate?: Estimate;
   baseline?: Baseline;
@@ -45,24 +50,28 @@ export function qualityOf(measured: Measured, options: Wording, subject = 'This 
   const { yes, no } = namesOf(options);
   const { certificate, estimate, baseline, futureError } = measured;
   const { errorRate, costRate, precision, recall } = certificate;
+  const defers = measured.deferredRows !== undefined;
   const guess = (rate: number | null | undefined): string =>
     typeof rate === 'number' ? ` (about ${roughly(rate)})` : '';
   const claims = [
-    `has an error rate ${between(errorRate, 100, '%')}${guess(estimate?.errorRate)}`,
+    `has an error rate ${between(errorRate, 100, '%')}${guess(estimate?.errorRate)}${defers ? ', once the oracle has answered the deferred rows' : ''}`,
     costRate &&
       `has a cost per row ${between(costRate)}${typeof estimate?.costRate === 'number' ? ` (about ${costOf(estimate.costRate)})` : ''}`,
     precision === null && `calls no row ${yes}`,
     precision && `has a precision ${between(precision, 100, '%')}${guess(estimate?.precision)}`,
     recall && `has a recall ${between(recall, 100, '%')}${guess(estimate?.recall)}`,
     certificate.classes && "has each class's precision and recall in the ranges of the table of classes",
-    baseline && `compares with "always answer ${no}", which has an error rate ${between(baseline.errorRate, 100, '%')}`,
+    baseline &&
+      !defers &&
+      !measured.promise &&
+      `compares with "always answer ${no}", which has an error rate ${between(baseline.errorRate, 100, '%')}`,
     futureError &&
       futureError.errorRate < 1 &&
       `has an error rate of at most ${bound(100 * futureError.errorRate, 'up')}% on future rows, if ${futureError.assumption}`,
   ];
   return {
     grade: gradeOf(measured, options),
-    summary: summaryOf(measured, options, subject),
+    summary: defers ? billOf(measured, subject) : summaryOf(measured, options, subject),
     claims: claims.filter((claim) => typeof claim === 'string'),
   };
 }
@@ -97,6 +106,18 @@ function summaryOf(measured: Measured, options: Wording, subject: string): strin
   ].filter((line) => line !== false);
 }
 
+/** What a rule that defers decides, and the calls that it takes in all. */
+function billOf({ rows = 0, labels = 0, deferredRows = 0, rowsToAsk }: Measured, subject: string): string[] {
+  const decided = rows - deferredRows;
+  const split = `${subject} decides ${count(decided, 'row')} (${percent(decided, rows)}), and leaves ${amount(deferredRows)} to the oracle.`;
+  if (rowsToAsk === undefined) return [split];
+  const calls = labels + rowsToAsk;
+  return [
+    split,
+    `The bill: ${count(labels, 'label')} so far + ${count(rowsToAsk, 'row')} still to ask = ${count(calls, 'call')}. That saves ${amount(rows - calls)} (${percent(rows - calls, rows)}) against asking about every row.`,
+  ];
+}
+
 function classSummaryOf({ certificate, estimate }: Measured, labelNames: readonly string[]): string[] {
   if (labelNames.length <= 2) return [];
   const never = labelNames.filter((_, label) => certificate.classes?.[label].precision === null);
@@ -126,7 +147,10 @@ export function fixedAnswerOf({ labelNames = [] }: Wording): string {
 }
 
 function gradeOf(measured: Measured, options: RunOptions): Quality['grade'] {
-  const { certificate, estimate } = measured;
+  const { certificate, estimate, promise, comparison, deferredRows } = measured;
+  if (promise?.met === false) return 'unknown';
+  const { kind } = promise ?? comparison?.promise ?? {};
+  if (kind || deferredRows !== undefined) return gradeBesidePromise(measured, kind);
   const { falsePositiveCost = 1, falseNegativeCost = 1 } = options;
   const [low, high] = certificate.errorRate;
   // With unequal costs, many cheap mistakes may be just what was asked for.
@@ -137,6 +161,17 @@ function gradeOf(measured: Measured, options: RunOptions): Quality['grade'] {
     return countsErrors && low > POOR_ERROR_RATE ? 'poor' : 'unknown';
   if (constant > 0 && costRate > (1 - LEAST_GAIN) * constant) return 'useless';
   return countsErrors && Number(errorRate) > POOR_ERROR_RATE ? 'poor' : 'useful';
+}
+
+/** A promise may buy one kind of mistake with many of the other. So its rule is judged by what it gains over the safe one. */
+function gradeBesidePromise(measured: Measured, kind: Pledge['kind'] | undefined): Quality['grade'] {
+  const { estimate, baseline, deferredRows, rows = 0 } = measured;
+  const [precision, ones] = [estimate?.precision, baseline?.estimate];
+  let gain = estimate?.recall;
+  if (kind === 'recall')
+    gain = precision && typeof ones === 'number' ? (precision - ones) / Math.min(precision, 1 - ones) : null;
+  if (kind === 'error' || deferredRows !== undefined) gain = 1 - (deferredRows ?? 0) / rows;
+  return typeof gain !== 'number' ? 'unknown' : gain < LEAST_GAIN ? 'useless' : 'useful';
 }
 
 function namesOf(options: Wording): { yes: string; no: string } {

@@ -159,7 +159,7 @@ function leavesOf(node: Node, path: readonly Split[]): { node: Node; path: reado
 }
 
 /** The total less its Gini impurity. */
-function purityOf(totals: Float64Array, classes: number): number {
+export function purityOf(totals: Float64Array, classes: number): number {
   let [all, squares] = [0, 0];
   for (let k = 0; k < classes; k++) {
     // A side's total is a difference, and may be rounded below 0.

@@ -5,6 +5,7 @@ import type { Certificate } from '../../contract/certificate.js';
 import { type GoalOptions, goalOf } from '../../contract/goal.js';
 import type { LearnerOptions } from '../../contract/options.js';
 import type { Learned } from '../../contract/origin.js';
+import { hasPromise } from '../../contract/promise.js';
 import type { AnyModel } from '../../tree/model.js';
 import { HEADLINES } from '../../words/briefing.js';
 import { runsCaveat } from '../../words/caveats.js';
@@ -15,6 +16,7 @@ import { coverageOf, findingsOf, nearnessOf, verdictOf } from '../../words/proof
 import { qualityOf, type Wording } from '../../words/quality.js';
 import { coursePlot } from './course-plot.js';
 import { daysOf, labelling } from './labelling.js';
+import { ladder } from './ladder.js';
 import { facts, list, type Markup, type Sections, verdict } from './parts.js';
 import { classTables, rates } from './rates.js';
 import { commandOf } from './repeat.js';
@@ -40,7 +42,7 @@ export function learnedSections(model: AnyModel, origin: Learned): Sections {
   return {
     ...head,
     verdict: judgement(model, { ...origin, certificate }, options),
-    rest: html`${about}${scope(origin, options, certificate)}${course(origin)}${repeating(model, origin)}`,
+    rest: html`${origin.promise && ladder(origin.promise)}${about}${scope(origin, options, certificate)}${course(origin)}${repeating(model, origin)}`,
   };
 }
 
@@ -60,7 +62,10 @@ function judgement(
     ...comparison.drift.map((drift) => describeDrift(drift, model)),
   ];
   // How to go on is for whoever ran it, and not for a reviewer.
-  const warnings = nextStepsOf({ ...origin, openRows: 0, stopped: 'finished', asOf: undefined }, options);
+  const warnings = nextStepsOf(
+    { ...origin, openRows: 0, stopped: 'finished', asOf: undefined, rowsToAsk: undefined },
+    options,
+  );
   return html`<h2>How good it is${grade === 'unknown' ? '' : `: ${HEADLINES[grade].toLowerCase()}`}</h2>
     <p>${summary.join(' ')}</p>
     ${rates(origin, options, model.labelNames)}
@@ -74,7 +79,7 @@ function judgement(
       )
     }
     ${verdict(
-      stopped === 'certified' && grade === 'useful' && !comparison?.worse,
+      stopped === 'certified' && grade === 'useful' && !comparison?.worse && comparison?.promise?.verdict !== 'broken',
       isFlawed && stopped === 'certified' ? `The rule is ${HEADLINES[grade].toLowerCase()}. ${proven}` : proven,
       html`<p>${opening} ${audit ? 'the rule above' : 'the rule'}</p>${list([...claims, ...nearnessOf(certificate)])}`,
     )}`;
@@ -108,7 +113,7 @@ function scope(
       hasFutureBound ? 'Future rows that come about in another way than these.' : 'Other rows, such as future ones.',
       'Whether the answers were right. Mistakes are counted against the answers as given.',
       !check &&
-        `${options.leaves ? 'Other rules of this size' : 'Deeper trees'}, other columns or other kinds of model, which may do better.`,
+        `${options.leaves || hasPromise(options) ? 'Other rules of this size' : 'Deeper trees'}, other columns or other kinds of model, which may do better.`,
       skips > 0 &&
         `Rows that cannot be labelled. ${count(skips, 'row was', 'rows were')} skipped, and such rows count ${certificate.skipsCountAsZero ? 'as 0' : 'against no tree'}.`,
       'Picking the best of several runs: each has its own chance of a false statement.',

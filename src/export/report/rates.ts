@@ -10,7 +10,7 @@ type Rate = number | null | undefined;
 
 /** A rule's rates beside those of a fixed answer. A run without checks has only the ranges. */
 export function rates(
-  { certificate, estimate, baseline }: Measured,
+  { certificate, estimate, baseline, deferredRows }: Measured,
   { falseNegativeCost = 1 }: LearnerOptions,
   labelNames: readonly string[],
 ): Markup {
@@ -21,13 +21,14 @@ export function rates(
   const share = (rate: Rate): string => (typeof rate === 'number' ? roughly(rate) : '–');
   const cost = (rate: Rate, factor = 1): string =>
     typeof rate === 'number' ? amount(Number((factor * rate).toPrecision(2))) : '–';
+  const defers = deferredRows !== undefined;
   const hasEstimates = typeof estimate?.errorRate === 'number';
   const row = (name: string, proven: string, guess: string, fixed: string, meaning: string): Markup =>
-    html`<tr><th scope="row">${name}</th><td>${proven}<small>${meaning}</small></td>${hasEstimates && html`<td>${guess}</td><td>${fixed}</td>`}</tr>`;
+    html`<tr><th scope="row">${name}</th><td>${proven}<small>${meaning}</small></td>${hasEstimates && html`<td>${guess}</td>${!defers && html`<td>${fixed}</td>`}`}</tr>`;
   const ones = baseline?.estimate;
   return html`<table class="rates">
-    <tr><th scope="col">Measure</th><th scope="col">With ${chance(delta)} confidence</th>${hasEstimates && html`<th scope="col">Best estimate</th><th scope="col">“Always answer ${fixedAnswerOf({ labelNames })}”</th>`}</tr>
-    ${row('Error rate', range(errorRate), share(estimate?.errorRate), share(ones), 'of all rows get the wrong answer')}
+    <tr><th scope="col">Measure</th><th scope="col">With ${chance(delta)} confidence</th>${hasEstimates && html`<th scope="col">Best estimate</th>${!defers && html`<th scope="col">“Always answer ${fixedAnswerOf({ labelNames })}”</th>`}`}</tr>
+    ${row('Error rate', range(errorRate), share(estimate?.errorRate), share(ones), `of all rows get the wrong answer${defers ? ', once the oracle has answered the deferred ones' : ''}`)}
     ${costRate && row('Cost per row', range(costRate, 1, ''), cost(estimate?.costRate), cost(ones, falseNegativeCost), 'with each mistake at its cost')}
     ${precision && row('Precision', range(precision), share(estimate?.precision), '–', `of the rows that it calls “${yes}” are so`)}
     ${recall && row('Recall', range(recall), share(estimate?.recall), '0%', `of the rows that are “${yes}” are found`)}

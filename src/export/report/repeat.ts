@@ -11,7 +11,7 @@ export function commandOf(origin: Learned, labelNames: readonly string[]): strin
   const given = (flag: string, value?: string): string[] => (value === undefined ? [] : [flag, shellWord(value)]);
   const settings = {
     seed,
-    ...(!origin.leaves && { depth, epsilon }),
+    ...(!origin.leaves && { depth, ...(!origin.promise && { epsilon }) }),
     ...unusualOf(LEARNER_OPTIONS, { ...origin, learner: origin.engine }),
   };
   const classes = project?.classes ?? labelNames;

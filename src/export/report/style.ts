@@ -30,6 +30,10 @@ summary { cursor: pointer; }
 .plot text { font-size: 12px; }
 .plot .grid { stroke: #e8ebef; }
 .plot .line { fill: none; stroke: #1f7a55; stroke-width: 2; }
+.plot .guess { stroke: #8a93a3; stroke-width: 1.5; stroke-dasharray: 4 3; }
+.plot .target { stroke: #b3541e; stroke-width: 1.5; }
+.plot .rung { fill: #fff; stroke: #555f70; stroke-width: 1.5; }
+.plot .passed { fill: #1f7a55; stroke: #1f7a55; }
 @media (max-width: 480px) { .rates { font-size: 13.5px; } th, td { padding-right: 8px; } }
 @page { margin: 16mm; }
 @media print {

@@ -9,31 +9,37 @@ export function ClassTables({ tables }: { tables: readonly TextTable[] }) {
         Precision: of the rows that the rule gives a class, the share that have it. Recall: of the rows that have a
         class, the share that the rule finds.
       </p>
-      {tables.map(({ caption, head, rows }) => (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard.
-        <section key={caption} tabIndex={0} aria-label={caption}>
-          <p class="hint">{caption}</p>
-          <table>
-            <tr>
-              {head.map((name, column) => (
-                <th key={column} scope="col" dir="auto">
-                  {name}
-                </th>
-              ))}
-            </tr>
-            {rows.map(([name, ...cells]) => (
-              <tr key={name}>
-                <th scope="row" dir="auto">
-                  {name}
-                </th>
-                {cells.map((cell, column) => (
-                  <td key={column}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </table>
-        </section>
+      {tables.map((table) => (
+        <Figures key={table.caption} table={table} />
       ))}
+    </section>
+  );
+}
+
+export function Figures({ table: { caption, head, rows } }: { table: TextTable }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard.
+    <section tabIndex={0} aria-label={caption}>
+      <p class="hint">{caption}</p>
+      <table>
+        <tr>
+          {head.map((name, column) => (
+            <th key={column} scope="col" dir="auto">
+              {name}
+            </th>
+          ))}
+        </tr>
+        {rows.map(([name, ...cells], row) => (
+          <tr key={row}>
+            <th scope="row" dir="auto">
+              {name}
+            </th>
+            {cells.map((cell, column) => (
+              <td key={column}>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </table>
     </section>
   );
 }

@@ -3,7 +3,9 @@ import type { Standing, Task } from '../../server/protocol.js';
 import { compact } from '../words.js';
 
 /** The rule's error beside that of a fixed answer, on one scale. The words above it give the same figures. */
-export function ErrorBars({ task, standing: { certificate, estimate, baseline } }: { task: Task; standing: Standing }) {
+export function ErrorBars({ task, standing }: { task: Task; standing: Standing }) {
+  const { certificate, estimate, baseline, promise, deferredRows } = standing;
+  if (promise || deferredRows !== undefined) return null;
   if (!certificate || !baseline || typeof estimate?.errorRate !== 'number') return null;
   const bars = [
     { name: 'The rule', range: certificate.errorRate, guess: estimate.errorRate },

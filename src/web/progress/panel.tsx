@@ -3,6 +3,7 @@ import type { Progress, Task } from '../../server/protocol.js';
 import { ClassTables } from './class-tables.js';
 import { Course, isNearnessTelling } from './course.js';
 import { ErrorCourse } from './error-course.js';
+import { Ladder } from './ladder.js';
 import { OpenRows } from './open-rows.js';
 import { Team } from './team.js';
 import { TreeView } from './tree.js';
@@ -27,7 +28,9 @@ export function Panel({ task, progress, secondsPerRow }: Props) {
         <>
           <TreeView task={task} standing={standing} />
           <ClassTables tables={standing.classTables} />
-          {isNearnessTelling(task, standing) ? (
+          {standing.ladder ? (
+            <Ladder table={standing.ladder} />
+          ) : isNearnessTelling(task, standing) ? (
             <Course task={task} standing={standing} course={course} />
           ) : (
             <ErrorCourse standing={standing} course={course} />

@@ -1,7 +1,7 @@
 import { Fragment } from 'preact';
 import { count } from '../../base/text.js';
 import type { Standing, Task } from '../../server/protocol.js';
-import type { Tree, TreeSplit } from '../../tree/tree.js';
+import type { Tree, TreeLeaf, TreeSplit } from '../../tree/tree.js';
 import { tone, withoutDust } from '../words.js';
 
 /** More leaves than this do not fit side by side. */
@@ -18,7 +18,9 @@ export function TreeView({ task, standing }: { task: Task; standing: Standing })
         <p class="empty">
           {labels === 0
             ? 'It grows from your answers.'
-            : `No split yet: it always answers “${task.ruleNames[tree.prediction]}”.`}
+            : standing.promise?.met === false
+              ? 'It appears once a rule has passed its test.'
+              : `No split yet: it always answers “${nameOf(tree, task)}”.`}
         </p>
       ) : (
         <div class={leavesOf(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
@@ -33,9 +35,9 @@ function Node({ tree, task, leafRows }: { tree: Tree; task: Task; leafRows: numb
   if ('prediction' in tree) {
     return (
       <>
-        <span class={`node leaf ${tone(tree.prediction, task.ruleNames)}`}>
+        <span class={`node leaf ${tone(isAsk(tree) ? null : tree.prediction, task.ruleNames)}`}>
           <span class="unseen">then </span>
-          <bdi>{task.ruleNames[tree.prediction]}</bdi>
+          <bdi>{nameOf(tree, task)}</bdi>
         </span>
         {leafRows && <small> {count(leafRows[0], 'row')}</small>}
       </>
@@ -56,6 +58,14 @@ function Node({ tree, task, leafRows }: { tree: Tree; task: Task; leafRows: numb
       </ul>
     </>
   );
+}
+
+function isAsk({ prediction }: TreeLeaf): boolean {
+  return typeof prediction !== 'number';
+}
+
+function nameOf(leaf: TreeLeaf, { ruleNames }: Task): string {
+  return isAsk(leaf) ? 'Ask' : ruleNames[leaf.prediction];
 }
 
 function Condition({ split: { op, value, values, missing } }: { split: TreeSplit }) {

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { amount } from '../base/figures.js';
+
+const KINDS = ['precision', 'recall', 'error'] as const;
+
+const PLEDGE = z.object({ kind: z.enum(KINDS), target: z.number() });
+const RATE = z.number().nullable();
+
+const RUNG = z.object({
+  /** These four are the guide's estimates, with no proof. A rule that defers has no precision or recall. */
+  errorRate: z.number(),
+  precision: RATE,
+  recall: RATE,
+  deferredShare: z.number(),
+  /** `returned` is the last that passed. A rung that was not `passed` in the labels at hand is `unproven`. */
+  verdict: z.enum(['returned', 'passed', 'unproven', 'untested']),
+});
+
+/** Guesses, with no proof. */
+const REACH = z.object({
+  /** The budget that a much better rule would need. Null if there seems to be no such rule in the class. */
+  labels: RATE,
+  /** A weaker target that a much better rule could meet on the same budget. */
+  target: RATE,
+});
+
+export const PROMISE = z.object({
+  ...PLEDGE.shape,
+  /** With both `minPrecision` and `minRecall`, the second of them. */
+  also: PLEDGE.optional(),
+  /** Whether a rung has passed. If not, the rule is the safe one: it calls every row 1, defers every row, or calls none 1. */
+  met: z.boolean(),
+  /** The rules that the guide found, from the safest to the boldest. */
+  ladder: z.array(RUNG).optional(),
+  /** Only while the promise seems out of reach, or within reach only for a rule of little use. */
+  reach: REACH.optional(),
+});
+
+/** What `check` has proven of a saved rule's promise, on the table that it was given. */
+export const CHECKED_PROMISE = PROMISE.pick({ kind: true, target: true, also: true }).extend({
+  verdict: z.enum(['kept', 'broken', 'undecided']),
+});
+
+/** One thing that must hold on the whole table. */
+export type Pledge = z.output<typeof PLEDGE>;
+export type Rung = z.output<typeof RUNG>;
+export type Reach = z.output<typeof REACH>;
+export type CheckedPromise = z.output<typeof CHECKED_PROMISE>;
+export type PromiseStatus = z.output<typeof PROMISE>;
+
+/** What a run with a promise adds to its status and result. */
+export interface Promised {
+  promise: PromiseStatus;
+  /** Only with `defer`: the table's rows that reach a leaf that asks. */
+  deferredRows?: number;
+  /** Those of them that have no answer yet. The whole bill is `labels` plus this. */
+  rowsToAsk?: number;
+}
+
+export interface PromiseOptions {
+  minPrecision?: number;
+  minRecall?: number;
+  maxError?: number;
+}
+
+export function pledgesIn({ kind, target, also }: Pledge & { also?: Pledge }): Pledge[] {
+  return [{ kind, target }, ...(also ? [also] : [])];
+}
+
+/** Empty for a run without a promise. */
+export function pledgesOf({ minPrecision, minRecall, maxError }: PromiseOptions): Pledge[] {
+  return [minPrecision, minRecall, maxError].flatMap((target, i) =>
+    target === undefined ? [] : [{ kind: KINDS[i], target }],
+  );
+}
+
+export function hasPromise(options: PromiseOptions): boolean {
+  return pledgesOf(options).length > 0;
+}
+
+/** Such as "a precision of at least 90%". */
+export function phraseOf(pledges: readonly Pledge[]): string {
+  return pledges
+    .map(
+      ({ kind, target }) =>
+        `${kind === 'error' ? 'an error rate of at most' : `a ${kind} of at least`} ${amount(100 * target)}%`,
+    )
+    .join(' and ');
+}

@@ -1,0 +1,43 @@
+import { sum } from '../base/doubles.js';
+import type { Label } from '../base/label.js';
+import { type Answered, predictionFor } from '../checks/gauge.js';
+import { leastTotal, MARGIN } from '../checks/total-bounds.js';
+import { type Interval, meet } from '../contract/precision.js';
+import type { Rule } from '../tree/rule.js';
+
+/** A part of the table whose rows are counted, drawn, or unknown. */
+export interface Part {
+  weight: number;
+  exact: readonly Answered[];
+  /** The first of its other rows by key. It may have been cut off at any time. */
+  sample: readonly Answered[];
+}
+
+const weightOf = (rows: readonly Answered[]): number => sum(rows.map(({ weight }) => weight));
+
+/** The weight of a kind of row in a part. Each end fails with a chance of at most δ/2. */
+export function boundWeight(
+  { weight, exact, sample }: Part,
+  is: (row: Answered) => boolean,
+  delta: number,
+  margin: number,
+): Interval {
+  const [counted, rest] = [weightOf(exact.filter(is)), weight - weightOf(exact)];
+  const least = (wanted: boolean): number =>
+    sample.length === 0
+      ? 0
+      : leastTotal(
+          sample.map((row) => ({ weight: row.weight, amount: Number(is(row) === wanted) })),
+          rest - margin,
+          delta / 2,
+        );
+  return meet([0, weight], [counted + least(true) - margin, counted + rest - least(false) + margin]);
+}
+
+export function among(rows: readonly Answered[], rule: Rule, has: (call: Label) => boolean): Answered[] {
+  return rows.filter((row) => has(predictionFor(rule, row)));
+}
+
+export function marginOf({ weight }: { weight: number }): number {
+  return MARGIN * weight;
+}

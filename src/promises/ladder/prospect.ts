@@ -1,0 +1,135 @@
+import { sum } from '../../base/doubles.js';
+import type { Label } from '../../base/label.js';
+import { type Answered, predictionFor } from '../../checks/gauge.js';
+import type { Estimate } from '../../contract/estimate.js';
+import type { Pledge, Rung } from '../../contract/promise.js';
+import type { Sample, Size } from '../../pool/pool.js';
+import { ASK, applyRule, type Rule } from '../../tree/rule.js';
+import type { Chances } from '../guide/chances.js';
+import { drawsToPass, withMistakesTimes, withPaces } from '../odds.js';
+import type { RungTest } from '../rung-test.js';
+import { isMistake, scoreOf, scoringOf } from '../scores.js';
+
+/** The table as the guide sees it. */
+export interface View {
+  size: Size;
+  sample: Sample;
+  /** The weight and the rows without an answer that each row of the sample stands for. 0 if it has one. */
+  weights: Float64Array;
+  rows: Float64Array;
+  chances: Chances;
+  answers: readonly Answered[];
+}
+
+/** The rows with one prediction. */
+interface Share {
+  call: Label;
+  /** Those without an answer, and the weight of their mistakes by the guide. */
+  weight: number;
+  rows: number;
+  wrong: number;
+  /** The weight of those with one, by their label. */
+  answered: Map<Label | null, number>;
+}
+
+/** No stratum is taken to be purer than this. */
+const LEAST_SHARE = 1e-5;
+
+/** What the guide expects of a rule. None of it has a proof. */
+export class Prospect {
+  readonly rates: Omit<Rung, 'verdict'>;
+  /** The deferred rows that have no answer. */
+  readonly rowsToAsk: number;
+  private readonly shares: Share[];
+  private readonly total: number;
+
+  constructor(
+    readonly rule: Rule,
+    { size, sample, weights, rows, chances, answers }: View,
+  ) {
+    const byCall: Share[] = [];
+    const shareOf = (call: Label): Share => {
+      byCall[call] ??= { call, weight: 0, rows: 0, wrong: 0, answered: new Map() };
+      return byCall[call];
+    };
+    for (let row = 0; row < weights.length; row++) {
+      const share = shareOf(applyRule(rule, sample.values, row));
+      share.weight += weights[row];
+      share.rows += rows[row];
+      if (share.call !== ASK) share.wrong += weights[row] * (1 - chances[share.call][row]);
+    }
+    for (const row of answers) {
+      const { answered } = shareOf(predictionFor(rule, row));
+      answered.set(row.label, (answered.get(row.label) ?? 0) + row.weight);
+    }
+    this.shares = Object.values(byCall);
+    this.total = size.weight;
+    this.rowsToAsk = byCall[ASK]?.rows ?? 0;
+    const deferred = answers.filter((row) => predictionFor(rule, row) === ASK);
+    const { ones: _, ...rates } = this.ratesOf(this.shares);
+    this.rates = { ...rates, deferredShare: Math.min(1, (this.rowsToAsk + deferred.length) / size.rows) };
+  }
+
+  /** The share of what a pledge allows that the rule uses up. Above 1 it breaks it. */
+  strainOn({ kind, target }: Pledge): number {
+    return kind === 'error' ? this.rates.errorRate / target : (1 - (this.rates[kind] ?? 0)) / (1 - target);
+  }
+
+  /** For each stratum, the share of mistakes among its rows without an answer. */
+  wrongShares(pledge: Pledge): number[] {
+    return scoringOf(pledge).strata.map(({ has }) => {
+      const inside = this.shares.filter(({ call }) => has(call));
+      const share = sum(inside.map(({ wrong }) => wrong)) / sum(inside.map(({ weight }) => weight));
+      return Number.isNaN(share) ? 0.5 : Math.max(LEAST_SHARE, Math.min(1 - LEAST_SHARE, share));
+    });
+  }
+
+  /** The draws that its test would take, were mistakes `doubt` times as common as the guide thinks. */
+  drawsToPass(pledge: Pledge, delta: number, doubt: number): number {
+    const scoring = scoringOf(pledge);
+    const wrongShares = this.wrongShares(pledge);
+    let counted = scoring.allowance * this.total;
+    const strata = scoring.strata.map((stratum, i) => {
+      const inside = this.shares.filter(({ call }) => stratum.has(call));
+      for (const { call, answered } of inside)
+        for (const [label, weight] of answered) counted += weight * scoreOf(stratum, call, label);
+      const [weight, rows] = (['weight', 'rows'] as const).map((part) => sum(inside.map((share) => share[part])));
+      return { ...stratum, weight, rows, wrongShare: wrongShares[i] };
+    });
+    return drawsToPass(withMistakesTimes(withPaces({ counted, strata }), doubt), -Math.log(delta));
+  }
+
+  /** The best guess at the rule's rates and at the share of 1s, once tests have seen more of it than the guide had. */
+  estimatesAfter(tests: readonly RungTest[]): Estimate & { ones: number } {
+    const strata = tests.flatMap(({ position }) => position.strata);
+    const shares = this.shares.map((share) => {
+      const seen = strata.findLast(({ has }) => has(share.call));
+      if (!seen) return share;
+      const weight = sum(this.shares.map((other) => (seen.has(other.call) ? other.weight : 0)));
+      const found = sum(seen.sample.map((row) => (isMistake(this.rule, row) ? row.weight : 0)));
+      return { ...share, wrong: (share.weight * (found + seen.weight * seen.wrongShare)) / (weight || 1) };
+    });
+    return this.ratesOf(shares);
+  }
+
+  private ratesOf(shares: readonly Share[]): Pick<Rung, 'errorRate' | 'precision' | 'recall'> & { ones: number } {
+    const [missed, flagged] = [0, 1].map((wanted) => this.outcomesOf(shares.find(({ call }) => call === wanted)));
+    const mistakes = sum(shares.map((share) => (share.call === ASK ? 0 : this.outcomesOf(share).wrong)));
+    const ratio = (others: number): number | null =>
+      flagged.right + others > 0 ? flagged.right / (flagged.right + others) : null;
+    return {
+      errorRate: mistakes / this.total,
+      precision: ratio(flagged.wrong),
+      recall: ratio(missed.wrong),
+      ones: (flagged.right + missed.wrong) / this.total,
+    };
+  }
+
+  private outcomesOf(share: Share | undefined): { right: number; wrong: number } {
+    if (!share) return { right: 0, wrong: 0 };
+    const outcomes = { right: share.weight - share.wrong, wrong: share.wrong };
+    for (const [label, weight] of share.answered)
+      if (label !== null) outcomes[label === share.call ? 'right' : 'wrong'] += weight;
+    return outcomes;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Label } from '../base/label.js';
+import { type Answered, predictionFor } from '../checks/gauge.js';
+import type { Pledge } from '../contract/promise.js';
+import { leavesOf } from '../pool/leaves.js';
+import type { Region } from '../pool/region.js';
+import { ASK, type Rule } from '../tree/rule.js';
+
+/** The rows with certain predictions, and what one of them scores if its prediction is right, and if it is wrong. */
+export interface Stratum {
+  has(call: Label): boolean;
+  right: number;
+  wrong: number;
+}
+
+/** A pledge holds if `allowance` × the table's weight + Σ weight × score is above 0. A row in no stratum scores 0. */
+export interface Scoring {
+  strata: Stratum[];
+  allowance: number;
+}
+
+export function scoringOf({ kind, target }: Pledge): Scoring {
+  const calledOne = (call: Label): boolean => call === 1;
+  if (kind === 'error') return { strata: [{ has: (call) => call !== ASK, right: 0, wrong: -1 }], allowance: target };
+  if (kind === 'precision') return { strata: [{ has: calledOne, right: 1 - target, wrong: -target }], allowance: 0 };
+  return {
+    strata: [
+      { has: (call) => call === 0, right: 0, wrong: -target },
+      { has: calledOne, right: 1 - target, wrong: 0 },
+    ],
+    allowance: 0,
+  };
+}
+
+export function scoreOf({ right, wrong }: Stratum, call: Label, label: Label | null): number {
+  return label === null ? 0 : label === call ? right : wrong;
+}
+
+export function regionOf(rule: Rule, has: Stratum['has']): Region {
+  return { yes: leavesOf(rule).flatMap(({ label, box }) => (has(label) ? [box] : [])), no: [[]] };
+}
+
+export function isMistake(rule: Rule, row: Answered): boolean {
+  return row.label !== null && ![row.label, ASK].includes(predictionFor(rule, row));
+}

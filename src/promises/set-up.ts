@@ -1,0 +1,80 @@
+import { saltOf } from '../checks/set-up.js';
+import { knownLabels } from '../contract/answer.js';
+import { classCountOf, penaltiesOf } from '../contract/classes.js';
+import type { MethodStarter } from '../contract/method.js';
+import type { LearnerSettings } from '../contract/options.js';
+import { pledgesOf } from '../contract/promise.js';
+import { voterOn } from '../engine/guide/voter.js';
+import type { RowSource } from '../pool/bins.js';
+import { deriveKeySeed, uniformsOf } from '../pool/keys.js';
+import type { KeySeed, Sample } from '../pool/pool.js';
+import { Stream } from '../pool/stream.js';
+import type { Rule } from '../tree/rule.js';
+import { Aim } from './aim.js';
+import { Campaign } from './campaign.js';
+import { VotedChances } from './guide/chances.js';
+import { ScoreChances } from './guide/score-chances.js';
+import { ruleClassOf } from './ladder/rule-class.js';
+import { Ledger } from './ledger.js';
+import { PromiseMethod } from './promise-method.js';
+import { Questions } from './questions.js';
+import { Scout } from './scout.js';
+
+/** One score is cheap to hold for many rows, and its few highest may be all that matters. */
+const SAMPLE_SIZE = { trees: 20_000, thresholds: 100_000 };
+
+/** A run that proves a promise. `identify` tells the table's cells from any others. */
+export function promisedMethod(
+  source: RowSource,
+  settings: LearnerSettings,
+  identify: () => Promise<unknown>,
+  notes: readonly string[],
+): MethodStarter<Rule> {
+  return async () => {
+    const labels = knownLabels(settings);
+    const knownIds = [...labels.keys()];
+    const known = (await source.rowsById(knownIds)).map((row) => ({ ...row, label: labels.get(row.id) ?? null }));
+    const budgets = [...settings.earlierBudgets, settings.budget ?? Infinity].map((budget) =>
+      budget >= Number.MAX_SAFE_INTEGER ? Infinity : budget,
+    );
+    const salt = await saltOf(settings, budgets[0], identify);
+    const [sampling, draws, coins, seed] = await Promise.all(
+      ['sample', 'draws', 'coins', 'checks'].map((use) => deriveKeySeed([salt, use])),
+    );
+    const aim = new Aim(pledgesOf(settings));
+    const uniform = uniformsOf(coins);
+    const isCutOff = settings.class === 'thresholds';
+    const sample = await source.sample(sampling, SAMPLE_SIZE[isCutOff ? 'thresholds' : 'trees']);
+    const ground = {
+      source,
+      sample,
+      sampleRows: await rowsStoodFor(sample, source, sampling, settings),
+      model: isCutOff
+        ? new ScoreChances(sample)
+        : new VotedChances(sample, classCountOf(settings), (rows) =>
+            voterOn(rows, source.features, penaltiesOf(settings), uniform),
+          ),
+      stream: new Stream(source.drawOrder(draws, knownIds)),
+      uniform,
+    };
+    const { delta, lookahead, budget = Infinity } = settings;
+    const questions = new Questions(known, lookahead);
+    const scout = new Scout(ground, questions, aim);
+    const ledger = new Ledger(source, aim, delta, questions, scout);
+    const ruleClass = await ruleClassOf(source, settings, sampling);
+    const campaign = new Campaign({ source, aim, ruleClass, delta, seed, uniform }, questions, scout, ledger);
+    return new PromiseMethod(campaign.spend(budgets), questions, ledger, budget, notes).start();
+  };
+}
+
+/** A sample holds no weights, but it is the start of its seed's order, which does. */
+async function rowsStoodFor(
+  { standsFor }: Sample,
+  source: RowSource,
+  seed: KeySeed,
+  { weightColumn }: LearnerSettings,
+): Promise<Float64Array> {
+  if (weightColumn === undefined) return standsFor;
+  const rows = await source.drawOrder(seed, []).next(standsFor.length);
+  return standsFor.map((weight, row) => weight / rows[row].weight);
+}

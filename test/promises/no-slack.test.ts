@@ -1,0 +1,199 @@
+/**
+ * Takes the luck out of promises. A false pledge passes only if a martingale reaches 1/δ. Here that limit is replaced
+ * by the martingale's true value, from brute force, so no false pledge may ever pass. That it is a martingale is
+ * checked at each draw, by trying every row that might have come.
+ */
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { predictionFor } from '../../src/checks/gauge.js';
+import { ASK } from '../../src/index.js';
+import { keyOf } from '../../src/pool/keys.js';
+import { Questions } from '../../src/promises/questions.js';
+import { RungTest } from '../../src/promises/rung-test.js';
+import { Walk } from '../../src/promises/walk.js';
+import { keeps, runOn } from '../support/promises.js';
+import { randomSource, range } from '../support/random.js';
+import { wrap } from '../support/wrap.js';
+
+const RUNS = Number(process.env.NO_SLACK_RUNS ?? 40);
+
+function problemFor(seed) {
+  const { uniform, below, pick, chance } = randomSource(seed);
+  const [noise, skips, isWeighted, cut] = [pick([0.03, 0.1, 0.25]), pick([0, 0, 0.1]), chance(0.4), pick([5, 8])];
+  const rows = range(120 + below(120)).map(() => {
+    const [x, y] = [chance(0.05) ? null : below(12), below(6)];
+    const label = chance(skips) ? null : Number((x ?? 9) + y / 2 > cut + 1 !== chance(noise));
+    return { x, y, ...(isWeighted && { w: pick([0, 0.3, 1, 1, 7 * uniform()]) }), label };
+  });
+  const budget = pick([undefined, 60, 100]);
+  const options = {
+    seed,
+    delta: pick([0.05, 0.3]),
+    ...pick([
+      { minPrecision: pick([0.7, 0.9]) },
+      { minRecall: pick([0.7, 0.9]) },
+      { minPrecision: 0.7, minRecall: 0.6 },
+      { maxError: pick([0.03, 0.1]), defer: true },
+    ]),
+    ...pick([{ depth: 2 }, { depth: 1, bins: 4 }, { minLeaf: 10 }, { class: 'thresholds', features: ['x'] }]),
+    ...(isWeighted && { weightColumn: 'w' }),
+    ...(budget && chance(0.3) ? { earlierBudgets: [budget / 2], budget } : { budget }),
+    known: chance(0.3) ? range(12).map((id) => ({ id, label: rows[id].label })) : [],
+    lookahead: pick([0, 8]),
+  };
+  return { rows, options };
+}
+
+/** As docs/guarantee.md defines them. */
+function scoreOf({ kind, target }, call, label) {
+  if (label === null) return 0;
+  if (kind === 'precision') return call === 1 ? label - target : 0;
+  return kind === 'recall' ? label * (call - target) : -Number(call !== ASK && call !== label);
+}
+
+/** The factor by which a test's capital would grow on a draw. */
+function factorOf(test, take, draw, label) {
+  const strata = test.position.strata.map((each) => ({ ...each, sample: [], belief: { ...each.belief } }));
+  const copy = Object.assign(Object.create(RungTest.prototype), test, { position: { ...test.position, strata } });
+  take.call(copy, draw, label);
+  return Math.exp(copy.logCapital - test.logCapital);
+}
+
+/** Returns the names of all that went wrong in a run, and what it did. */
+async function runWithNoSlack({ rows, options }) {
+  const [faults, books, ladders] = [new Set(), new Map(), new Map()];
+  const note = (name, isTrue) => isTrue || faults.add(name);
+  const { take } = RungTest.prototype;
+  const { open } = RungTest;
+  const passed = Object.getOwnPropertyDescriptor(RungTest.prototype, 'hasPassed');
+  let asked = null;
+  RungTest.open = async (source, plan) => {
+    const test = await open.call(RungTest, source, plan);
+    const all = await source.rowsById(range(rows.length));
+    const exact = new Set(plan.exact.map(({ id }) => id));
+    const scored = all.map((row) => {
+      const [call, { label }] = [predictionFor(plan.rule, row), rows[row.id]];
+      const stratum = test.position.strata.findIndex(({ has }) => has(call));
+      const time = keyOf(plan.seed, row.id, row.weight) / test.position.strata[stratum]?.pace;
+      return { row, label, stratum, time, score: scoreOf(plan.pledge, call, label) };
+    });
+    const allowance = plan.pledge.kind === 'error' ? plan.pledge.target * source.size.weight : 0;
+    const total = scored.reduce((sum, { row, score }) => sum + row.weight * score, allowance);
+    const unread = scored.filter(({ row, time }) => time < Infinity && !exact.has(row.id));
+    books.set(test, { total, log: 0, unread: unread.sort((a, b) => a.time - b.time) });
+    const ladder = ladders.get(String(plan.seed)) ?? {
+      delta: plan.delta,
+      tests: [],
+      asked: asked?.planned.length ?? 0,
+    };
+    ladders.set(String(plan.seed), ladder);
+    note('one δ for a ladder', plan.delta === ladder.delta);
+    note('counts all that was known', plan.exact.length === options.known.length + ladder.asked);
+    note(
+      'stops at a failed rung',
+      ladder.tests.every((earlier) => earlier.hasPassed),
+    );
+    ladder.tests.push(test);
+    return test;
+  };
+  Object.defineProperty(RungTest.prototype, 'hasPassed', {
+    ...passed,
+    get() {
+      const book = books.get(this);
+      // With no capital, only counting can pass a test.
+      const isCounted = passed.get.call(Object.create(this, { logCapital: { value: -Infinity } }));
+      book.hasPassed ||= isCounted || this.logCapital > book.log + 1e-9;
+      note('a false pledge passed', !book.hasPassed || book.total > 0);
+      return book.hasPassed;
+    },
+  });
+  const undo = [
+    wrap(Questions, 'ask', (questions, ask, ...args) => {
+      asked = questions;
+      ask(...args);
+    }),
+    wrap(RungTest, 'take', (test, proceed, draw, label) => {
+      const book = books.get(test);
+      const chances = book.unread.map(({ row, stratum }) => row.weight * test.position.strata[stratum].pace);
+      const factors = book.unread.map((other) => factorOf(test, take, other, other.label));
+      const mean = factors.reduce((sum, factor, i) => sum + factor * chances[i], 0) / chances.reduce((a, b) => a + b);
+      note(
+        'the capital stays positive',
+        factors.every((factor) => factor > 0),
+      );
+      note('a false pledge gains nothing', book.total > 0 || mean <= 1 + 1e-12);
+      note('reads in key order', draw.row.id === book.unread[0].row.id && label === book.unread[0].label);
+      book.log += Math.log(Math.max(1e-9, factors[0] - (mean - 1)));
+      book.unread.shift();
+      proceed(draw, label);
+    }),
+  ];
+  try {
+    const result = await runOn(rows, options);
+    const spent = [...ladders.values()].reduce((sum, { delta }) => sum + delta, 0.06 * options.delta);
+    note('the shares of δ', spent <= options.delta);
+    note('the model keeps its promise', !result.promise.met || keeps(result.rates, options));
+    const tests = [...books.values()];
+    return {
+      faults: [...faults],
+      isMet: result.promise.met,
+      falseTests: tests.filter(({ total }) => total <= 0).length,
+    };
+  } finally {
+    for (const restore of undo) restore();
+    RungTest.open = open;
+    Object.defineProperty(RungTest.prototype, 'hasPassed', passed);
+  }
+}
+
+async function firstFault(runs) {
+  for (const seed of range(runs)) {
+    const [fault] = (await runWithNoSlack(problemFor(seed))).faults;
+    if (fault) return fault;
+  }
+}
+
+it('no false pledge passes once luck is taken out', { timeout: 120_000 + 2000 * RUNS }, async () => {
+  const runs = [];
+  for (const seed of range(RUNS)) runs.push({ seed, ...(await runWithNoSlack(problemFor(seed))) });
+  expect(runs.filter(({ faults }) => faults.length > 0)).toEqual([]);
+  expect(runs.filter(({ isMet }) => isMet).length).toBeGreaterThan(RUNS / 2);
+  expect(runs.filter(({ falseTests }) => falseTests > 0).length).toBeGreaterThan(RUNS / 4);
+});
+
+describe('it catches', { timeout: 120_000 }, () => {
+  it('a walk that goes past a failed rung', async () => {
+    onTestFinished(
+      wrap(Walk, 'attempt', async function* (_, attempt, ...args) {
+        yield* attempt(...args);
+        return true;
+      }),
+    );
+    expect(await firstFault(40)).toMatch(/stops at a failed rung|keeps its promise/);
+  });
+
+  it('a test that takes stored answers first', async () => {
+    onTestFinished(
+      wrap(Walk, 'attempt', (walk, attempt, test, ...rest) => {
+        const drawn = walk.questions.answers.slice(test.plan.exact.length);
+        const stratumOf = (row) => test.position.strata.findIndex(({ has }) => has(predictionFor(test.plan.rule, row)));
+        const row = drawn.findLast((each) => stratumOf(each) >= 0);
+        if (row && test.drawn === 0) test.reading.draws.push({ row, stratum: stratumOf(row) });
+        return attempt(test, ...rest);
+      }),
+    );
+    expect(await firstFault(40)).toBe('reads in key order');
+  });
+
+  it('a bet that forgets the rows it has read', async () => {
+    const { take } = RungTest.prototype;
+    RungTest.prototype.take = function (draw, label) {
+      const { counted } = this.position;
+      take.call(this, draw, label);
+      this.position.counted = counted;
+    };
+    onTestFinished(() => {
+      RungTest.prototype.take = take;
+    });
+    expect(await firstFault(40)).toMatch(/a false pledge/);
+  });
+});

@@ -1,0 +1,126 @@
+/** Counts broken promises on tables where rungs only just miss. PROMISE_RUNS=2000 gives the figures in docs/benchmarks.md. */
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { predictionFor } from '../../src/checks/gauge.js';
+import { ASK, tableFromRows } from '../../src/index.js';
+import { deriveKeySeed } from '../../src/pool/keys.js';
+import { Questions } from '../../src/promises/questions.js';
+import { scoringOf } from '../../src/promises/scores.js';
+import { Walk } from '../../src/promises/walk.js';
+import { datasetOf } from '../../src/source/dataset.js';
+import { keeps, ratesOf, runOn } from '../support/promises.js';
+import { range } from '../support/random.js';
+import { wrap } from '../support/wrap.js';
+
+const RUNS = Number(process.env.PROMISE_RUNS ?? 60);
+const DELTA = 0.3;
+const ROWS = 3000;
+
+/** Spreads a share of hits evenly over the rows. */
+const evenly = (x, share) => Math.floor((x + 1) * share) > Math.floor(x * share);
+const tableOf = (isOne) => range(ROWS).map((x) => ({ x, label: Number(isOne(x)) }));
+const above = (at, low, high) => ({
+  split: { feature: 0, ordered: true, at: at - 1, missingLeft: false },
+  left: low,
+  right: high,
+});
+const blocks = range(10).map((i) => 190 * i);
+
+const CASES = {
+  'a precision of 0.89 for 0.9': {
+    options: { minPrecision: 0.9 },
+    rows: tableOf((x) => x >= 1000 && (x >= 2900 || !evenly(x, 0.17))),
+    // After a safe rung, each has the safe rows and a block of its own.
+    ladder: [above(2900, 0, 1), ...blocks.map((at) => above(2900, above(1000 + at, 0, above(1190 + at, 1, 0)), 1))],
+  },
+  'a recall of 0.89 for 0.9': {
+    options: { minRecall: 0.9 },
+    rows: tableOf((x) => x >= 2000 || (x < 1500 && evenly(x, 0.083))),
+    ladder: [above(300, 0, 1), ...blocks.map((at) => above(1500 + at / 5, 0, 1))],
+  },
+  'an error of 0.022 for 0.02': {
+    options: { maxError: 0.02, defer: true },
+    rows: tableOf((x) => (x < 1000 ? evenly(x, 0.066) : x >= 2000)),
+    ladder: [above(1000, ASK, above(2000, 0, 1)), ...blocks.map((at) => above(2000, 0, above(2000 + at / 5, ASK, 1)))],
+  },
+};
+
+async function brokenShare(name, isBroken, runs = RUNS) {
+  let broken = 0;
+  for (const seed of range(runs)) broken += Number(await isBroken(seed));
+  if (process.env.PROMISE_RUNS) console.log(`${name}: ${broken} of ${runs}`);
+  return broken / runs;
+}
+
+/** Walks the case's own ladder at the whole of δ, with a guide that believes in every rung. */
+async function walker({ rows, options, ladder }) {
+  const { pool } = await datasetOf(tableFromRows(rows), { features: ['x'] });
+  const [[name, target]] = Object.entries(options);
+  const pledge = { kind: name.slice(3).toLowerCase(), target };
+  const wrongShares = scoringOf(pledge).strata.map(() => 0.005);
+  const callsOf = (rule) => rows.map(({ x }) => predictionFor(rule, { values: [x] }));
+  const holds = new Map(ladder.map((rule) => [rule, keeps(ratesOf(rows, callsOf(rule)), options)]));
+  expect([...holds.values()]).toEqual(ladder.map((_, i) => i === 0));
+  return async (run) => {
+    const shared = { pledge, delta: DELTA, seed: await deriveKeySeed(run), exact: [], wrongShares, horizon: 60 };
+    const steps = ladder.map((rule) => ({ rung: rule, plans: [{ ...shared, rule }], worth: Infinity }));
+    const questions = new Questions([], 0);
+    let last = ladder[0];
+    const walk = new Walk(steps, pool, questions, async (rule, [test]) => {
+      if (test.hasPassed) last = rule;
+    });
+    for await (const _ of walk.climb(400)) questions.take(rows[questions.planned[questions.answered].id].label);
+    return !holds.get(last);
+  };
+}
+
+describe.each(Object.entries(CASES))('%s', { timeout: 60_000 + 2000 * RUNS }, (name, table) => {
+  it('is promised within δ by a walk', async () => {
+    expect(await brokenShare(`${name}, a walk`, await walker(table), 3 * RUNS > 2000 ? RUNS : 3 * RUNS)).toBeLessThan(
+      DELTA,
+    );
+  });
+
+  it('is promised within δ by whole runs', { tags: 'long' }, async () => {
+    const isBroken = async (seed) => {
+      const options = {
+        ...table.options,
+        delta: DELTA,
+        seed,
+        budget: 200,
+        depth: 2,
+        ...(seed % 2 && { class: 'thresholds' }),
+      };
+      const { promise, rates, certificate } = await runOn(table.rows, options);
+      const isOutside = (rate) =>
+        certificate[rate] && !(rates[rate] >= certificate[rate][0] && rates[rate] <= certificate[rate][1]);
+      return (promise.met && !keeps(rates, options)) || Object.keys(rates).some(isOutside);
+    };
+    expect(await brokenShare(`${name}, whole runs`, isBroken)).toBeLessThan(DELTA);
+  });
+});
+
+describe('the bound breaks', { timeout: 60_000 + 2000 * RUNS }, () => {
+  const [[, table]] = Object.entries(CASES);
+
+  it('if the walk goes on past a failed rung', async () => {
+    onTestFinished(
+      wrap(Walk, 'attempt', async function* (walk, attempt, test, _, worth) {
+        yield* attempt(test, walk.questions.planned.length + 60, worth);
+        return true;
+      }),
+    );
+    expect(await brokenShare('going on', await walker(table))).toBeGreaterThan(1.5 * DELTA);
+  });
+
+  it('if rungs pool their answers', async () => {
+    onTestFinished(
+      wrap(Walk, 'attempt', ({ questions }, attempt, test, ...rest) => {
+        const { reading, plan } = test;
+        const pooled = questions.answers.filter((row) => predictionFor(plan.rule, row) === 1);
+        reading.draws.push(...pooled.map((row) => ({ row, stratum: 0 })));
+        return attempt(test, ...rest);
+      }),
+    );
+    expect(await brokenShare('pooling', await walker(table))).toBeGreaterThan(1.5 * DELTA);
+  });
+});
