@@ -16,8 +16,11 @@ import {
 import { MARGIN } from './total-bounds.js';
 
 const NONE: Interval = [0, 0];
-/** The rule's mistakes get the share that they have with two classes. The classes divide the rest evenly. */
-const FOR_MISTAKES = mapOutcomes((name) => (name === 'mistakes' ? OUTCOME_SHARES.plain[name] : NONE));
+const onMistakes = (shares: Interval): Outcomes<Interval> =>
+  mapOutcomes((name) => (name === 'mistakes' ? shares : NONE));
+/** These two have the share that the mistakes have with two classes. The classes divide the rest evenly. */
+const FOR_MISTAKES = onMistakes([0.23, 0.58]);
+const FOR_ANSWERABLE = onMistakes([0.01, 0]);
 const FOR_CLASSES = mapOutcomes((name) => (name === 'mistakes' ? NONE : OUTCOME_SHARES.plain[name]));
 
 /** What a look has shown of a rule of more than two classes. */
@@ -30,8 +33,9 @@ export interface ClassMeasure {
 }
 
 /**
- * Puts a yes-or-no question to the same checks for each class, "is it this one?", and one more, "is the rule wrong?".
- * All bounds hold together with probability 1 − δ, and with `mistakes` and `earlier`. The checks must be uniform.
+ * Puts a yes-or-no question to the same checks for each class, "is it this one?", and two more: "is the rule wrong?" and
+ * "has the row any class?". All bounds hold together with probability 1 − δ, and with `mistakes` and `earlier`.
+ * The checks must be uniform.
  */
 export function measureClasses(
   evidence: Evidence,
@@ -47,6 +51,12 @@ export function measureClasses(
     FOR_MISTAKES,
     [{ mistakes }, { mistakes: earlier[weights.length]?.mistakes }],
   );
+  const [answerable] = boundOutcomes(
+    asked(evidence, [total, 0], () => [true, false]),
+    delta,
+    FOR_ANSWERABLE,
+    [],
+  ).mistakes;
   const byClass = weights.map((weight, own) =>
     boundOutcomes(
       asked(evidence, [total - weight, weight], ({ label, called }) => [label === own, called === own]),
@@ -67,7 +77,7 @@ export function measureClasses(
     bounds: [...byClass, ofRule],
     certificate: { errorRate, classes },
     estimate: estimateOf(confusion, errorRate, classes),
-    baseline: baselineOf(confusion, byClass, total),
+    baseline: baselineOf(confusion, byClass, answerable / total, total),
   };
 }
 
@@ -104,13 +114,22 @@ function estimateOf(
   };
 }
 
-/** Always giving one class is wrong on the rows of all others, so the best such rule errs by the least of these sums. */
-function baselineOf(confusion: number[][] | null, byClass: readonly Outcomes<Interval>[], total: number): Baseline {
+/**
+ * Always giving one class is wrong on the rows of all others, so the best such rule errs by the least of these sums.
+ * At least the share `answerable` of the table would not be skipped.
+ */
+function baselineOf(
+  confusion: number[][] | null,
+  byClass: readonly Outcomes<Interval>[],
+  answerable: number,
+  total: number,
+): Baseline {
   const [least, most] = [0, 1].map((end) =>
     byClass.map((of) => (of.truePositives[end] + of.falseNegatives[end]) / total),
   );
   const leastOthers = (shares: number[]): number => sum(shares) - Math.max(...shares);
   const high = Math.min(leastOthers(most), 1 - Math.max(...least));
-  const errorRate = meet([0, 1], [leastOthers(least) - MARGIN, high + MARGIN]);
+  const low = Math.max(leastOthers(least), answerable - Math.max(...most));
+  const errorRate = meet([0, 1], [low - MARGIN, high + MARGIN]);
   return { estimate: confusion && clamp(leastOthers(confusion.map(sum)), errorRate), errorRate };
 }

@@ -86,14 +86,16 @@ export function boundOutcomes(
     const certain: Interval = [Math.max(0, seen - margin), seen + Math.max(0, weight - weightOf(answered)) + margin];
     const sample = inStratum(stratum === 1 ? [...uniform, ...called] : uniform);
     const rest = weight - weightOf(inStratum(exact));
-    const least = (test: (row: Judged) => boolean, share: number): number =>
-      isWeighted
+    const least = (test: (row: Judged) => boolean, share: number): number => {
+      if (share === 0) return 0;
+      return isWeighted
         ? leastTotal(
             sample.map((row) => ({ weight: row.weight, amount: Number(test(row)) })),
             rest - margin,
             delta * share,
           ) - margin
         : leastCount(sample.filter(test).length, sample.length, rest, delta * share);
+    };
     const [forLow, forHigh] = shares[name];
     const counted = weightOf(exact.filter(is));
     const sampled: Interval =

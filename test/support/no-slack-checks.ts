@@ -19,14 +19,20 @@ const idsOf = (rows) => rows.map(({ id }) => id);
 /** Each population that a look may sample, with each thing that it may count there, and the sample that the keys give. */
 function countsOf(truth, calls, unknown, uniform, called) {
   const labelOf = (id) => truth.rows[id].label;
-  const tests = [
-    (id) => labelOf(id) === 1 - calls[id],
-    ...[0, 1, null].map((label) => (id) => labelOf(id) === label),
-  ].flatMap((test) => [test, (id) => !test(id)]);
-  return [undefined, 0, 1].flatMap((call) => {
-    const isInside = (id) => calls[id] === (call ?? calls[id]);
+  const isWrong = (id) => ![null, calls[id]].includes(labelOf(id));
+  const has = (label) => (id) => labelOf(id) === label;
+  const classes = range(truth.costs.length);
+  const strata = [
+    { isInside: () => true, hits: [isWrong, has(null)] },
+    ...classes.flatMap((own) => [
+      { isInside: (id) => calls[id] === own, hits: [isWrong, has(own)], isCalledOne: own === 1 },
+      ...(classes.length > 2 ? [{ isInside: (id) => calls[id] !== own, hits: [has(own)] }] : []),
+    ]),
+  ];
+  return strata.flatMap(({ isInside, hits, isCalledOne }) => {
+    const tests = hits.flatMap((test) => [test, (id) => !test(id)]);
     const population = new Set(unknown.filter(isInside));
-    const sample = [...uniform, ...(call === 1 ? called : [])].filter(isInside);
+    const sample = [...uniform, ...(isCalledOne ? called : [])].filter(isInside);
     const weight = truth.weigh((id) => Number(population.has(id)));
     return tests.map((test) => ({
       weight,

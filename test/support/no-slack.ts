@@ -151,8 +151,8 @@ function tallies(run) {
   /** What each of the engine's tallies is meant to count, row by row. */
   const amountsOf = (tally) => {
     const { labelTallies, audit } = run.engine;
-    if (tally === labelTallies.tallies[0]) return truth.rows.map(({ label }) => Number(label === 1));
-    if (tally === labelTallies.tallies[1]) return truth.rows.map(({ label }) => Number(label === null));
+    if (tally === labelTallies?.tallies[0]) return truth.rows.map(({ label }) => Number(label === 1));
+    if (tally === labelTallies?.tallies[1]) return truth.rows.map(({ label }) => Number(label === null));
     if (tally === audit?.tally)
       return truth.audited.map((call, id) => truth.lossOn(id, call) / Math.max(...truth.costs));
     throw new Error('Nothing says what this tally counts.');
@@ -181,7 +181,7 @@ const BETS = [wagers, tallies, checks];
 
 async function play({ rows, options, saved }) {
   if (saved) {
-    const { depth: _, features: __, ...given } = options;
+    const { depth: _, features: __, labelNames: ___, ...given } = options;
     return { ...(await check(saved.model, rows, { labelColumn: 'label' }, given)), tree: saved.model.tree };
   }
   const learner = await createLearner(

@@ -58,6 +58,41 @@ export function randomProblem(seed, { depth = seed % 3 ? 1 : 2, size = depth ===
   return { rows, options };
 }
 
+/** The same with more classes. The last may be rare or absent, and a tree may have too few leaves for all. */
+export function withClasses(problem, classCount) {
+  const { below, chance, pick } = randomSource(problem.options.seed + 5e6);
+  const { rows: given, options, saved } = problem;
+  const [noise, common, hasLast] = [pick([0, 0.05, 0.3]), classCount - pick([0, 1]), chance(0.5)];
+  const [first, second] = [below(common), 1 + below(common - 2 || 1)];
+  const classOf = (label, { team }) => (first + label + (team === 'red' ? second : 0)) % common;
+  const relabel = (row) => ({
+    ...row,
+    label: row.label === null ? null : chance(noise) ? below(hasLast ? classCount : common) : classOf(row.label, row),
+    ...('mine' in row && { mine: classOf(row.mine, row) }),
+  });
+  const moved = (tree) =>
+    'prediction' in tree ? leaf(classOf(tree.prediction, {})) : { ...tree, yes: moved(tree.yes), no: moved(tree.no) };
+  const rows = given.map(relabel);
+  const { falsePositiveCost: _, falseNegativeCost: __, learner: ___, ...rest } = options;
+  return {
+    rows,
+    saved: saved && { rows: saved.rows.map(relabel) },
+    options: {
+      ...rest,
+      labelNames: range(classCount).map(String),
+      known: options.known.map(({ id }) => ({ id, label: rows[id].label })),
+      ...(options.audit?.model && { audit: { model: moved(options.audit.model) } }),
+    },
+  };
+}
+
+export async function randomCheckWithClasses(seed, classCount) {
+  const { rows, options, saved } = withClasses(await randomCheck(seed), classCount);
+  const { depth, features, weightColumn, labelNames } = options;
+  const { model } = await fit(saved.rows, { depth, features, weightColumn, labelNames, labelColumn: 'label' });
+  return { rows, options, saved: { ...saved, model } };
+}
+
 /** A rule that was saved on the same rows with other labels, and the options of `check`. */
 export async function randomCheck(seed) {
   const { rows, options: all } = randomProblem(seed, { depth: 2, size: 400 });
@@ -80,7 +115,7 @@ export class Truth {
     this.rows = rows;
     this.options = options;
     this.whenSaved = saved && new Truth({ rows: saved.rows, options });
-    this.costs = [falsePositiveCost, falseNegativeCost];
+    this.costs = options.labelNames?.map(() => 1) ?? [falsePositiveCost, falseNegativeCost];
     this.totalWeight = this.weigh(() => 1);
     this.perLeaf = (options.leafPenalty ?? 0) * this.totalWeight;
     const best = this.#bestRule(range(rows.length), options.depth, options.features);
@@ -131,20 +166,21 @@ export class Truth {
     return this.loss(calls) + this.perLeaf * (calls.leaves ?? 0);
   }
 
-  /** The weight of the rows that have this label and this call. */
-  outcome(calls, call, label) {
-    return this.weigh((id) => Number(calls[id] === call && this.rows[id].label === label));
+  /** The weight of the rows whose call and label pass a test. A skip passes none. */
+  outcome(calls, passes) {
+    return this.weigh((id) => Number(this.rows[id].label !== null && passes(calls[id], this.rows[id].label)));
   }
 
   /** Tries every split on every subset. */
   #bestRule(ids, depth, columns) {
     const { rows, options } = this;
-    const [zero, one] = [0, 1].map((call) => ids.reduce((sum, id) => sum + rows[id].w * this.lossOn(id, call), 0));
+    const losses = this.costs.map((_, call) => ids.reduce((sum, id) => sum + rows[id].w * this.lossOn(id, call), 0));
+    const least = Math.min(...losses);
     let best = {
-      loss: Math.min(zero, one) + this.perLeaf,
+      loss: least + this.perLeaf,
       leaves: 1,
       calls: (calls = []) => {
-        for (const id of ids) calls[id] = Number(one < zero);
+        for (const id of ids) calls[id] = losses.indexOf(least);
         return calls;
       },
     };

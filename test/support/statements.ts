@@ -20,24 +20,49 @@ const CERTIFICATE = {
   leafPenalty: (rate, _, truth) => rate === truth.options.leafPenalty,
   costRate: (interval, calls, truth) => within(truth.loss(calls) / truth.totalWeight, interval),
   errorRate: (interval, calls, truth) =>
-    within((truth.outcome(calls, 0, 1) + truth.outcome(calls, 1, 0)) / truth.totalWeight, interval),
-  precision: (interval, calls, truth) =>
-    interval === null
-      ? truth.weigh((id) => calls[id]) === 0
-      : hasShare(truth.outcome(calls, 1, 1), truth.outcome(calls, 1, 0), interval),
-  recall: (interval, calls, truth) => hasShare(truth.outcome(calls, 1, 1), truth.outcome(calls, 0, 1), interval),
+    within(truth.outcome(calls, (call, label) => call !== label) / truth.totalWeight, interval),
+  precision: (interval, calls, truth) => hasPrecision(1, interval, calls, truth),
+  recall: (interval, calls, truth) => hasRecall(1, interval, calls, truth),
+  classes: (classes, calls, truth) =>
+    classes.length === truth.costs.length &&
+    classes.every(
+      ({ precision, recall }, own) =>
+        hasPrecision(own, precision, calls, truth) && hasRecall(own, recall, calls, truth),
+    ),
 };
 
+function hasPrecision(own, interval, calls, truth) {
+  if (interval === null) return truth.weigh((id) => Number(calls[id] === own)) === 0;
+  const [right, wrong] = [true, false].map((is) =>
+    truth.outcome(calls, (call, label) => call === own && (label === own) === is),
+  );
+  return hasShare(right, wrong, interval);
+}
+
+function hasRecall(own, interval, calls, truth) {
+  const [found, missed] = [true, false].map((is) =>
+    truth.outcome(calls, (call, label) => label === own && (call === own) === is),
+  );
+  return hasShare(found, missed, interval);
+}
+
 /** An estimate has no proof, but must not contradict one. */
-const isConsistent = (estimate, certificate) =>
-  Object.entries(estimate).every(([name, rate]) => rate === null || within(rate, certificate[name]));
+const isConsistent = ({ classes = [], confusion: _, ...estimate }, certificate) =>
+  Object.entries(estimate).every(([name, rate]) => rate === null || within(rate, certificate[name])) &&
+  classes.every((rates, own) => isConsistent(rates, certificate.classes[own]));
+
+/** Of "always answer no", or with more classes of the best fixed answer. */
+function baselineLoss(truth) {
+  const { rows, costs } = truth;
+  const lossOf = (fixed) => truth.weigh((id) => Number(![null, fixed].includes(rows[id].label)));
+  return costs.length > 2 ? Math.min(...costs.map((_, fixed) => lossOf(fixed))) : lossOf(0);
+}
 
 /** By field of a status or a result, beside its certificate. */
 const MEASUREMENT = {
   estimate: (estimate, _calls, _truth, { certificate }) => isConsistent(estimate, certificate),
   baseline: ({ estimate, errorRate }, _, truth) =>
-    within(truth.weigh((id) => Number(truth.rows[id].label === 1)) / truth.totalWeight, errorRate) &&
-    (estimate === null || within(estimate, errorRate)),
+    within(baselineLoss(truth) / truth.totalWeight, errorRate) && (estimate === null || within(estimate, errorRate)),
   asOf: (asOf, _calls, _truth, { checks, labels }) => checks >= 0 && checks <= asOf && asOf <= labels,
   leafRows: (counts, _, truth, { tree }) => counts.join() === truth.leafSizes(tree, truth.rows).join(),
   saved: ({ errorRate, costRate = errorRate }, calls, { whenSaved }) =>
