@@ -1,4 +1,4 @@
-"""Writes the two made-up tables that the guides use."""
+"""Writes the made-up tables that the guides use."""
 import csv
 import random
 
@@ -25,5 +25,20 @@ def ticket(number):
     return {"ticket_id": number, "plan": plan, "hours_open": hours, "text": f"{text} (ticket {number})"}
 
 
+REQUESTS = [
+    "I want a refund for the {}", "Please REFUND the {}", "Can I have my money back for the {}",
+    "You charged me twice for the {}", "Where is my {}", "Does the {} come in blue", "How do I clean the {}",
+    "Is the {} back in stock", "The {} is worth the money", "I'd like to order another {}", "Can you send the {} sooner",
+    "Is there a manual for the {}",
+]
+
+
+def message(number):
+    opening = random.choice(["", "Hi. ", "Hello, it's me again. ", "Good morning! "])
+    request = random.choice(REQUESTS).format(random.choice(["lamp", "kettle", "desk", "chair", "rug", "café table"]))
+    return {"text": f"{opening}{request}{random.choice(['.', '?', '!', ', thanks'])} (order {1000 + number})"}
+
+
 write("pairs.csv", [pair(number) for number in range(50_000)])
 write("tickets.csv", [ticket(number) for number in range(20_000)])
+write("messages.csv", [message(number) for number in range(5_000)])

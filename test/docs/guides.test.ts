@@ -55,6 +55,28 @@ it('replacing an LLM judge by SQL', { tags: 'long', timeout: 240_000 }, async ()
   ).toBeLessThan(0.08);
 });
 
+it('from messages and a local model to SQL', { tags: 'long' }, async () => {
+  const wantsMoney = (text) => /refund|money back|charged/i.test(text);
+  let replies = 0;
+  const standIn = createServer(async (request, response) => {
+    const { messages } = JSON.parse((await request.toArray()).join(''));
+    const content = wantsMoney(JSON.parse(messages[1].content).text) ? 'Yes.' : 'No, it does not.';
+    replies++;
+    response.end(JSON.stringify({ choices: [{ message: { content } }] }));
+  }).listen(0, '127.0.0.1');
+  await once(standIn, 'listening');
+  onTestFinished(() => standIn.close());
+  const env = { LLM_URL: `http://127.0.0.1:${standIn.address().port}`, ASKTREE_LLM_KEY: '', no_proxy: '127.0.0.1' };
+  const { stdout, read, rowsOf } = await follow('messages', env);
+  expect(stdout).toMatch(/text contains "refund".*no certificate against the best.*Verified/s);
+  expect(replies).toBe(300);
+  const rows = rowsOf('routed.csv');
+  const query = `SELECT ${read('refund.sql')} FROM (SELECT value ->> 'text' AS text FROM json_each(?))`;
+  const inSql = new Database(':memory:').prepare(query).pluck().all(JSON.stringify(rows));
+  expect(inSql).toEqual(rows.map(({ prediction }) => prediction));
+  expect(rows.filter(({ text, prediction }) => wantsMoney(text) !== (prediction === 1))).toEqual([]);
+});
+
 it('using asktree from Python', { tags: 'long' }, async () => {
   const { stdout, rowsOf } = await follow('python');
   const urgent = rowsOf('tickets.csv').filter(({ text }) => text.includes('down')).length;

@@ -9,9 +9,10 @@ export function everySplit(features, used = []) {
   });
 }
 
-function isLeft(features, { feature, ordered, at, missingLeft }, row) {
+function isLeft(features, { feature, ordered, at, missingLeft, among = [at], holders }, row) {
   const x = features[feature].values[row];
-  return Number.isNaN(x) ? missingLeft : ordered ? x <= at : x === at;
+  if (holders) return ((holders.charCodeAt(x >> 2) >> (x % 4)) & 1) === 1;
+  return Number.isNaN(x) ? missingLeft : ordered ? x <= at : among.includes(x);
 }
 
 export function evaluate(rule, features, row) {
@@ -54,7 +55,9 @@ export function everyTree(features, depth, distinct = false, used = []) {
 export function walk(tree, row) {
   if ('prediction' in tree) return tree.prediction;
   const x = row[tree.column];
-  const passes = tree.op === '<=' ? x <= tree.value : tree.op === '=' && x === tree.value;
+  if (tree.op === 'contains') return walk(x?.toLowerCase().includes(tree.value) ? tree.yes : tree.no, row);
+  const passes =
+    tree.op === '<=' ? x <= tree.value : tree.op !== 'missing' && (tree.values ?? [tree.value]).includes(x);
   return walk(x === null || x === undefined ? tree[tree.missing] : passes ? tree.yes : tree.no, row);
 }
 

@@ -110,15 +110,19 @@ export async function randomCheck(seed) {
 export class Truth {
   #calls = new Map();
 
-  constructor({ rows, options, saved }) {
+  /** `splits` has the tests on a cell for further columns, or for those that have other tests than the usual. */
+  constructor({ rows, options, saved, splits = {} }) {
     const { falsePositiveCost = 1, falseNegativeCost = 1, audit } = options;
     this.rows = rows;
     this.options = options;
+    this.splits = splits;
     this.whenSaved = saved && new Truth({ rows: saved.rows, options });
     this.costs = options.labelNames?.map(() => 1) ?? [falsePositiveCost, falseNegativeCost];
     this.totalWeight = this.weigh(() => 1);
     this.perLeaf = (options.leafPenalty ?? 0) * this.totalWeight;
-    const best = this.#bestRule(range(rows.length), options.depth, options.features);
+    const best = this.#bestRule(range(rows.length), options.depth, [
+      ...new Set([...options.features, ...Object.keys(splits)]),
+    ]);
     this.best = Object.assign(best.calls(), { leaves: best.leaves });
     this.bestLoss = this.objective(this.best);
     this.audited = audit && (audit.model ? this.callsOf(audit.model) : rows.map((row) => row[audit.column]));
@@ -186,7 +190,7 @@ export class Truth {
     };
     for (const column of depth > 0 && best.loss > 0 ? columns : []) {
       const below = columns.filter((other) => other !== column || !options.distinctFeatures);
-      for (const passes of testsOn(ids.map((id) => rows[id][column]))) {
+      for (const passes of this.splits[column] ?? testsOn(ids.map((id) => rows[id][column]))) {
         const sides = [[], []];
         for (const id of ids) sides[Number(passes(rows[id][column]))].push(id);
         if (sides.some((side) => side.length === 0)) continue;

@@ -80,7 +80,9 @@ export class TextModel {
   /** The forest learns from held-out scores, or it would trust them far too much. */
   private stack(examples: Examples, scores: Float64Array[]): Task<Float64Array[]> {
     const { features, sample, models } = this;
-    const isPlain = (_: unknown, feature: number): boolean => features[feature].kind !== 'text';
+    // An audited rule's columns come after the features.
+    const isPlain = (_: unknown, feature: number): boolean =>
+      feature < features.length && features[feature].kind !== 'text';
     const ordered = [...features.filter(isPlain).map(isOrdered), ...models.map(() => true)];
     const settings = { ...this.settings, trees: STACKED_TREES };
     const forest = new Forest(
@@ -90,10 +92,7 @@ export class TextModel {
       settings,
       this.uniform,
     );
-    const values = [
-      ...examples.values.slice(0, features.length).filter(isPlain),
-      ...models.map(({ heldOut }) => heldOut),
-    ];
+    const values = [...examples.values.filter(isPlain), ...models.map(({ heldOut }) => heldOut)];
     return forest.vote({ ...examples, values }, STACKED_TREES);
   }
 }
