@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { exportModel } from '../../src/export.js';
 import { fit, tableFromRows } from '../../src/index.js';
 import { answersInSql, awkwardCases, quoted, STANDARD_SQL } from '../support/awkward-models.js';
+import { awkwardTextCases } from '../support/awkward-texts.js';
 import { server } from '../support/servers.js';
 
 /** The exported rule that tells the second value of x from the first. */
@@ -43,9 +44,9 @@ describe.each(['mariadb', 'mysql'])('the MySQL export in %s', (name) => {
       category: (text) => `_utf8mb4 X'${Buffer.from(text).toString('hex')}'`,
     };
     const types = { ...STANDARD_SQL.types, date: 'DATETIME(3)', category: 'TEXT' };
-    for (const each of awkwardCases(24)) {
+    for (const each of [...awkwardCases(24), ...awkwardTextCases()]) {
       const sql = exportModel(each.model, { format: 'sql', dialect: 'mysql' });
-      expect(await answersInSql(each, sql, { quote: quoted('`'), literals, types, query })).toEqual(each.expected);
+      expect(await answersInSql(each, sql, { quote: quoted('`'), literals, types, query }), sql).toEqual(each.expected);
     }
   });
 

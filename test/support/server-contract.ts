@@ -4,15 +4,16 @@ import { openDatabase } from '../../src/database.js';
 import { exportModel } from '../../src/export.js';
 import { learn } from '../../src/index.js';
 import { answersInSql, awkwardCases, STANDARD_SQL } from './awkward-models.js';
+import { awkwardTextCases } from './awkward-texts.js';
 import { workspace } from './cli.js';
 import { unreliableLine } from './servers.js';
 
 /** What the engines behind a network must do too. `secureUrl` takes TLS and this password. */
 export function serverContract({ location, dialect, query, secureUrl, certificate, password }) {
   it("runs exported SQL with predict's answers", async () => {
-    for (const each of awkwardCases(16)) {
+    for (const each of [...awkwardCases(16), ...awkwardTextCases()]) {
       const sql = exportModel(each.model, { format: 'sql', dialect });
-      expect(await answersInSql(each, sql, { ...STANDARD_SQL, query })).toEqual(each.expected);
+      expect(await answersInSql(each, sql, { ...STANDARD_SQL, query }), sql).toEqual(each.expected);
     }
   }, 300_000);
 
