@@ -12,8 +12,8 @@ import {
 import { uniformSource } from './generate.js';
 import { type Bench, printHeader, printRow } from './suite.js';
 
-const ROWS = 1500;
-const LEVELS = 40;
+const ROWS = 600;
+const LEVELS = 20;
 const RUNS_PER_SCENARIO = 500;
 const DELTA = 0.3;
 /** For the rounding in this file's own sums. */
@@ -75,7 +75,7 @@ async function play(
     });
   const rows = tableOf();
   const loss = { falseNegativeCost, weightColumn: isWeighted ? 'w' : undefined };
-  const trees = { ...loss, features: ['x', 'y'], depth: pick(1, 1, 1, 2) };
+  const trees = { ...loss, features: ['x', 'y'], depth: uniform() < 0.1 ? 2 : 1 };
   const hidden = { labelColumn: 'label' };
   const best = await fit(rows, { ...trees, ...hidden });
   const { model } = await fit(tableOf().slice(0, pick(100, ROWS)), { ...trees, ...hidden });
@@ -87,11 +87,11 @@ async function play(
     const key = JSON.stringify([tree, certificate, audit, baseline, futureError, worse]);
     if (!verdicts.has(key)) verdicts.set(key, truth.judge(shown));
   };
-  const budgets = [pick(30, 100, 200, 300, ROWS)];
+  const budgets = [uniform() < 0.1 ? ROWS : pick(30, 60, 100)];
   for (let raises = pick(0, 1, 2); raises > 0; raises--)
-    budgets.push((budgets.at(-1) as number) + pick(50, 100, 1 + Math.floor(150 * uniform())));
-  const stopAt = pick(Infinity, Infinity, 400 * uniform());
-  const within = pick(undefined, 0.04);
+    budgets.push((budgets.at(-1) as number) + pick(50, 1 + Math.floor(60 * uniform())));
+  const stopAt = pick(Infinity, Infinity, 200 * uniform());
+  const within = pick(undefined, 0.08);
   const own: LearnOptions = {
     ...trees,
     epsilon: pick(0.1, 0.3),
