@@ -73,7 +73,7 @@ describe('the learner', () => {
     expect(model.origin.leafRows).toEqual([610, 390]);
   });
 
-  it('words its claim to match, and passes verify', async () => {
+  it('words its claim to match, and passes verify', { tags: 'long' }, async () => {
     const { run } = workspace({ 't.csv': toCsv(SLAB) });
     const flags = ['--label-column', 'label', '--leaf-penalty', '0.05', '--min-leaf', '20'];
     const learned = await run('learn', 't.csv', ...flags, '--seed', '1', '--project', 'p', '--out', 'm.json');

@@ -38,17 +38,18 @@ describe('learn', () => {
     );
     expect(status).toBe(0);
     expect(stderr).toMatch(/note +text +not split on/);
-    expect(stderr).toMatch(/\d+ labels · [\d,]+ open rows · proven/);
-    expect(stdout).toContain(
-      'x <= 1234?\n├─ yes: predict 0\n└─ no:  predict 1\n\nCertified. With probability at least 95%',
+    expect(stderr).toMatch(/\d+ labels · about [\d.]+% wrong · [\d,]+ open rows · proven/);
+    expect(stdout.replace(/^.* row \d+: .*\n/gm, '')).toContain(
+      'x <= 1234?\n├─ yes: predict 0 · 1,235 rows (41.2%)\n└─ no:  predict 1 · 1,765 rows (58.8%)\n\nThis tree ',
     );
+    expect(stdout).toMatch(/With probability at least 95%[\s\S]*\nCertified: within 1.1× the best tree's mistakes/);
     expect(stdout).toContain('all trees of depth 1 on x, at any threshold');
     expect((await run('predict', 'm.json', 't.csv')).stdout).toBe(
       toCsv(rows.map((row) => ({ ...row, prediction: row.label }))),
     );
   });
 
-  it('gives the same run from every kind of oracle', async () => {
+  it('gives the same run from every kind of oracle', { tags: 'long' }, async () => {
     const server = createServer(async (request, response) => {
       const { row } = JSON.parse((await request.toArray()).join(''));
       response.end(request.headers['x-key'] === 'a: b' ? String(row.x > 1234) : 'denied');
@@ -63,7 +64,7 @@ describe('learn', () => {
       ['bare.csv', '--oracle-each', "awk -F '[:,]' '{ print ($2 > 1234) }'"],
       ['bare.csv', '--oracle-url', `http://127.0.0.1:${server.address().port}`],
     ]) {
-      const { done } = start(['learn', ...source, '--seed', '3', '--budget', '50', '--json'], {
+      const { done } = start(['learn', ...source, '--depth', '1', '--seed', '3', '--budget', '50', '--json'], {
         ASKTREE_ORACLE_HEADERS: 'X-Key: a: b',
       });
       results.push((await done).json());
@@ -75,10 +76,13 @@ describe('learn', () => {
       seed: 3,
       certificate: { delta: 0.05 },
     });
-    for (const result of results) expect(result).toEqual(results[0]);
+    // The bound for future rows pays for naming one of the table's columns, and only t.csv has the labels as one.
+    const [{ futureError, ...rehearsed }, ...others] = results;
+    for (const result of others) expect(result).toEqual({ ...rehearsed, futureError: others[0].futureError });
+    expect(futureError.bits - others[0].futureError.bits).toBeCloseTo(Math.log2(3 / 2), 9);
   });
 
-  it('says early that a budget will not do, and what would help', async () => {
+  it('says early that a budget will not do, and what would help', { tags: 'long' }, async () => {
     const { run } = workspace({ 't.csv': toCsv(gridRows(20, 0.1)) });
     const { stdout, stderr } = await run('learn', 't.csv', '--label-column', 'label', '--budget', '150', '--seed', '1');
     for (const text of [stdout, stderr])
@@ -207,7 +211,7 @@ it('predict leaves cells as they are, unless told to escape formulas', async () 
   expect(linesOf(escaped.stdout)[1]).toBe(`"'=1+1",-1.50,2024-05-05,00501,ham`);
 });
 
-it('the demo checks its certificate against the optimum', async () => {
+it('the demo checks its certificate against the optimum', { tags: 'long' }, async () => {
   const { status, stdout } = await workspace().run('demo');
   const [mistakes, best] = /True mistakes: +([\d,]+), against the optimum of ([\d,]+)/
     .exec(stdout)

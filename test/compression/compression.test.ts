@@ -311,7 +311,7 @@ describe('fit', () => {
     expect(result).toMatchObject({ futureError: null, whyNoFutureError: expect.stringContaining(reason) });
   });
 
-  it('prints the bound rounded up, with its assumption', async () => {
+  it('prints the bound rounded up, with its assumption', { tags: 'long' }, async () => {
     const { run } = workspace({ 't.csv': toCsv(rows) });
     const [text, json, weighted, bad] = await Promise.all(
       [

@@ -39,8 +39,15 @@ it('every link between pages leads somewhere', () => {
 it('every flag is in the docs', async () => {
   const { run } = workspace();
   const commands = [...(await run('--help')).stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
-  const helps = await Promise.all(commands.map((command) => run(command, '--help')));
-  const flags = new Set(helps.flatMap(({ stdout }) => stdout.match(/--[a-z][\w-]+/g)));
+  // One process for all, as starting it takes longest.
+  const script = `import { Command } from 'commander';
+    for (const name of ${JSON.stringify(commands)}) {
+      const command = new Command(name);
+      (await import('./dist/cli/' + name + '.js')).define(command);
+      command.outputHelp();
+    }`;
+  const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '--eval', script]);
+  const flags = new Set(stdout.match(/--[a-z][\w-]+/g));
   const text = pages.map((page) => readFileSync(page, 'utf8')).join('\n');
   expect(flags.size).toBeGreaterThan(30);
   expect([...flags].filter((flag) => !text.includes(flag))).toEqual([]);

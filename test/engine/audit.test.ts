@@ -16,20 +16,20 @@ const truth = {
 const rows = gridRows(20, 0.1);
 const mistakesOf = (tree, table = rows) => table.filter((row) => walk(tree, row) !== row.label).length;
 
-it('certifies a best rule from a part of the table', async () => {
+it('certifies a best rule from a part of the table', { tags: 'long' }, async () => {
   const { audit, labels } = await learn(rows, hidden, { audit: { model: truth }, seed: 1 });
   expect(audit.verdict).toBe('certified');
   expect(audit.certificate.factor).toBeLessThanOrEqual(1.1);
   expect(labels).toBeLessThan(rows.length / 3);
 });
 
-it('shows a tree that beats a poor rule by at least the stated lead', async () => {
+it('shows a tree that beats a poor rule by at least the stated lead', { tags: 'long' }, async () => {
   const poor = above('b', 6);
   const { audit, tree, labels, stopped } = await learn(rows, hidden, { audit: { model: poor }, seed: 1 });
   expect([audit.verdict, stopped]).toEqual(['beaten', 'finished']);
   expect(audit.leadRate).toBeGreaterThan(0);
   expect(mistakesOf(poor) - mistakesOf(tree)).toBeGreaterThanOrEqual(audit.leadRate * rows.length);
-  expect(labels).toBeLessThan(500);
+  expect(labels).toBeLessThan(rows.length / 8);
 });
 
 it('takes a saved model, and is undecided at a small budget', async () => {

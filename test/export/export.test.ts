@@ -109,7 +109,7 @@ describe("gives predict's answer on every row", () => {
 
   it('in Python', () => expect(inPython(CASES)).toEqual(IN_CODE));
 
-  it('in onnxruntime', async () => {
+  it('in onnxruntime', { tags: 'long' }, async () => {
     ort.env.wasm.numThreads = 1;
     for (const { model, columns, rows, expected } of CASES) {
       const session = await ort.InferenceSession.create(exportModel(model, { format: 'onnx' }));
@@ -127,7 +127,7 @@ describe("gives predict's answer on every row", () => {
     }
   });
 
-  it('in code, also on the text of a file, and otherwise not at all', async () => {
+  it('in code, also on the text of a file, and otherwise not at all', { tags: 'long' }, async () => {
     const lines = range(80).map(
       (i) => `${i % 9 ? `${i},5 €` : '-'};${13 + (i % 15)}/0${1 + (i % 9)}/2024 10:30;${Number(i > 40 && i % 9 > 3)}`,
     );

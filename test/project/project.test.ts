@@ -48,7 +48,7 @@ describe('resuming', () => {
     expect(asked().length).toBe(before);
   });
 
-  it('goes on under a larger budget, and starts a fresh run for another depth', async () => {
+  it('goes on under a larger budget, and starts a fresh run for another depth', { tags: 'long' }, async () => {
     const { run, asked } = project();
     const first = (await run(...LEARN, ...P, '--budget', '60')).json();
     const more = await run(...LEARN, ...P, '--budget', '90');
@@ -67,7 +67,7 @@ describe('resuming', () => {
     });
   });
 
-  it("keeps every answer of a later learner's version, as known rows", async () => {
+  it("keeps every answer of a later learner's version, as known rows", { tags: 'long' }, async () => {
     const { run, dir, asked } = project();
     await run(...LEARN, ...P, '--budget', '40');
     const database = new Database(`${dir}/p/project.sqlite`);
@@ -79,7 +79,7 @@ describe('resuming', () => {
     expect(new Set(asked()).size).toBe(80);
   });
 
-  it('explains a changed table, and can follow rows that moved', async () => {
+  it('explains a changed table, and can follow rows that moved', { tags: 'long' }, async () => {
     const { run, write, stored } = project();
     await run(...LEARN, ...P, '--budget', '40');
     write('t.csv', toCsv(rows).replaceAll('\n', '\r\n'));
@@ -93,7 +93,7 @@ describe('resuming', () => {
     for (const { id, label } of answers) expect(Number(label)).toBe(truth(2999 - id));
   });
 
-  it('stops when the disk takes no more, with every answer in the result', async () => {
+  it('stops when the disk takes no more, with every answer in the result', { tags: 'long' }, async () => {
     const { start, run, asked, stored } = project();
     const { status, json, stderr } = await start([...LEARN, ...P], {}, ['sh', '-c', 'ulimit -f 600; exec "$@"', 'sh'])
       .done;
@@ -112,10 +112,10 @@ describe('batches', () => {
   ];
   const filled = (csv) => parse(csv).map((line, i) => ({ ...line, label: WORDS[truth(Number(line.x))][i % 4] }));
 
-  it('reach a certificate, as people type and sort them', async () => {
+  it('reach a certificate, as people type and sort them', { tags: 'long' }, async () => {
     const { run, write, stored } = project();
     for (
-      let batch = await run(...NEXT, '--count', '150', '--by', 'Ada');
+      let batch = await run(...NEXT, '--epsilon', '1', '--count', '150', '--by', 'Ada');
       batch.stdout;
       batch = await run('next', ...P, '--count', '150')
     ) {
@@ -131,7 +131,7 @@ describe('batches', () => {
     expect((await run('verify', 'm.json', ...P)).stdout).toMatch(/^Verified[\s\S]*Certified/);
   });
 
-  it('are taken whole or not at all, and are not overwritten before that', async () => {
+  it('are taken whole or not at all, and are not overwritten before that', { tags: 'long' }, async () => {
     const { run, read, write, stored } = project();
     await run(...NEXT, '--count', '10', '--out', 'b.csv');
     const lines = filled(read('b.csv'));
@@ -180,7 +180,7 @@ print(*shown, os.waitpid(pid, 0)[1])`;
   ]);
 });
 
-it('verify fails if the model, the table or the answers do not match', async () => {
+it('verify fails if the model, the table or the answers do not match', { tags: 'long' }, async () => {
   const { run, read, write, asked } = project();
   await run(...LEARN, ...P, '--budget', '100', '--out', 'm.json');
   const verify = (model, table = 't.csv') => run('verify', model, table, ...P);
@@ -212,7 +212,7 @@ it('verify fails if the model, the table or the answers do not match', async () 
 });
 
 it.each([
-  ['--rule-column', 'near', /^Certified: your rule is near the best/],
+  ['--rule-column', 'near', /^Your rule is wrong on.*\n.*\nCertified: your rule is near the best/],
   ['--rule', 'far.json', /Beaten.*your rule\n {2}- is behind the tree/],
 ])('audit %s %s', async (flag, rule, verdict) => {
   const far = { column: 'x', op: '<=', value: 2000, yes: { prediction: 0 }, no: { prediction: 1 } };

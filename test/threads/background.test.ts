@@ -17,7 +17,7 @@ async function complete(learner) {
   return { scatter: await learner.scatter(500), result: await learner.finish() };
 }
 
-it('gives the same run in a thread of its own', async () => {
+it('gives the same run in a thread of its own', { tags: 'long' }, async () => {
   const here = await complete(await start({ bins: 8 }, { inBackground: false }));
   expect(await complete(await start({ bins: 8 }, { inBackground: true }))).toEqual(here);
   expect(here.result.stopped).toBe('certified');
@@ -46,7 +46,7 @@ it('shows the open rows closing in on the boundary', async () => {
   expect(scatter.open.filter((isOpen, row) => isOpen && isFar(row))).toEqual([]);
 });
 
-it('runs the same whether lookaheads change as it goes or are given beforehand', async () => {
+it('runs the same whether lookaheads change as it goes or are given beforehand', { tags: 'long' }, async () => {
   const laterLookaheads = [0, 5, 5, 16, 43, 70].map((from, i) => ({ from, lookahead: [12, 20, 40, 2, 60, 8][i] }));
   const live = await start({ budget: 200 }, { inBackground: true });
   const waiting = [];
