@@ -1,11 +1,18 @@
 import { withThreads } from '#threads';
 import { InputError } from '../base/errors.js';
+import type { Label } from '../base/label.js';
 import { abortSignal, callback, option, parseOptions, positiveNumber, text, wholeNumber } from '../base/options.js';
 import { Effort, run } from '../base/task.js';
 import { count, quote } from '../base/text.js';
 import { DELTA } from '../compression/bound.js';
 import { type FutureError, futureErrorOf } from '../compression/future-error.js';
-import { checkClassCount, LABEL_OPTIONS, type LabelOptions, penaltiesOf } from '../contract/classes.js';
+import {
+  checkClassCount,
+  LABEL_OPTIONS,
+  type LabelOptions,
+  penaltiesOf,
+  unseenClassesOf,
+} from '../contract/classes.js';
 import { checkMinLeaf, limitsLeaves } from '../contract/leaf-options.js';
 import { TREE_OPTIONS, type TreeOptions, type TreeSettings } from '../contract/options.js';
 import type { Fitted } from '../contract/origin.js';
@@ -59,6 +66,8 @@ export interface FitResult {
   futureError: FutureError | null;
   /** Why `futureError` is null. Null if it is not. */
   whyNoFutureError: string | null;
+  /** Only with more than two classes: the names of those that no row has. */
+  unseenClasses?: string[];
   tree: Tree;
   model: Model;
 }
@@ -93,11 +102,13 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
 
   const [labels, losses] = [new Uint8Array(table.rowCount), new Float64Array(table.rowCount)];
   const penalties = penaltiesOf({ ...settings, classCount: names.length });
+  const seen = new Set<Label>();
   let [rows, totalWeight] = [0, 0];
   for (let id = 0; id < table.rowCount; id++) {
     const label = labelOf(id);
     if (label === null) continue;
     labels[id] = label;
+    seen.add(label);
     losses[id] = penalties[label] * (weights?.[id] ?? 1);
     rows++;
     totalWeight += weights?.[id] ?? 1;
@@ -148,7 +159,15 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
   const obstacle = obstacleToBound(settings, table.rowCount - rows);
   const futureError = obstacle ? null : futureErrorOf(model, table, labelOf, settings.delta);
   const whyNoFutureError = futureError ? null : (obstacle ?? 'the tree could not be rebuilt from its rows');
-  return { ...outcome, solveSeconds, futureError, whyNoFutureError, tree: model.tree, model };
+  return {
+    ...outcome,
+    solveSeconds,
+    futureError,
+    whyNoFutureError,
+    ...unseenClassesOf(names, seen),
+    tree: model.tree,
+    model,
+  };
 }
 
 function minLeafOf(

@@ -132,7 +132,7 @@ function treeSpec(
     rows: dataset.pool.size.rows,
     settings,
     start,
-    notes: settings.check ? [] : describeFewLeaves(classCountOf(settings), settings),
+    notes: settings.check ? [] : describeFewLeaves(classCountOf(settings), settings, !settings.audit),
     confirm: dataset.pool.confirm?.bind(dataset.pool),
     show: (rule) => ({ tree: treeFromRule(dataset.bins.onTrueValues(ruleOf(rule)), dataset.pool.features) }),
     present: (rule) => presenter.present(dataset.bins.onTrueValues(ruleOf(rule))),

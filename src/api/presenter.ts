@@ -1,6 +1,5 @@
 import { sum } from '../base/doubles.js';
 import { DatabaseError } from '../base/errors.js';
-import type { Label, LabelNames } from '../base/label.js';
 import { type Comparison, compare, type Drift } from '../checks/comparison.js';
 import { looksOf } from '../checks/set-up.js';
 import {
@@ -13,6 +12,7 @@ import {
   type TreeSize,
 } from '../compression/future-error.js';
 import type { Certificate } from '../contract/certificate.js';
+import { unseenClassesOf } from '../contract/classes.js';
 import { LEARNER_OPTIONS, type LearnerSettings } from '../contract/options.js';
 import type { Learned } from '../contract/origin.js';
 import { type LabelTotals, precisionAndRecall } from '../contract/precision.js';
@@ -172,10 +172,6 @@ export class Presenter {
     const bound = futureErrorFrom(size, rows, mistakes, settings.delta * looksOf(settings, rows).shares.future);
     return { futureError: { ...bound, delta: settings.delta }, whyNoFutureError: null };
   }
-}
-
-function unseenClassesOf(labelNames: LabelNames, seen: ReadonlySet<Label | null>): Pick<Presented, 'unseenClasses'> {
-  return labelNames.length > 2 ? { unseenClasses: labelNames.filter((_, label) => !seen.has(label)) } : {};
 }
 
 function deferredAmong(rule: Rule, leafRows: readonly number[]): number {

@@ -30,7 +30,7 @@ export async function askInTerminal(
   who: string,
 ): Promise<{ result: LearnResult; columns: readonly ColumnReport[] }> {
   const signal = abortOnInterrupt();
-  const dispatcher = new Dispatcher(project, { signal });
+  const dispatcher = new Dispatcher(project, { signal, onNote: note });
   emitKeypressEvents(process.stdin);
   try {
     await converse(dispatcher, project, who, signal);

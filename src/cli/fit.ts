@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../api/fit.js';
 import { amount, bound, chance, percent } from '../base/figures.js';
+import { MOST_CLASSES } from '../base/label.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
-import { count } from '../base/text.js';
+import { count, quoteList } from '../base/text.js';
 import { hasCosts } from '../contract/options.js';
 import type { ColumnReport } from '../table/features.js';
 import { formatTree } from '../tree/format.js';
+import { describeFewLeaves } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
 import { describeColumns } from './describe-columns.js';
 import { addFlags, addOutputFlags, FILE_ARGUMENT, type OutputFlags } from './flags.js';
@@ -42,7 +44,7 @@ async function runFit(path: string, flags: FitFlags): Promise<void> {
 }
 
 function describeFit(result: FitResult, options: FitOptions, columns: readonly ColumnReport[]): string {
-  const { mistakes, score, optimal, lowerBound, rows, solveSeconds } = result;
+  const { mistakes, score, optimal, lowerBound, rows, solveSeconds, unseenClasses = [] } = result;
   const isPlainCount = options.weightColumn === undefined && !hasCosts(options);
   const seconds = `${solveSeconds.toFixed(2)} s`;
   return [
@@ -59,6 +61,8 @@ function describeFit(result: FitResult, options: FitOptions, columns: readonly C
       : `Stopped after ${seconds}, so a better tree may exist. Every tree ${score === undefined ? 'makes' : 'scores'} at least ${amount(lowerBound)}.`,
     ...describeClass(options, columns),
     ...describeFutureError(result),
+    ...describeFewLeaves(result.model.labelNames.length, parseOptions(FIT_OPTIONS, options), false),
+    ...(unseenClasses.length > 0 ? [`No row is labelled ${quoteList(unseenClasses, MOST_CLASSES)}.`] : []),
   ].join('\n');
 }
 

@@ -73,7 +73,7 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
   const { serve } = await import('../server/server.js');
   const site = new Site(flags.host ?? '127.0.0.1', flags.publicUrl);
   const signal = abortOnInterrupt();
-  const dispatcher = new Dispatcher(project, { ...sharing, signal });
+  const dispatcher = new Dispatcher(project, { ...sharing, signal, onNote: note });
   const { replayer } = dispatcher;
   try {
     while (!replayer.columns && !replayer.failure && !signal.aborted) await replayer.nextChange(signal);

@@ -37,7 +37,7 @@ function runNext(location: string | undefined, flags: NextFlags): Promise<void> 
   checkWritable(out, [location, flags.known]);
   return withKeptProject(location, flags, async (project) => {
     await checkHandedIn(out, project);
-    const { status, waiting } = await catchUp(project, Math.max(size, project.run.lookahead));
+    const { status, waiting } = await catchUp(project, Math.max(size, project.run.lookahead), note);
     if (status.failure) throw new Error(status.failure);
     note(describeProgress(status));
     const questions = status.settled ? [] : waiting.slice(0, size);

@@ -77,6 +77,11 @@ export function classesWithoutColumn({ multiclass, labelNames, positive }: Label
   );
 }
 
+/** The part of a result that names the classes with no row. Nothing for two classes. */
+export function unseenClassesOf(labelNames: LabelNames, seen: ReadonlySet<Label | null>): { unseenClasses?: string[] } {
+  return labelNames.length > 2 ? { unseenClasses: labelNames.filter((_, label) => !seen.has(label)) } : {};
+}
+
 /** Refuses what takes only two classes. */
 export function checkClassCount(classCount: number, settings: TreeSettings & Partial<LearnerSettings>): void {
   if (classCount === 2) return;

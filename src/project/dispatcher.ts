@@ -25,6 +25,8 @@ export interface DispatcherOptions {
   inBackground?: boolean;
   /** Makes the result hurry. */
   signal?: AbortSignal;
+  /** Gets what the run has to say before its first question. */
+  onNote?: (note: string) => void;
 }
 
 export const DISPATCHER_OPTIONS = {
@@ -62,12 +64,12 @@ export class Dispatcher {
 
   constructor(
     readonly project: Project,
-    { inBackground = true, signal, ...options }: DispatcherOptions = {},
+    { inBackground = true, signal, onNote, ...options }: DispatcherOptions = {},
   ) {
     const { leaseSeconds, twice, lookahead = project.run.lookahead } = parseOptions(DISPATCHER_OPTIONS, options);
     this.twiceShare = twice;
     this.lookahead = lookahead;
-    this.replayer = new Replayer(project, { lookahead, inBackground, signal, isWatched: true });
+    this.replayer = new Replayer(project, { lookahead, inBackground, signal, onNote, isWatched: true });
     this.leases = new Leases(leaseSeconds);
     this.tickets = new Tickets(project);
     const due = [...project.state.entries.values()].filter((entry) => entry.isForTwo && entry.seconds.length === 0);

@@ -1,3 +1,4 @@
+import { sum } from '../base/doubles.js';
 import { bound } from '../base/figures.js';
 import { MOST_CLASSES } from '../base/label.js';
 import { quoteList } from '../base/text.js';
@@ -11,6 +12,10 @@ export interface TextTable {
 }
 
 const NO_VALUE = '–';
+/** A table of confusions with more columns than this fits no screen, and most of its cells are empty. */
+const MOST_COLUMNS = 6;
+const MISTAKES_IN_A_ROW = 3;
+const DEEPEST = 4;
 
 /** Each class's rates and the table of confusions. Nothing for two classes. */
 export function classTablesOf({ certificate, estimate }: Measured, labelNames: readonly string[]): TextTable[] {
@@ -33,15 +38,36 @@ export function classTablesOf({ certificate, estimate }: Measured, labelNames: r
   };
   if (!confusion) return [rates];
   const given = [...labelNames.keys()].filter((label) => certificate.classes?.[label].precision);
+  if (given.length > MOST_COLUMNS) return [rates, listOfConfusions(confusion, labelNames)];
   const confusions = {
     caption: 'Estimated shares of all rows, by their class (down) and what the rule gives (across).',
     head: ['Class', ...given.map((label) => labelNames[label])],
-    rows: confusion.map((row, label) => [
-      labelNames[label],
-      ...given.map((called) => (row[called] > 0 ? roughly(row[called]) : NO_VALUE)),
-    ]),
+    rows: confusion.map((row, label) => [labelNames[label], ...given.map((called) => shareOf(row[called]))]),
   };
   return [rates, confusions];
+}
+
+function listOfConfusions(confusion: readonly number[][], labelNames: readonly string[]): TextTable {
+  const rows = confusion.map((row, label) => {
+    const wrong = [...row.keys()]
+      .filter((called) => called !== label && row[called] > 0)
+      .sort((a, b) => row[b] - row[a]);
+    const rest = sum(wrong.slice(MISTAKES_IN_A_ROW).map((called) => row[called]));
+    const mistakes = [
+      ...wrong.slice(0, MISTAKES_IN_A_ROW).map((called) => `${labelNames[called]} ${roughly(row[called])}`),
+      ...(rest > 0 ? [`others ${roughly(rest)}`] : []),
+    ];
+    return [labelNames[label], shareOf(row[label]), mistakes.join(', ') || NO_VALUE];
+  });
+  return {
+    caption: 'Estimated shares of all rows, by their class and what the rule gives.',
+    head: ['Class', 'Right', 'Taken for'],
+    rows,
+  };
+}
+
+function shareOf(share: number): string {
+  return share > 0 ? roughly(share) : NO_VALUE;
 }
 
 export function describeUnseen(names: readonly string[] = []): string[] {
@@ -52,13 +78,18 @@ export function describeUnseen(names: readonly string[] = []): string[] {
   ];
 }
 
-/** For the start of a run. */
-export function describeFewLeaves(classCount: number, { depth, leaves }: { depth: number; leaves?: number }): string[] {
+/** For the start of a run. `canGrow` if the command takes `--leaves`. */
+export function describeFewLeaves(
+  classCount: number,
+  { depth, leaves }: { depth: number; leaves?: number },
+  canGrow = true,
+): string[] {
   const most = leaves ?? 2 ** depth;
   if (most >= classCount) return [];
   const enough = Math.ceil(Math.log2(classCount));
-  const remedy = leaves === undefined && enough <= 4 ? `--depth ${enough}` : `--leaves ${classCount}`;
+  const larger = leaves === undefined && enough <= DEEPEST ? `--depth ${enough}` : canGrow && `--leaves ${classCount}`;
+  const remedy = larger ? ` ${larger} has room for all.` : '';
   return [
-    `A tree of ${leaves === undefined ? `depth ${depth} has at most` : 'this size has'} ${most} leaves, so it can give only ${most} of the ${classCount} classes. ${remedy} has room for all.`,
+    `A tree of ${leaves === undefined ? `depth ${depth} has at most` : 'this size has'} ${most} leaves, so it can give only ${most} of the ${classCount} classes.${remedy}`,
   ];
 }

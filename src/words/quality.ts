@@ -1,5 +1,4 @@
 import { amount, bound, percent } from '../base/figures.js';
-import { MOST_CLASSES } from '../base/label.js';
 import { count, printable, quote, quoteList } from '../base/text.js';
 import type { FutureError } from '../compression/future-error.js';
 import type { Certificate } from '../contract/certificate.js';
@@ -39,6 +38,7 @@ export const POOR_ERROR_RATE = 0.2;
 const LEAST_GAIN = 0.1;
 /** With a wider interval for the error, an estimate is too rough to grade by. */
 const WIDEST_TELLING = 0.4;
+const NAMES_IN_A_SENTENCE = 4;
 
 /** An estimate deserves two digits, and is never rounded to all or nothing. */
 export function roughly(rate: number): string {
@@ -128,7 +128,7 @@ function classSummaryOf({ certificate, estimate }: Measured, labelNames: readonl
   return [
     worst &&
       `Its commonest mistake is to give ${quote(labelNames[worst.called])} for ${quote(labelNames[worst.label])}, on about ${roughly(worst.share)} of the rows.`,
-    never.length > 0 && `It never gives ${quoteList(never, MOST_CLASSES)}.`,
+    never.length > 0 && `It never gives ${quoteList(never, NAMES_IN_A_SENTENCE)}.`,
   ].filter((line) => typeof line === 'string');
 }
 

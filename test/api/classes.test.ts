@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { check, createLearner, fit, learn, parseModel, predict } from '../../src/index.js';
 import { treeCoefficients } from '../../src/published.js';
 import { choicesOf } from '../../src/words/choices.js';
+import { classTablesOf } from '../../src/words/classes.js';
 import { range } from '../support/random.js';
 import { TEAMS, teamOf, tickets } from '../support/tickets.js';
 
@@ -23,6 +24,11 @@ describe('fit', () => {
     expect(() => parseModel({ ...model, version: 1 })).toThrow('needs format version 2');
     expect(() => parseModel({ ...model, labelNames: TEAMS.slice(1) })).toThrow('predicts 3, but there are 3 classes');
     await expect(treeCoefficients(BARE, { model })).rejects.toThrow('defined for two classes');
+  });
+
+  it('names a class that no row has, and bounds the future error', async () => {
+    const { unseenClasses, futureError } = await fit(ROWS, { ...COLUMN, labelNames: [...TEAMS, 'legal'] });
+    expect([unseenClasses, futureError.keptRows]).toEqual([['legal'], 2 * 3 + 4]);
   });
 
   it('takes the classes in the order of the alphabet, of numbers, or of the names', async () => {
@@ -144,6 +150,19 @@ describe('a saved rule', async () => {
       'The rule predicts',
     );
   });
+});
+
+it('lists the confusions of many classes, the commonest first', () => {
+  const names = [...'abcdefg'];
+  const confusion = names.map((_, label) =>
+    names.map((_, called) => (label === 0 ? called / 100 : called === label ? 0.1 : 0)),
+  );
+  const classes = names.map(() => ({ precision: [0, 1], recall: [0, 1] }));
+  const [, { rows }] = classTablesOf({ certificate: { classes }, estimate: { confusion } }, names);
+  expect(rows.slice(0, 2)).toEqual([
+    ['a', '–', 'g 6%, f 5%, e 4%, others 6%'],
+    ['b', '10%', '–'],
+  ]);
 });
 
 it('typing finds the nearest name first, and a key is never another class', () => {

@@ -138,6 +138,18 @@ it('a database gives its classes, and the rule runs in it', { tags: 'long' }, as
   expect(answers.map(([label]) => TEAMS[label])).toEqual(ROWS.map(({ team }) => team));
 });
 
+it('says before the first question that the tree is too small', { tags: 'long' }, async () => {
+  const space = workspace(FILES);
+  const flags = ['bare.csv', ...NAMES, '--depth', '1'];
+  const warning = 'only 2 of the 4 classes. --depth 2 has room for all.';
+  expect((await space.run('next', ...flags, ...P)).stderr).toContain(warning);
+  const { stderr } = await (await serving(space, ['label', ...flags])).stop();
+  expect(stderr.split('Label at')[0]).toContain(warning);
+  expect((await space.run('fit', 't.csv', '--label-column', 'team', ...NAMES, '--depth', '1')).stdout).toContain(
+    warning,
+  );
+});
+
 it('probe stays binary', async () => {
   const { status, stderr } = await workspace().run('probe', 'inputs.json', ...NAMES);
   expect([status, stderr]).toEqual([2, expect.stringContaining('probe takes two classes')]);

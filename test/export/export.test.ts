@@ -55,7 +55,8 @@ function inPython(cases) {
 describe("gives predict's answer on every row", () => {
   it('of cases that tell forms apart', () => {
     expect(EXPECTED.filter((answers) => new Set(answers).size >= 2).length).toBeGreaterThan(30);
-    expect(EXPECTED.filter((answers) => new Set(answers).size === 3).length).toBeGreaterThan(2);
+    expect(EXPECTED.filter((answers) => new Set(answers).size >= 3).length).toBeGreaterThan(4);
+    expect(EXPECTED.filter((answers) => answers.includes(31)).length).toBeGreaterThan(2);
   });
 
   it('in SQLite', async () => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { llmOracle } from '../../src/index.js';
+import { learn, llmOracle } from '../../src/index.js';
 import { readChoice } from '../../src/oracle/read-choice.js';
 import { toCsv, workspace } from '../support/cli.js';
 import { range } from '../support/random.js';
@@ -33,6 +33,32 @@ const ask = (url, options, row = { text: 'hi' }) =>
     id: 7,
     signal: new AbortController().signal,
   });
+
+describe('with many classes', () => {
+  const labelNames = ['billing', 'fraud', 'sales'];
+
+  it.each([
+    [labelNames, 'Fraud.', 'fraud'],
+    [labelNames, '2', 'sales'],
+    [labelNames, '3', null],
+    [labelNames, 'billing, or sales', null],
+    [labelNames, '1. Billing looks unlikely', null],
+    [['1', '2', '3'], '1', '1'],
+    [['tier 1', 'tier 2', 'none'], '2', null],
+  ])('of %j, the reply %j is %j', async (names, reply, name) => {
+    const { url, requests } = await mockModel(() => reply);
+    expect(await ask(url, { labelNames: names })).toBe(name);
+    expect(requests[0].messages[0].content.includes('(or 2)')).toBe(names === labelNames);
+  });
+
+  it.each([[undefined], [labelNames.toReversed()]])("takes the run's, if its own are %j", async (own) => {
+    const { url } = await mockModel(({ x }) => labelNames[x % 3]);
+    const oracle = llmOracle(url, { model: 'mock', question: 'Which?', apiKey: '', labelNames: own });
+    const rows = range(30).map((x) => ({ x }));
+    const { answers } = await learn(rows, oracle, { labelNames, budget: 6, seed: 1 });
+    expect(answers.map(({ id, label }) => label - (id % 3))).toEqual([0, 0, 0, 0, 0, 0]);
+  });
+});
 
 describe('a reply', () => {
   it.each([

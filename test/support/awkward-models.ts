@@ -38,7 +38,7 @@ const VALUES = {
 
 /**
  * Models of every form with troublesome names and values, each with rows that lie on and beside its thresholds, and
- * `predict`'s answers. Some have leaves that ask, whose answer here is null.
+ * `predict`'s answers. Some have 32 classes, and some have leaves that ask, whose answer here is null.
  */
 export function awkwardCases(count) {
   return range(count).map((seed) => {
@@ -55,7 +55,11 @@ export function awkwardCases(count) {
       const value = pick({ number: THRESHOLDS, date: TIMES, boolean: [true, false], category: CATEGORIES }[kind]);
       return { column: name, op: ['number', 'date'].includes(kind) ? '<=' : '=', value, missing: pick(['yes', 'no']) };
     };
-    const outcomes = seed === 12 ? ['ask'] : seed % 8 === 5 ? [0, 1, 'ask'] : [0, 1];
+    const classes = seed % 8 === 1 || seed % 16 === 13 ? [0, 1, 2, 7, 31] : [0, 1];
+    const outcomes = seed === 12 ? ['ask'] : seed % 8 === 5 ? [...classes, 'ask'] : classes;
+    const labelNames = range(classes.at(-1) + 1).map(
+      (label) => ['<b>no</b>', 'yes & "more"'][label] ?? `<b>no</b> ${label}`,
+    );
     const tree = (depth) =>
       depth === 0 ? { prediction: pick(outcomes) } : { ...test(), yes: tree(depth - 1), no: tree(depth - 1) };
     const terms = range(3).map(() => range(2).map(() => ({ ...test(), is: pick(['yes', 'no']) })));
@@ -69,8 +73,13 @@ export function awkwardCases(count) {
     const rule = { form: pick(['any', 'odd']), prediction: random.below(2), terms, exact: seed % 4 === 2 };
     const decision = seed % 4 < 2 ? { tree: tree(seed === 0 ? 0 : 3) } : { graph, rule };
     const model = parseAnyModel({
-      ...{ format: 'asktree-model', version: outcomes.includes('ask') ? 2 : 1, ...decision, columns },
-      ...{ missing: seed % 3 ? [] : ['-999'], labelNames: ['<b>no</b>', 'yes & "more"'], origin: {} },
+      ...{
+        format: 'asktree-model',
+        version: outcomes.includes('ask') || classes.length > 2 ? 2 : 1,
+        ...decision,
+        columns,
+      },
+      ...{ missing: seed % 3 ? [] : ['-999'], labelNames, origin: {} },
     });
     const rows = range(120).map(() => Object.fromEntries(columns.map(({ name, kind }) => [name, pick(VALUES[kind])])));
     return {

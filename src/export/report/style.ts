@@ -21,7 +21,6 @@ pre { white-space: pre-wrap; background: #f4f5f7; border-radius: 6px; padding: 1
 .rates small { display: block; color: #555f70; font-weight: 400; }
 .classes { margin-top: 16px; font-size: 14px; }
 .classes caption { text-align: left; color: #555f70; }
-.classes td { white-space: nowrap; }
 .leaf h3 { font: 600 14px/1.5 ui-monospace, monospace; }
 .leaf p { margin: 0; }
 .leaf table { font-size: 13.5px; overflow-wrap: break-word; }

@@ -84,7 +84,13 @@ export function Answers({ task: { labelNames }, labeller, hasKeys }: Props) {
   return (
     <div class={answers.length > 2 ? 'answers many' : 'answers'}>
       {isTyped && (
-        <Finder typed={typed} hasKeys={hasKeys} onType={setTyped} onEnter={() => first !== undefined && pick(first)}>
+        <Finder
+          count={answers.length}
+          typed={typed}
+          hasKeys={hasKeys}
+          onType={setTyped}
+          onEnter={() => first !== undefined && pick(first)}
+        >
           {first === undefined ? typed.trim() && 'No class matches.' : `Enter answers ${actions[first].text}.`}
         </Finder>
       )}
@@ -101,6 +107,8 @@ export function Answers({ task: { labelNames }, labeller, hasKeys }: Props) {
 }
 
 interface FinderProps {
+  /** On a small screen, not all of the classes are in view. */
+  count: number;
   typed: string;
   hasKeys: boolean;
   children: string;
@@ -109,7 +117,7 @@ interface FinderProps {
 }
 
 /** It takes the focus only when someone types, since on a phone that would bring up the keyboard over the row. */
-function Finder({ typed, hasKeys, children, onType, onEnter }: FinderProps) {
+function Finder({ count, typed, hasKeys, children, onType, onEnter }: FinderProps) {
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     const onKey = ({ key, ctrlKey, metaKey, defaultPrevented, target }: KeyboardEvent): void => {
@@ -126,7 +134,7 @@ function Finder({ typed, hasKeys, children, onType, onEnter }: FinderProps) {
         ref={field}
         type="text"
         aria-label="Find a class"
-        placeholder="Type to find a class"
+        placeholder={`Type to find one of ${count} classes`}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}

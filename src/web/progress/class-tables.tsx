@@ -1,5 +1,11 @@
 import type { TextTable } from '../../words/classes.js';
 
+/** On a narrow screen, a cell breaks before a range, and never inside one. */
+function partsOf(cell: string) {
+  const [, before = cell, range] = /^(.*)(\([\d.]+–[\d.]+%\))$/.exec(cell) ?? [];
+  return [before, range && <span key="range">{range}</span>];
+}
+
 export function ClassTables({ tables }: { tables: readonly TextTable[] }) {
   if (tables.length === 0) return null;
   return (
@@ -35,7 +41,7 @@ export function Figures({ table: { caption, head, rows } }: { table: TextTable }
               {name}
             </th>
             {cells.map((cell, column) => (
-              <td key={column}>{cell}</td>
+              <td key={column}>{partsOf(cell)}</td>
             ))}
           </tr>
         ))}
