@@ -33,6 +33,25 @@ export async function compareOnClasses({ data, seeds, only }: Bench): Promise<vo
   printRow('geometric mean', '', '', '', '', geometricMean(ratios), '');
 }
 
+/** Routing messages to five teams by their words. */
+export async function routeMessages({ data, seeds }: Bench): Promise<void> {
+  if (!data) return console.log(NEEDS_DATA);
+  const table = await readTable(join(data, 'tables', 'banking.csv'));
+  printHeader('Seed', 'Leaves', 'Error, %', 'Proven, %', 'CPU s');
+  const errors: number[] = [];
+  for (let seed = 1; seed <= seeds; seed++) {
+    const start = process.cpuUsage();
+    const options = { multiclass: true, text: ['text'], leaves: 64, budget: 1000, seed };
+    const { model, leafRows = [], certificate } = await learn(table, { labelColumn: 'label' }, options);
+    const { user, system } = process.cpuUsage(start);
+    const error = (100 * mistakesOf(model, table)) / table.rowCount;
+    const proven = certificate?.errorRate.map((rate) => (100 * rate).toFixed(1)).join('–') ?? '';
+    errors.push(error);
+    printRow(seed, leafRows.length, error.toFixed(1), proven, ((user + system) / 1e6).toFixed(1));
+  }
+  printRow('median', '', median(errors).toFixed(1), '', '');
+}
+
 function mistakesOf(model: Model<number>, table: Table): number {
   return predict(model, table).filter((label, id) => model.labelNames[label] !== table.text(id, 'label')).length;
 }

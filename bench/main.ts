@@ -5,7 +5,7 @@ import { Argument, Command } from 'commander';
 import { compareBudgets, timeDepthThree } from './budgets.js';
 import { certifyGrids, certifyRealTables, certifyThreshold } from './certify.js';
 import { compareCosts, measureIntervals } from './checks.js';
-import { compareOnClasses } from './classes.js';
+import { compareOnClasses, routeMessages } from './classes.js';
 import { certifyInDatabases } from './databases.js';
 import { checkForecasts } from './forecasts.js';
 import { growRules } from './grown.js';
@@ -34,6 +34,7 @@ const SUITES: Record<string, Suite> = {
   intervals: measureIntervals,
   costs: compareCosts,
   classes: compareOnClasses,
+  routing: routeMessages,
   grown: growRules,
   promises: comparePromises,
   deep: timeDepthThree,

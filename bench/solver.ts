@@ -10,21 +10,26 @@ const TABLES = ['skin', 'occupancy', 'htru', 'magic', 'rice', 'eeg'];
 const CLASS_TABLES = ['page', 'segment', 'avila'];
 const SAMPLE_ROWS = 2000;
 /** ConTree is ended after about this much CPU time, and the run counts as the time that it had, at most this. */
-const CAP_SECONDS = 30;
+const CAP_SECONDS = { twoClasses: 30, more: 120 };
 const KILLED = 128 + constants.signals.SIGKILL;
 const SOLVER_RUN = fileURLToPath(new URL('./solver-run.js', import.meta.url));
 
 /** Times our solver and ConTree on the same files, one process at a time. */
 export async function raceConTree(bench: Bench): Promise<void> {
-  raceOn(TABLES, [SAMPLE_ROWS, Infinity], bench);
+  raceOn(TABLES, [SAMPLE_ROWS, Infinity], CAP_SECONDS.twoClasses, bench);
 }
 
 /** The same on tables with more than two classes. */
 export async function raceOnClasses(bench: Bench): Promise<void> {
-  raceOn(CLASS_TABLES, [Infinity], bench);
+  raceOn(CLASS_TABLES, [Infinity], CAP_SECONDS.more, bench);
 }
 
-function raceOn(tables: readonly string[], sizes: readonly number[], { data, scratch, contree }: Bench): void {
+function raceOn(
+  tables: readonly string[],
+  sizes: readonly number[],
+  cap: number,
+  { data, scratch, contree }: Bench,
+): void {
   if (!data) return void console.log(NEEDS_DATA);
   if (!contree) console.log('Without --contree, only our solver is timed.\n');
   for (const depth of [2, 3]) {
@@ -35,7 +40,7 @@ function raceOn(tables: readonly string[], sizes: readonly number[], { data, scr
       const speedUps = tables.map((table) => {
         const file = join(scratch, `${table}.txt`);
         writeFileSync(file, labelFirst(readFileSync(join(data, 'tables', `${table}.csv`), 'utf8'), size));
-        return race(table, file, depth, contree);
+        return race(table, file, depth, contree, cap);
       });
       const means = columns.map((_, i) => `${geometricMean(speedUps.map((row) => row[i])).toFixed(1)}×`);
       if (contree) printRow('Speed-up, geometric mean', '', '', ...means);
@@ -45,8 +50,8 @@ function raceOn(tables: readonly string[], sizes: readonly number[], { data, scr
 }
 
 /** Prints one row, and returns how many times faster than ConTree each of our runs was. */
-function race(table: string, file: string, depth: number, contree: string | undefined): number[] {
-  const peer = contree ? timeConTree(contree, file, depth) : undefined;
+function race(table: string, file: string, depth: number, contree: string | undefined, cap: number): number[] {
+  const peer = contree ? timeConTree(contree, file, depth, cap) : undefined;
   const one = timeOurs(file, depth, 1);
   const two = depth > 2 ? timeOurs(file, depth, 2) : undefined;
   const agree = (peer?.mistakes ?? one.mistakes) === one.mistakes && (two ?? one).tree === one.tree;
@@ -82,15 +87,15 @@ interface PeerRun {
 }
 
 /** A run at depth 0 only reads and sorts, and its time is taken off. */
-function timeConTree(contree: string, file: string, depth: number): PeerRun {
-  const { seconds, mistakes } = runConTree(contree, file, depth);
-  if (mistakes === undefined) return { seconds: Math.min(seconds, CAP_SECONDS) };
-  return { seconds: Math.max(0.001, seconds - runConTree(contree, file, 0).seconds), mistakes };
+function timeConTree(contree: string, file: string, depth: number, cap: number): PeerRun {
+  const { seconds, mistakes } = runConTree(contree, file, depth, cap);
+  if (mistakes === undefined) return { seconds: Math.min(seconds, cap) };
+  return { seconds: Math.max(0.001, seconds - runConTree(contree, file, 0, cap).seconds), mistakes };
 }
 
 /** ConTree's own clock and limit go by the wall, which a busy machine stretches. The shell's go by CPU time. */
-function runConTree(contree: string, file: string, depth: number): PeerRun {
-  const script = `ulimit -t ${CAP_SECONDS}; TIMEFORMAT='CPU %3U %3S'; time "$@"`;
+function runConTree(contree: string, file: string, depth: number, cap: number): PeerRun {
+  const script = `ulimit -t ${cap}; TIMEFORMAT='CPU %3U %3S'; time "$@"`;
   const command = [contree, '-file', file, '-max-depth', `${depth}`];
   const env = { ...process.env, LC_ALL: 'C' };
   const { status, stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command], { encoding: 'utf8', env });
@@ -99,7 +104,7 @@ function runConTree(contree: string, file: string, depth: number): PeerRun {
   const mistakes = /^Misclassification score: (\d+)$/m.exec(stdout)?.[1];
   if (mistakes !== undefined) return { seconds, mistakes: Number(mistakes) };
   // The limit is checked against sampled time, so it can strike a little early.
-  if (status === KILLED && seconds > CAP_SECONDS / 2) return { seconds };
+  if (status === KILLED && seconds > cap / 2) return { seconds };
   throw new Error(`${command.join(' ')} failed:\n${stdout}${stderr}`);
 }
 

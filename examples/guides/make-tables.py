@@ -39,6 +39,24 @@ def message(number):
     return {"text": f"{opening}{request}{random.choice(['.', '?', '!', ', thanks'])} (order {1000 + number})"}
 
 
+TEAMS = {
+    "billing": ["I was charged twice for the {}", "Please send an invoice for the {}", "I want a refund for the {}"],
+    "delivery": ["Where is my {}", "The courier lost my {}", "Can you send the {} sooner"],
+    "repairs": ["The {} arrived broken", "My {} stopped working", "I need a spare part for the {}"],
+    "sales": ["Does the {} come in blue", "Is the {} back in stock", "Is there a discount on the {}"],
+}
+
+
+def request(number):
+    topic, plan = random.choice(list(TEAMS)), random.choice(["free", "free", "team", "enterprise"])
+    text = random.choice(TEAMS[topic]).format(random.choice(["lamp", "kettle", "desk", "chair", "rug"]))
+    team = "accounts" if plan == "enterprise" and topic in ("billing", "sales") else topic
+    if random.random() < 0.03:
+        team = random.choice(list(TEAMS))
+    return {"plan": plan, "text": f"{text} (order {1000 + number})", "team": team}
+
+
 write("pairs.csv", [pair(number) for number in range(50_000)])
 write("tickets.csv", [ticket(number) for number in range(20_000)])
 write("messages.csv", [message(number) for number in range(5_000)])
+write("requests.csv", [request(number) for number in range(5_000)])

@@ -91,7 +91,7 @@ export function checkClassCount(classCount: number, settings: TreeSettings & Par
     ruleClass !== 'trees' && `The class ${ruleClass}`,
     learner === 1 && 'Learner 1',
     hasCosts(settings) && 'A cost for false positives or false negatives',
-    limitsLeaves(settings) && '--min-leaf',
+    limitsLeaves(settings) && !settings.leaves && '--min-leaf without --leaves',
   ].find(Boolean);
   if (subject)
     throw new InputError(

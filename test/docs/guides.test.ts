@@ -77,6 +77,12 @@ it('from messages and a local model to SQL', { tags: 'long' }, async () => {
   expect(rows.filter(({ text, prediction }) => wantsMoney(text) !== (prediction === 1))).toEqual([]);
 });
 
+it('routing requests to five teams', { tags: 'long' }, async () => {
+  const { stdout, rowsOf } = await follow('routing');
+  expect(stdout).toMatch(/Class +Precision +Recall\n +accounts .*Verified/s);
+  expect(rowsOf('routed.csv').filter(({ team, prediction }) => team !== prediction).length).toBeLessThan(250);
+});
+
 it('using asktree from Python', { tags: 'long' }, async () => {
   const { stdout, rowsOf } = await follow('python');
   const urgent = rowsOf('tickets.csv').filter(({ text }) => text.includes('down')).length;
