@@ -12,8 +12,10 @@ export class Unreachable extends Error {}
 export class Conflict extends Error {}
 
 function unreachable(cause?: Error): never {
+  // Firefox drops the reason when it aborts a keepalive request.
+  const isTimeout = cause?.name === 'TimeoutError' || cause?.name === 'AbortError';
   throw new Unreachable(
-    cause?.name === 'TimeoutError'
+    isTimeout
       ? 'asktree is not answering. It may be busy, or stuck.'
       : 'asktree cannot be reached. Is it still running?',
   );
