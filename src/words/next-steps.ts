@@ -45,7 +45,9 @@ export function nextStepsOf(
     ? 'Even the best tree of this class is poor, so more labels will not mend that. '
     : isLittleBehind
       ? 'Even the best tree of this class is little better, so more labels will not mend that. '
-      : '';
+      : isNearBest && !options.leaves
+        ? 'The target was loose, so a smaller --epsilon or --tolerance may help. '
+        : '';
   const isPoor = grade === 'poor' || grade === 'useless';
   const steps = [
     isPoor && options.check && `The rule ${fault}. Learn a new one with asktree learn.`,
