@@ -66,7 +66,11 @@ export type CascadeSettings = z.output<z.ZodObject<typeof CASCADE_OPTIONS>>;
 
 /** In a database, each fetch may be a scan. */
 const ROWS_PER_FETCH = 1000;
-const LEARNED = z.object({ project: PROVENANCE, answers: z.array(ANSWER).default([]) });
+const LEARNED = z.object({
+  project: PROVENANCE,
+  known: z.array(ANSWER).default([]),
+  answers: z.array(ANSWER).default([]),
+});
 
 /**
  * Applies a rule, and asks the oracle about the rows that it defers. A budget stop, an abort and a failing oracle all
@@ -243,5 +247,5 @@ function predictionOf(label: Label | null, { labelNames = [], positiveClass }: A
 async function answersIn({ origin }: Model, source: Source): Promise<Map<RowId, Label | null>> {
   const learned = LEARNED.safeParse(origin).data;
   const isSameTable = learned && learned.project.table === (await source.fingerprint());
-  return new Map(isSameTable ? learned.answers.map(({ id, label }) => [id, label]) : []);
+  return new Map(isSameTable ? [...learned.known, ...learned.answers].map(({ id, label }) => [id, label]) : []);
 }

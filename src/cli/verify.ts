@@ -36,10 +36,8 @@ async function runVerify(
   const run = runs[Number((model.origin.project as { run?: unknown } | undefined)?.run) - 1];
   const reading: SourceFlags = { ...place?.flags, ...flags, ...(run && tableOptionsOf(run)) };
   try {
-    const { labels, certificate, ...result } = await withSource(location, reading, (source) =>
-      verify(model, source, events),
-    );
-    say(`Verified: this table and the project's ${count(labels, 'answer')} give exactly this model.`);
+    const { certificate, ...result } = await withSource(location, reading, (source) => verify(model, source, events));
+    say(`Verified: this table and the project's ${count(result.labels, 'answer')} give exactly this model.`);
     const options = { ...model.origin, labelNames: model.labelNames };
     say(certificate ? describeStanding({ ...result, certificate }, options).join('\n') : 'It has no certificate.');
   } catch (error) {

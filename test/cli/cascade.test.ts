@@ -104,6 +104,29 @@ it('uses the answers of a model and of its project, and leaves that project as i
   expect(parsed(stdout)).toMatchObject(decided(ROWS.toReversed()));
 });
 
+it.each([
+  ['two classes', [], ['0', '1']],
+  ['three', ['--label-names', TEAMS.join()], TEAMS],
+  ['one of three', ['--label-names', TEAMS.join(), '--positive', 'sales'], TEAMS],
+])('runs up the very bill that learn --defer stated, with %s', { tags: 'long' }, async (name, classes, names) => {
+  const rows = range(600).map((i) => ({ score: (i * 7) % 600, other: i % 11 }));
+  const labelOf = ({ score }) => (score < 250 ? 0 : score < 350 ? Number(score) % 2 : names.length - 1);
+  const known = rows.slice(0, 50).map((row, id) => ({ id, label: names[labelOf(row)] }));
+  const { run } = workspace({ 't.csv': toCsv(rows), 'known.csv': toCsv(known) });
+  const { flags, scores } = await judge(({ row }) => names[labelOf(row)]);
+  const promise = ['--max-error', '0.03', '--defer', '--known', 'known.csv', '--features', 'score', '--seed', '1'];
+  const learned = (await run('learn', 't.csv', ...flags, ...classes, ...promise, '--out', 'm.json', '--json')).json();
+  const output = parsed((await run('predict', 'm.json', 't.csv', ...flags)).stdout);
+  const calls = learned.labels + learned.rowsToAsk;
+  expect([scores().length, new Set(scores()).size]).toEqual([calls, calls]);
+  const predictionOf = (row) => String(name === 'one of three' ? Number(labelOf(row) === 2) : labelOf(row));
+  const wrong = output.filter((row) => row.prediction !== predictionOf(row));
+  expect(wrong.length).toBeLessThanOrEqual(0.03 * rows.length);
+  expect(wrong.filter((row) => row.prediction_by !== 'rule')).toEqual([]);
+  expect(output.filter((row) => row.prediction_by === 'oracle')).toHaveLength(learned.deferredRows);
+  expect((await run('verify', 'm.json', '--project', 'm.asktree')).stdout).toContain(`${learned.labels} labels so far`);
+});
+
 it('prints what it has after a budget, a skip or a failure', { tags: 'long' }, async () => {
   const { run } = workspace(FILES);
   const { flags } = await judge(({ row }, n) => (n === 1 ? null : n === 16 ? 'perhaps' : truthOf(row)));
