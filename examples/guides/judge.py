@@ -1,10 +1,13 @@
 """Asks a chat completions API about the row on standard input, and prints 1, 0 or null."""
+
 import json
 import os
 import sys
 import urllib.request
 
-QUESTION = "The user's message is a support ticket, as JSON. Must it be escalated? Reply with one word: yes, no or unsure."
+QUESTION = (
+    "The user's message is a support ticket, as JSON. Must it be escalated? Reply with one word: yes, no or unsure."
+)
 LABELS = {"yes": 1, "no": 0, "unsure": None}
 
 body = {

@@ -1,24 +1,28 @@
 """Writes the made-up tables that the guides use."""
+
 import csv
 import random
+from pathlib import Path
+
+Row = dict[str, object]
 
 random.seed(1)
 
 
-def write(path, rows):
-    with open(path, "w", newline="", encoding="utf-8") as file:
+def write(path: str, rows: list[Row]) -> None:
+    with Path(path).open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, rows[0].keys())
         writer.writeheader()
         writer.writerows(rows)
 
 
-def pair(number):
+def pair(number: int) -> Row:
     is_match = random.random() < 0.02
     score = random.betavariate(9, 2) if is_match else random.betavariate(2, 9)
     return {"pair_id": number, "score": round(score, 4), "match": "yes" if is_match else "no"}
 
 
-def ticket(number):
+def ticket(number: int) -> Row:
     plan, hours = random.choice(["free", "team", "enterprise"]), round(random.expovariate(1 / 20), 1)
     is_urgent = (hours > (4 if plan == "enterprise" else 48)) != (random.random() < 0.03)
     text = "Our whole site is down" if is_urgent else "How do I change my picture"
@@ -26,14 +30,22 @@ def ticket(number):
 
 
 REQUESTS = [
-    "I want a refund for the {}", "Please REFUND the {}", "Can I have my money back for the {}",
-    "You charged me twice for the {}", "Where is my {}", "Does the {} come in blue", "How do I clean the {}",
-    "Is the {} back in stock", "The {} is worth the money", "I'd like to order another {}", "Can you send the {} sooner",
+    "I want a refund for the {}",
+    "Please REFUND the {}",
+    "Can I have my money back for the {}",
+    "You charged me twice for the {}",
+    "Where is my {}",
+    "Does the {} come in blue",
+    "How do I clean the {}",
+    "Is the {} back in stock",
+    "The {} is worth the money",
+    "I'd like to order another {}",
+    "Can you send the {} sooner",
     "Is there a manual for the {}",
 ]
 
 
-def message(number):
+def message(number: int) -> Row:
     opening = random.choice(["", "Hi. ", "Hello, it's me again. ", "Good morning! "])
     request = random.choice(REQUESTS).format(random.choice(["lamp", "kettle", "desk", "chair", "rug", "café table"]))
     return {"text": f"{opening}{request}{random.choice(['.', '?', '!', ', thanks'])} (order {1000 + number})"}

@@ -20,12 +20,21 @@ import { MemorySource, type Source } from '../source/source.js';
 import { type Model, readingVersionOf } from '../tree/model.js';
 import { ASK } from '../tree/rule.js';
 import { askAboutDeferred, checkTerminal } from './ask.js';
+import { caller } from './caller.js';
 import { EXIT } from './exit.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { knownLabels } from './known-labels.js';
 import { type OracleFlags, oracleFrom } from './oracle-flags.js';
 import { note } from './output.js';
-import { type CsvFlags, checkNewColumns, noteUnseen, predictionTexts, printCsv, printRows } from './predicted-csv.js';
+import {
+  type CsvFlags,
+  checkNewColumns,
+  noteUnseen,
+  predictionTexts,
+  printCsv,
+  printRows,
+  withNullForAsk,
+} from './predicted-csv.js';
 import { describeRetry, Progress } from './progress.js';
 import { ownName, stateOf } from './project-flags.js';
 import { type SourceFlags, withSource } from './source.js';
@@ -79,7 +88,13 @@ export async function runCascade(model: Model, path: string, location: string, t
         signal,
         onUnseen: noteUnseen,
         onRetry: (retry: Retry) => progress.interject(describeRetry(retry)),
-        onProgress: oracle && ((status: CascadeStatus) => progress.update(() => describeProgress(status))),
+        onProgress:
+          oracle &&
+          ((status: CascadeStatus) =>
+            progress.update(() => describeProgress(status), {
+              labels: status.labels,
+              total: status.labels + status.openRows,
+            })),
       };
       const run = await Cascade.start(model, source, settings, project?.answersFor.bind(project));
       note(describeStart(run.status()));
@@ -87,7 +102,11 @@ export async function runCascade(model: Model, path: string, location: string, t
         ? await askAndSave(run, oracle, project, by).finally(() => progress.clear())
         : await askAboutDeferred(run, project as CascadeProject, wording, by, signal);
       const result = run.result(failure);
-      await printResult(result, model, source, added, flags);
+      if (caller) {
+        const { predictions, stopped, labels, ids } = result;
+        caller.send({ predictions: withNullForAsk(predictions) });
+        caller.send({ result: { stopped, failure, labels, ids }, text: '' });
+      } else await printResult(result, model, source, added, flags);
       for (const line of describeEnd(result, flags)) note(line);
       if (failure) {
         note(`asktree: ${failure}`);

@@ -9,6 +9,7 @@ import type { ColumnReport } from '../table/features.js';
 import { formatTree } from '../tree/format.js';
 import { describeFewLeaves } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
+import { caller } from './caller.js';
 import { describeColumns } from './describe-columns.js';
 import { addFlags, addOutputFlags, FILE_ARGUMENT, type OutputFlags } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
@@ -39,7 +40,8 @@ async function runFit(path: string, flags: FitFlags): Promise<void> {
     },
   });
   const { model, ...fields } = result;
-  say(flags.json ? JSON.stringify(fields) : describeFit(result, options, columns));
+  if (caller) caller.send({ result: fields, text: describeFit(result, options, columns) });
+  else say(flags.json ? JSON.stringify(fields) : describeFit(result, options, columns));
   saveModel(flags.out, model);
 }
 

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { caller } from './caller.js';
 import { note } from './output.js';
 
 /** npm passes on a Ctrl-C that the terminal has sent already. */
@@ -11,6 +12,8 @@ export function abortOnInterrupt(result = 'the best rule'): AbortSignal {
   if (signal) return signal;
   const controller = new AbortController();
   signal = controller.signal;
+  if (caller?.signal.aborted) controller.abort();
+  caller?.signal.addEventListener('abort', () => controller.abort());
   let firstAt = 0;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(name, () => {

@@ -100,7 +100,7 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
     if (flags.open && process.stderr.isTTY) await (await import('open')).default(ownLink).catch(() => {});
     if (!signal.aborted) await once(signal, 'abort');
     close();
-    presentResult(await replayer.finish(), project.settings, replayer.columns ?? [], flags);
+    await presentResult(await replayer.finish(), project.settings, replayer.columns ?? [], flags);
   } finally {
     await dispatcher.close();
   }

@@ -16,6 +16,7 @@ import { type ColumnOracle, resolveOracle } from '../source/column-oracle.js';
 import type { Source } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
 import { askInTerminal, checkTerminal } from './ask.js';
+import { caller } from './caller.js';
 import { describeRun } from './describe-run.js';
 import { EXIT } from './exit.js';
 import { addFlags, addOutputFlags, type OutputFlags } from './flags.js';
@@ -102,7 +103,7 @@ async function rehearse(source: Source, oracle: ColumnOracle, given: LearnOption
     stage: 0,
     corrections: 0,
   };
-  presentResult(stamped(result, origin), options, watcher.columns, flags);
+  await presentResult(stamped(result, origin), options, watcher.columns, flags);
 }
 
 async function askAndKeep(
@@ -126,7 +127,7 @@ async function askAndKeep(
       const result = await watcher.watch((watched) =>
         askOracle(project, ask, { ...parseOptions(LEARN_OPTIONS, watched), by: flags.by as string }),
       );
-      presentResult({ ...result, ...(usage && { usage }) }, project.settings, watcher.columns, flags);
+      await presentResult({ ...result, ...(usage && { usage }) }, project.settings, watcher.columns, flags);
     } finally {
       if (project.state.entries.size > 0) note(whereAnswersAre(project.folder, project.state.entries.size));
       else if (flags.project === undefined) project.log.discard();
@@ -137,25 +138,28 @@ async function askAndKeep(
 function askPerson(source: Source, flags: LearnFlags): Promise<void> {
   return withProject(flags.project ?? `${stemOf(source, flags)}.asktree`, source, flags, {}, async (project) => {
     const { result, columns } = await askInTerminal(project, flags.by ?? ownName());
-    presentResult(result, project.settings, columns, flags);
+    await presentResult(result, project.settings, columns, flags);
     note(whereAnswersAre(project.folder, project.state.entries.size));
   });
 }
 
-export function presentResult(
+export async function presentResult(
   result: LearnResult,
   options: GoalOptions,
   columns: readonly ColumnReport[],
   flags: OutputFlags,
-): void {
+): Promise<void> {
   const { model, ...own } = result;
   // In an audit it is the user's rule that was to be measured.
   const audited = result.audit && { estimate: result.audit.estimate, treeEstimate: result.estimate };
   const fields = options.check ? asCheck(result) : { ...own, ...audited };
   const { run, runs } = model.origin.project as { run: number; runs: number };
-  say(
-    flags.json ? JSON.stringify({ ...fields, ...(runs > 1 && { run, runs }) }) : describeRun(result, options, columns),
-  );
+  const json = { ...fields, ...(runs > 1 && { run, runs }) };
+  const describe = (): string => describeRun(result, options, columns);
+  if (caller) {
+    const { toSvg } = await import('../export/svg.js');
+    caller.send({ result: json, text: describe(), picture: toSvg(model, result.leafRows) });
+  } else say(flags.json ? JSON.stringify(json) : describe());
   if (result.failure) note(`asktree: ${result.failure}`);
   if (result.stopped === 'failed') process.exitCode ??= EXIT.failure;
   saveModel(flags.out, flags.examples === false ? withoutExamples(model) : model);

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { InputError, messageOf } from '../base/errors.js';
+import { caller, listenToCaller } from './caller.js';
 import { EXIT } from './exit.js';
 
 /** Arguments and summary. Each command has a module of its name, which is loaded only when it is wanted. */
@@ -33,6 +34,7 @@ const COMMANDS: Record<string, [string, string]> = {
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('asktree').description(description).version(version).exitOverride();
 program.configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}` });
+program.addOption(new Option('--stdio').hideHelp()).on('option:stdio', listenToCaller);
 const wanted = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
 for (const [name, [usage, summary]] of Object.entries(COMMANDS)) {
   const command = program.command(name).description(summary).usage(`[options] ${usage}`.trim());
@@ -55,7 +57,9 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
   } else {
     const { inFlagTerms } = await import('./flags.js');
-    console.error(`asktree: ${inFlagTerms(messageOf(error))}`);
+    const message = inFlagTerms(messageOf(error));
+    if (caller) caller.send({ error: message });
+    else console.error(`asktree: ${message}`);
     if (process.env.ASKTREE_DEBUG) console.error(error);
     process.exitCode ??= error instanceof InputError ? EXIT.badInput : EXIT.failure;
   }

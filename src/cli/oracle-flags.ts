@@ -7,6 +7,7 @@ import { type Oracle, parseJsonOrNothing } from '../oracle/oracle.js';
 import type { EventLog } from '../project/log.js';
 import type { Project } from '../project/project.js';
 import type { ColumnOracle } from '../source/column-oracle.js';
+import { callerOracle } from './caller-oracle.js';
 import { llmAnswerer } from './llm-answerer.js';
 
 const HEADERS_VARIABLE = 'ASKTREE_ORACLE_HEADERS';
@@ -102,6 +103,7 @@ export function programFrom(flags: OracleFlags): Answerer | undefined {
   if (oracleUrl) return { oracle: httpOracle(oracleUrl, { headers: headersFromEnvironment() }), name: 'URL oracle' };
   if (oracleEach) return { oracle: eachOracle(oracleEach), name: 'command oracle' };
   if (!oracle) return undefined;
+  if (oracle === '-') return { oracle: callerOracle(), name: 'calling program' };
   const lines = new LinesOracle(oracle);
   return { oracle: lines.ask, name: 'command oracle', close: () => lines.close() };
 }

@@ -4,6 +4,7 @@ import { InputError } from '../base/errors.js';
 import { fileProblem, STANDARD_INPUT, trackReading } from '../node/files.js';
 import { isSameFile, replaceFile, STDIN, STDOUT, statsOf, targetOf } from '../node/write-file.js';
 import { type AnyModel, modelText } from '../tree/model.js';
+import { caller } from './caller.js';
 
 export function say(text: string): void {
   process.stdout.write(`${text}\n`);
@@ -11,7 +12,8 @@ export function say(text: string): void {
 
 /** For what is not the result: progress, guesses and warnings. */
 export function note(text: string): void {
-  process.stderr.write(`${text}\n`);
+  if (caller) caller.send({ note: text });
+  else process.stderr.write(`${text}\n`);
 }
 
 /** These count as inputs even if a command does not name them. */
@@ -79,5 +81,5 @@ function cannotWrite(path: string | undefined, error: unknown): string {
 export function saveModel(path: string | undefined, model: AnyModel): void {
   if (path === undefined) return;
   writeOutput(path, modelText(model));
-  note(`The model is in ${path}.`);
+  if (!caller) note(`The model is in ${path}.`);
 }

@@ -8,11 +8,12 @@ import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
 import { type AnyModel, defers, parseAnyModel, parseModel, readingVersionOf } from '../tree/model.js';
 import { Predictor } from '../tree/predict.js';
 import { ASK } from '../tree/rule.js';
+import { caller } from './caller.js';
 import type { CascadeFlags } from './cascade.js';
 import { addFlags, addNames, FILE_ARGUMENT, numberFlag } from './flags.js';
 import { addOracleFlags, namesAnOracle } from './oracle-flags.js';
 import { checkWritable, note } from './output.js';
-import { checkNewColumns, noteUnseen, predictionTexts, printCsv, printRows } from './predicted-csv.js';
+import { checkNewColumns, noteUnseen, predictionTexts, printCsv, printRows, withNullForAsk } from './predicted-csv.js';
 import { addSourceFlags } from './source.js';
 import { tableOptions } from './table-flags.js';
 
@@ -59,6 +60,10 @@ async function streamPredictions(model: AnyModel, path: string, flags: CascadeFl
     checkNewColumns(table.storedNames, [flags.as]);
     for (const text of table.notes) note(text);
     const predictions = predictor.predict(table);
+    if (caller) {
+      caller.send({ predictions: withNullForAsk(predictions) });
+      continue;
+    }
     if (defers(model)) deferred += predictions.filter((prediction) => prediction === ASK).length;
     if (isFirst) await printCsv([[...table.storedNames, flags.as]], flags);
     isFirst = false;

@@ -6,6 +6,7 @@ import type { Table } from '../table/table.js';
 import type { AnyModel } from '../tree/model.js';
 import type { Unseen } from '../tree/predict.js';
 import { ASK } from '../tree/rule.js';
+import { caller } from './caller.js';
 import { note } from './output.js';
 
 export interface CsvFlags {
@@ -23,7 +24,13 @@ export function predictionTexts({ labelNames }: AnyModel, { names }: CsvFlags): 
   return texts;
 }
 
+export function withNullForAsk(predictions: Uint8Array): (number | null)[] {
+  return Array.from(predictions, (prediction) => (prediction === ASK ? null : prediction));
+}
+
+/** A calling program gets the predictions alone. */
 export function checkNewColumns(columns: readonly string[], added: readonly string[]): void {
+  if (caller) return;
   const taken = added.find((name) => columns.includes(name));
   if (taken !== undefined)
     throw new InputError(`The table has a column ${quote(taken)} already. Name the new one with --as.`);

@@ -8,6 +8,7 @@ import { describeForecast } from '../words/advice.js';
 import { describePromiseProgress } from '../words/promise.js';
 import { between, isTelling } from '../words/proof.js';
 import { roughly } from '../words/quality.js';
+import { type Counts, caller } from './caller.js';
 import { note } from './output.js';
 
 const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };
@@ -16,12 +17,13 @@ const MILLISECONDS_BETWEEN = { terminal: 100, log: 2000 };
 export class Progress {
   private shownAt = -Infinity;
 
-  update(describe: () => string): void {
+  update(describe: () => string, counts?: Counts): void {
     const { isTTY, columns } = process.stderr;
-    if (performance.now() - this.shownAt < MILLISECONDS_BETWEEN[isTTY ? 'terminal' : 'log']) return;
+    if (performance.now() - this.shownAt < MILLISECONDS_BETWEEN[isTTY || caller ? 'terminal' : 'log']) return;
     this.shownAt = performance.now();
     const line = describe();
-    if (isTTY) process.stderr.write(`\r${line.slice(0, (columns || Infinity) - 1)}\x1b[K`);
+    if (caller) caller.send({ progress: line, ...counts });
+    else if (isTTY) process.stderr.write(`\r${line.slice(0, (columns || Infinity) - 1)}\x1b[K`);
     else note(line);
   }
 

@@ -37,7 +37,7 @@ export class Watcher {
           this.hasAdvised = true;
           progress.interject(advice);
         }
-        progress.update(() => describeProgress(status, options));
+        progress.update(() => describeProgress(status, options), { labels: status.labels });
       },
       onRetry: (retry) => progress.interject(describeRetry(retry)),
     }).finally(() => progress.clear());

@@ -82,9 +82,3 @@ it('routing requests to five teams', { tags: 'long' }, async () => {
   expect(stdout).toMatch(/Class +Precision +Recall\n +accounts .*Verified/s);
   expect(rowsOf('routed.csv').filter(({ team, prediction }) => team !== prediction).length).toBeLessThan(250);
 });
-
-it('using asktree from Python', { tags: 'long' }, async () => {
-  const { stdout, rowsOf } = await follow('python');
-  const urgent = rowsOf('tickets.csv').filter(({ text }) => text.includes('down')).length;
-  expect(Number(/^budget 400 \[.*\]\n(\d+) tickets to escalate\n$/.exec(stdout)[1]) / urgent).toBeCloseTo(1, 0);
-});

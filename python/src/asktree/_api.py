@@ -1,0 +1,91 @@
+import json
+import os
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from ._flags import given_options
+from ._oracle import Oracle
+from ._results import AuditResult, CheckResult, FitResult, LearnResult
+from ._rule import Rule, output_of, read_model
+from ._run import Call
+from ._tables import table_of
+from .options import AuditOptions, CheckOptions, FitOptions, LearnOptions
+
+RuleLike = Rule | Mapping[str, Any] | str | os.PathLike[str]
+"""A result, a model's JSON, or its file."""
+
+
+def learn(
+    data: Any, oracle: Oracle | None = None, *, progress: bool = True, **options: Unpack[LearnOptions]
+) -> LearnResult:
+    """Asks the oracle about few rows, and returns a small tree with true statements about it.
+
+    `data` is a pandas or Polars frame, an Arrow table, a path or a database URL. The oracle is a function or a
+    coroutine function. It gets one row, and gives True, False, a class's name or position, or None for "cannot tell".
+    Each answer is saved as it comes: after an exception or an interrupt, the same call goes on.
+
+    The options are the flags of `asktree learn`, such as `depth`, `budget`, `seed`, `min_recall` and `project`.
+    `asktree.options.LearnOptions` lists them.
+    """
+    table = table_of(data)
+    given = given_options("learn", options, LearnOptions)
+    outcome = Call("learn", table, given, oracle, shows_progress=progress).run()
+    assert outcome.model
+    return LearnResult(outcome.model, outcome, table)
+
+
+def fit(data: Any, label_column: str, *, progress: bool = True, **options: Unpack[FitOptions]) -> FitResult:
+    """The tree with the fewest mistakes on a labelled table. A row without a label counts for nothing."""
+    given = {"label_column": label_column, **given_options("fit", options, FitOptions)}
+    outcome = Call("fit", table_of(data), given, shows_progress=progress).run()
+    assert outcome.model
+    return FitResult(outcome.model, outcome)
+
+
+def check(
+    rule: RuleLike, data: Any, oracle: Oracle | None = None, *, progress: bool = True, **options: Unpack[CheckOptions]
+) -> CheckResult:
+    """Measures a rule on any table, from the oracle's answers about random rows."""
+    table, model = table_of(data), _text_of(rule)
+    given = given_options("check", options, CheckOptions)
+    return CheckResult(model, Call("check", table, given, oracle, model, shows_progress=progress).run(), table)
+
+
+def audit(
+    data: Any,
+    oracle: Oracle | None = None,
+    *,
+    rule: RuleLike | None = None,
+    progress: bool = True,
+    **options: Unpack[AuditOptions],
+) -> AuditResult:
+    """Proves your own rule near the best, or finds a tree that provably beats it.
+
+    Give the rule as `rule`, which may also be a bare tree, or its predictions as `rule_column`.
+    """
+    table = table_of(data)
+    given = given_options("audit", options, AuditOptions)
+    if (rule is None) == ("rule_column" not in given):
+        raise TypeError("audit() needs one of rule and rule_column.")
+    outcome = Call(
+        "audit", table, given, oracle, None if rule is None else _text_of(rule), shows_progress=progress
+    ).run()
+    assert outcome.model
+    return AuditResult(outcome.model, outcome, table)
+
+
+def load(path: str | os.PathLike[str]) -> Rule:
+    """Reads a model that `save` or the command wrote."""
+    text = read_model(path)
+    output_of(text, "export", "--format=rules")  # The command says what is wrong with one.
+    return Rule(text)
+
+
+def _text_of(rule: RuleLike) -> str:
+    if isinstance(rule, Rule):
+        return rule._text
+    if isinstance(rule, Mapping):
+        return json.dumps(rule)
+    if isinstance(rule, str | os.PathLike):
+        return read_model(rule)
+    raise TypeError(f"The rule must be a result, a model's JSON or a path, got {type(rule).__name__}")

@@ -1,0 +1,169 @@
+"""Finds and starts the asktree command. src/cli/caller.ts is the other end of its messages."""
+
+import contextlib
+import json
+import os
+import queue
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from ._errors import AsktreeError, CommandError, InputError
+from ._flags import in_python_terms
+
+Message = dict[str, Any]
+
+_HOW_TO_GET_IT = (
+    "With Node 20.19 or later, run `npm ci && npm install --global .` in a clone of asktree's repository. "
+    "If the command is not on the PATH, set ASKTREE_COMMAND to it."
+)
+_BAD_INPUT = 2
+_NOT_FOUND = 127
+# Windows delivers Ctrl-C only between waits.
+_LONGEST_WAIT_SECONDS = 0.5
+
+
+def find_command() -> list[str]:
+    stated = os.environ.get("ASKTREE_COMMAND", "").strip() or "asktree"
+    words = [stated] if Path(stated).is_file() or sys.platform == "win32" else shlex.split(stated)
+    if words[0].endswith(".js") and Path(words[0]).is_file():
+        words = ["node", *words]
+    program = shutil.which(words[0])
+    if program is None:
+        raise CommandError(f"This package drives the asktree command, but {words[0]!r} was not found. {_HOW_TO_GET_IT}")
+    # cmd.exe would interpret the user's text in the arguments of npm's batch file, so its script is run directly.
+    if program.lower().endswith(".cmd"):
+        folder = Path(program).parent
+        scripts = [modules / "asktree/dist/cli/main.js" for modules in (folder / "node_modules", folder.parent)]
+        script = next(filter(Path.is_file, scripts), None)
+        if script is None:
+            raise CommandError(f"{program} is a batch file. Set ASKTREE_COMMAND to asktree's dist/cli/main.js.")
+        return ["node", str(script)]
+    return [program, *words[1:]]
+
+
+class Command:
+    """One process of the command. Leaving the `with` block ends it. If Python is killed, it ends by itself."""
+
+    def __init__(self, arguments: Sequence[str]) -> None:
+        self._words = find_command()
+        self._inbox: queue.SimpleQueue[Message | BaseException | None] = queue.SimpleQueue()
+        self._writing = threading.Lock()
+        self._error: str | None = None
+        self._has_ended = False
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
+        # Ctrl-C must reach Python alone, which hands over the answers under way before it stops the command.
+        apart: dict[str, Any] = {"start_new_session": True}
+        if sys.platform == "win32":
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        self._process = subprocess.Popen(
+            [*self._words, *arguments, "--stdio"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._stderr,
+            **apart,
+        )
+        threading.Thread(target=self._read, name="asktree-messages", daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._stderr.close()
+        with self._writing, contextlib.suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+
+    def send(self, message: Message) -> None:
+        """From any thread. If the command has gone, its exit says why."""
+        line = json.dumps(message).encode() + b"\n"
+        with self._writing, contextlib.suppress(OSError, ValueError):
+            assert self._process.stdin
+            self._process.stdin.write(line)
+            self._process.stdin.flush()
+
+    def throw(self, error: BaseException) -> None:
+        """From any thread: makes `messages` raise this."""
+        self._inbox.put(error)
+
+    def messages(self, is_stopping: bool = False) -> Iterator[Message]:
+        """Until the command has ended. A run that is stopping has its cause already, and raises no other."""
+        while not self._has_ended:
+            try:
+                item = self._inbox.get(timeout=_LONGEST_WAIT_SECONDS)
+            except queue.Empty:
+                continue
+            if item is None:
+                self._has_ended = True
+            elif isinstance(item, BaseException):
+                if not is_stopping:
+                    raise item
+            elif "error" in item:
+                self._error = item["error"]
+            else:
+                yield item
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def check_exit(self) -> None:
+        status = self._process.wait()
+        if status == 0:
+            return
+        if self._error is not None:
+            raise (InputError if status == _BAD_INPUT else AsktreeError)(in_python_terms(self._error))
+        self._stderr.seek(0)
+        said = self._stderr.read().decode(errors="replace").strip()
+        command = shlex.join(self._words)
+        if unknown := re.search(r"^error: unknown (?:option|command) '([^'=]+)", said, re.MULTILINE):
+            raise CommandError(f"{command} is too old for this package: it has no {unknown[1]}. {_HOW_TO_GET_IT}")
+        if status == _BAD_INPUT and said.startswith("error: "):
+            raise InputError(in_python_terms(re.sub(r"option '(--[\w-]+)[^']*'", r"\1", said.removeprefix("error: "))))
+        advice = f"\n{_HOW_TO_GET_IT}" if status == _NOT_FOUND or "SyntaxError" in said else ""
+        raise CommandError(f"{command} ended with the status {status}. {said}{advice}")
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        try:
+            with self._process.stdout as lines:
+                for line in lines:
+                    self._inbox.put(_message_in(line))
+        finally:
+            self._inbox.put(None)
+
+
+def _message_in(line: bytes) -> Message:
+    """Commands such as `verify` print words."""
+    with contextlib.suppress(ValueError):
+        if isinstance(message := json.loads(line), dict):
+            return message
+    return {"note": line.decode(errors="replace").rstrip()}
+
+
+def run(arguments: Sequence[str]) -> list[Message]:
+    """For a command that asks nothing."""
+    with Command(arguments) as command:
+        messages = list(command.messages())
+        try:
+            command.check_exit()
+        except CommandError:
+            if messages and (note := messages[-1].get("note", "")).startswith("asktree: "):
+                raise AsktreeError(note.removeprefix("asktree: ")) from None
+            raise
+    return messages
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Only the user can read it."""
+    with tempfile.TemporaryDirectory(prefix="asktree-") as folder:
+        yield Path(folder)

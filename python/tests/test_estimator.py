@@ -1,0 +1,48 @@
+import itertools
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from asktree import OptimalTreeClassifier
+
+
+@parametrize_with_checks([OptimalTreeClassifier()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_three_classes_in_a_pipeline_with_cross_validation():
+    X, y = load_iris(return_X_y=True)
+    assert cross_val_score(make_pipeline(StandardScaler(), OptimalTreeClassifier()), X, y, cv=2).min() > 0.9
+
+
+def test_a_stump_has_the_least_weight_of_mistakes():
+    random = np.random.default_rng(1)
+    X, y, weights = random.integers(0, 8, (60, 3)), random.integers(0, 3, 60), random.integers(0, 5, 60)
+    stumps = itertools.product(range(3), range(8), range(3), range(3))
+    least = min(weights[np.where(X[:, f] <= cut, yes, no) != y].sum() for f, cut, yes, no in stumps)
+
+    model = OptimalTreeClassifier(depth=1).fit(X, y, sample_weight=weights)
+
+    assert weights[model.predict(X) != y].sum() == model.mistakes_ == least
+
+
+def test_a_frame_needs_no_encoding_and_classes_keep_their_spelling(tickets):
+    X = tickets.rename(columns={"hours": "label"})
+    y = np.select([X.plan == "team", X.opened > pd.Timestamp("2024-05-01")], ["NA", "a"], "A")
+
+    with pytest.warns(UserWarning, match="body.*free text"):
+        model = OptimalTreeClassifier().fit(X, y)
+
+    assert model.predict(X).tolist() == y.tolist()
+    positions = duckdb.sql(f"SELECT {model.rule_.to_sql('duckdb')} AS p FROM X").df().p
+    assert model.classes_[positions].tolist() == y.tolist()
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(X[X.columns[::-1]])

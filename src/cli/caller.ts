@@ -1,0 +1,58 @@
+// With --stdio, the command talks to the program that started it, one JSON object to a line. This is how the Python
+// package drives it, and no public interface: python/src/asktree/_command.py is the other end.
+import { createInterface } from 'node:readline';
+import type { Label } from '../base/label.js';
+import type { RowId } from '../pool/pool.js';
+import type { Row } from '../table/table.js';
+
+/** For a progress bar. */
+export interface Counts {
+  labels: number;
+  total?: number;
+}
+
+type Message =
+  | { note: string }
+  | ({ progress: string } & Partial<Counts>)
+  | { question: { id: RowId; row: Row } }
+  /** `ask` is null. */
+  | { predictions: (Label | null)[] }
+  /** The fields of --json, the words that a person would get, and the tree as SVG. */
+  | { result: object; text: string; picture?: string }
+  | { error: string };
+
+export interface Reply {
+  id: RowId;
+  label?: unknown;
+  error?: string;
+}
+
+class Caller {
+  private readonly controller = new AbortController();
+  /** Aborted once the caller says `{"stop": true}`, or has gone. */
+  readonly signal: AbortSignal = this.controller.signal;
+  onReply: ((reply: Reply) => void) | undefined;
+
+  constructor() {
+    createInterface({ input: process.stdin })
+      .on('line', (line) => {
+        const message = JSON.parse(line);
+        if (message.stop) this.controller.abort();
+        else this.onReply?.(message);
+      })
+      .on('close', () => this.controller.abort());
+    // Listening must not keep a finished command alive. A call that waits for its answer has a timer that does.
+    process.stdin.unref?.();
+  }
+
+  send(message: Message): void {
+    process.stdout.write(`${JSON.stringify(message)}\n`);
+  }
+}
+
+/** Undefined without --stdio. */
+export let caller: Caller | undefined;
+
+export function listenToCaller(): void {
+  caller ??= new Caller();
+}
