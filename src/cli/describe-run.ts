@@ -114,7 +114,7 @@ function describeAudit(tree: Measured, audit: Finding, options: GoalOptions & Wo
     ...listClaims(opening, findingsOf(audit, [...own.claims, ...nearnessOf(audit.certificate)])),
     ...(audit.verdict === 'certified' ? [] : listClaims('and the tree above', treeClaims)),
     ...describeClasses(audit, options, 'Your rule. '),
-    ...(audit.verdict === 'certified' ? [] : describeClasses(tree, options, 'The tree above. ', 1)),
+    ...(audit.verdict === 'certified' ? [] : describeClasses(tree, options, 'The tree above. ', 1).slice(1)),
   ];
 }
 

@@ -4,6 +4,7 @@ import { InputError } from '../base/errors.js';
 import { parseOptions, wholeNumber } from '../base/options.js';
 import { count, printable } from '../base/text.js';
 import { readAnswerSheet } from '../project/answer-sheet.js';
+import { skipTextOf } from '../project/answers-csv.js';
 import { eventsOfBatch, sendBatch } from '../project/batch.js';
 import type { Project } from '../project/project.js';
 import { catchUp } from '../project/replay.js';
@@ -47,7 +48,7 @@ function runNext(location: string | undefined, flags: NextFlags): Promise<void> 
     writeOutput(out, out === undefined ? csv : BYTE_ORDER_MARK + csv);
     const { question, labelNames } = wordsOf(project.wording);
     note(
-      `${count(questions.length, 'row')}. ${printable(question)} Put ${(labelNames.length > 2 ? labelNames : labelNames.toReversed()).map(printable).join(', ')} or skip in the column "label".`,
+      `${count(questions.length, 'row')}. ${printable(question)} Put ${(labelNames.length > 2 ? labelNames : labelNames.toReversed()).map(printable).join(', ')} or ${skipTextOf(labelNames)} in the column "label".`,
     );
     note(`Then: asktree answer ${out ?? 'FILE'} --project ${project.folder}`);
   });

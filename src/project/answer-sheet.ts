@@ -6,7 +6,7 @@ import { readTable } from '../node/read-table.js';
 import { describeChoices, labelNamed } from '../table/class-names.js';
 import { looseName } from '../table/table.js';
 import { parseYesNo } from '../table/words.js';
-import { SKIP } from './answers-csv.js';
+import { SKIPS, skipTextOf } from './answers-csv.js';
 
 /** A line of a file of answers whose label is not blank. */
 export interface SheetLine {
@@ -18,7 +18,6 @@ export interface SheetLine {
   place: string;
 }
 
-const SKIPS = [SKIP, 's', '?'];
 const MOST_PROBLEMS = 10;
 
 /** Reads the columns `id`, `label` and perhaps `fingerprint`, as people fill them in. */
@@ -36,7 +35,7 @@ export async function readAnswerSheet(path: string, labelNames: readonly string[
       const place = sheet.source('id').locate(row);
       const check = (hasChecks && sheet.text(row, 'fingerprint').trim()) || undefined;
       if (label === undefined)
-        problems.push(`${place} has the label ${quote(text)}, but a label is ${choices} or ${SKIP}.`);
+        problems.push(`${place} has the label ${quote(text)}, but a label is ${choices} or ${skipTextOf(labelNames)}.`);
       else lines.push({ id, label, check, place });
     }
     refuseAny(problems);
@@ -47,7 +46,8 @@ export async function readAnswerSheet(path: string, labelNames: readonly string[
 }
 
 function labelFrom(text: string, labelNames: readonly string[]): Label | null | undefined {
-  const named = labelNamed(text, labelNames);
+  // We write a name such as "+1" with a ' in front, lest a spreadsheet take it for a formula.
+  const named = labelNamed(text, labelNames) ?? labelNamed(text.replace(/^'/, ''), labelNames);
   if (named !== undefined) return named;
   if (SKIPS.includes(text.toLowerCase())) return null;
   return labelNames.length > 2 ? undefined : parseYesNo(text);

@@ -1,12 +1,19 @@
 import type { Label } from '../base/label.js';
+import { labelNamed } from '../table/class-names.js';
 import { writeCsv } from '../table/spreadsheet.js';
 import type { ProjectState, Wording } from './state.js';
 
-export const SKIP = 'skip';
+export const SKIPS = ['skip', '?', 's'];
+
+/** How a file of answers says "cannot tell". One of many classes may itself be called skip. */
+export function skipTextOf(labelNames: readonly string[]): string {
+  return SKIPS.find((text) => labelNames.length <= 2 || labelNamed(text, labelNames) === undefined) ?? SKIPS[0];
+}
 
 /** As a file of answers has it: 0 or 1 of two classes, and otherwise the name. */
 export function labelText(label: Label | null, { labelNames }: Wording): string {
-  return label !== null && labelNames.length > 2 ? labelNames[label] : String(label ?? SKIP);
+  if (label === null) return skipTextOf(labelNames);
+  return labelNames.length > 2 ? labelNames[label] : String(label);
 }
 
 /** Every answered row, in the order of answering. */

@@ -81,13 +81,15 @@ export function describeUnseen(names: readonly string[] = []): string[] {
 /** For the start of a run. `canGrow` if the command takes `--leaves`. */
 export function describeFewLeaves(
   classCount: number,
-  { depth, leaves }: { depth: number; leaves?: number },
+  { depth, leaves, text = [] }: { depth: number; leaves?: number; text?: readonly string[] },
   canGrow = true,
 ): string[] {
   const most = leaves ?? 2 ** depth;
   if (most >= classCount) return [];
   const enough = Math.ceil(Math.log2(classCount));
-  const larger = leaves === undefined && enough <= DEEPEST ? `--depth ${enough}` : canGrow && `--leaves ${classCount}`;
+  // An exact search on words is slow past depth 2.
+  const deepest = canGrow && text.length > 0 ? 2 : DEEPEST;
+  const larger = leaves === undefined && enough <= deepest ? `--depth ${enough}` : canGrow && `--leaves ${classCount}`;
   const remedy = larger ? ` ${larger} has room for all.` : '';
   return [
     `A tree of ${leaves === undefined ? `depth ${depth} has at most` : 'this size has'} ${most} leaves, so it can give only ${most} of the ${classCount} classes.${remedy}`,

@@ -57,6 +57,22 @@ it('a spreadsheet takes names and positions, and classes may be added but not mo
   expect((await stored({ run })).map(({ label }) => label)).toEqual(['sales', 'fraud', 'skip']);
 });
 
+it('exported answers come back the same, whatever the classes are called', { tags: 'long' }, async () => {
+  const { run, write, read } = workspace(FILES);
+  const flags = ['bare.csv', '--label-names', 'skip,=sum,-1,0'];
+  const { stdout, stderr } = await run('next', ...flags, ...P, '--count', '5');
+  expect(stderr).toContain('or ? in the column');
+  const labels = ['skip', '?', '=sum', '-1', '0'];
+  write('a.csv', toCsv(parsed(stdout).map(({ id }, i) => ({ id, label: labels[i] }))));
+  await run('answer', 'a.csv', ...P);
+  await run('status', 'p', '--answers', 'known.csv');
+  await run('next', ...flags, '--project', 'q', '--known', 'known.csv');
+  await run('status', 'q', '--out', 'm.json');
+  const byId = (answers) => Object.fromEntries(answers.map(({ id, label }) => [id, label]));
+  const expected = parsed(stdout).map(({ id }, i) => ({ id, label: [0, null, 1, 2, 3][i] }));
+  expect(byId(JSON.parse(read('m.json')).origin.known)).toEqual(byId(expected));
+});
+
 describe('an oracle answers with a name or a position', { tags: 'long' }, () => {
   const TEAM_OF = `const TEAMS = ${JSON.stringify(TEAMS)}, teamOf = ${teamOf};`;
   const scripts = {
