@@ -55,11 +55,13 @@ export class Gauge {
   async follow(rule: Rule): Promise<number[]> {
     const { source, latest } = this;
     if (latest && JSON.stringify(latest.rule) === JSON.stringify(rule)) return latest.weights;
-    const weights = [0];
-    for (const label of hasAsk(rule) ? [ASK] : allLabels(classCountOf(this.settings)).slice(1)) {
+    const weightOf = async (label: Label): Promise<number> => {
       const yes = boxesOf(rule, label);
-      weights.push(yes.length > 0 ? (await source.measure({ yes, no: [[]] })).weight : 0);
-    }
+      return yes.length > 0 ? (await source.measure({ yes, no: [[]] })).weight : 0;
+    };
+    // Asked for together, they take one scan of a database.
+    const labels = hasAsk(rule) ? [ASK] : allLabels(classCountOf(this.settings)).slice(1);
+    const weights = [0, ...(await Promise.all(labels.map(weightOf)))];
     if (hasAsk(rule) ? rule !== ASK : labelsOf(rule).includes(0))
       weights[0] = Math.max(0, source.size.weight - sum(weights));
     const earlier = latest?.bounds;
