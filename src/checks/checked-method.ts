@@ -1,6 +1,6 @@
 import type { Label } from '../base/label.js';
 import type { Goal } from '../contract/goal.js';
-import type { Method, Question, Standing } from '../contract/method.js';
+import { LABELS_TO_FORECAST, type Method, type Question, type Standing } from '../contract/method.js';
 import type { RowId } from '../pool/pool.js';
 import { type Region, WHOLE_TABLE } from '../pool/region.js';
 import type { Row } from '../table/table.js';
@@ -76,7 +76,8 @@ export class CheckedMethod<H> implements Method<H> {
 
   standing(): Standing<H> {
     const { learner, looks } = this;
-    const { openRows, forecast } = learner.standing();
+    const { openRows, forecast: own } = learner.standing();
+    const forecast = this.answered >= LABELS_TO_FORECAST ? own : undefined;
     if (!looks.hasLearner)
       return {
         ...this.shown,

@@ -27,6 +27,9 @@ export interface Round {
   radius?: number;
 }
 
+/** Before this many labels the bounds say nothing about their pace. */
+export const LABELS_TO_FORECAST = 100;
+
 /** Where a method stands. `H` is whatever it calls a member of its class. */
 export interface Standing<H> {
   rule: H;

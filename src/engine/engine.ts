@@ -12,7 +12,7 @@ import { Committee } from './draws/committee.js';
 import type { Schedule } from './draws/schedule.js';
 import { Elimination } from './elimination/elimination.js';
 import type { Space } from './elimination/space.js';
-import { Forecaster, LABELS_TO_FORECAST } from './forecast.js';
+import { Forecaster } from './forecast.js';
 import { Candidates } from './guide/candidates.js';
 import type { Guide } from './guide/guide.js';
 import { Prover } from './inequality/prover.js';
@@ -305,7 +305,7 @@ export class Engine<H> implements Method<H> {
       excess: this.statement.excess,
       goal,
     });
-    if (this.answered >= LABELS_TO_FORECAST) this.forecast = forecast;
+    if (this.answered >= policyOf(this.settings).labelsToForecast) this.forecast = forecast;
   }
 
   private outlook(): Outlook {

@@ -12,8 +12,6 @@ export interface Position {
   goal: number;
 }
 
-/** Before this many labels the bounds say nothing about their pace. */
-export const LABELS_TO_FORECAST = 100;
 /** By this key hardly an open row is left. */
 const LAST_KEY = 4;
 /**

@@ -1,3 +1,4 @@
+import { LABELS_TO_FORECAST } from '../contract/method.js';
 import type { RunSettings } from '../contract/options.js';
 
 /** All that differs between the engine's versions. Stored runs replay under theirs, so a released one never changes. */
@@ -6,6 +7,8 @@ export interface Policy {
   countsRowsLeft: boolean;
   /** Whether the guide is least sure, and sharpens its votes, at the chance where the two costs are equal. */
   aimsAtCosts: boolean;
+  /** The learner's own labels before it forecasts. Beside checks it has only two thirds of the run's. */
+  labelsToForecast: number;
   /** The share of questions that the guide picks, up to each number of labels. */
   pickShares: readonly { upTo: number; share: number }[];
   /** At depth 2 on more columns than this, the solver for the whole class stands in for the survivors until rows close. */
@@ -15,6 +18,7 @@ export interface Policy {
 const LEARNER_1: Policy = {
   countsRowsLeft: true,
   aimsAtCosts: false,
+  labelsToForecast: LABELS_TO_FORECAST,
   pickShares: [
     { upTo: 300, share: 0.5 },
     { upTo: 1000, share: 0.1 },
@@ -22,7 +26,13 @@ const LEARNER_1: Policy = {
   widestBlockSearch: Infinity,
 };
 
-const LEARNER_2: Policy = { ...LEARNER_1, countsRowsLeft: false, aimsAtCosts: true, widestBlockSearch: 32 };
+const LEARNER_2: Policy = {
+  ...LEARNER_1,
+  countsRowsLeft: false,
+  aimsAtCosts: true,
+  labelsToForecast: 0.6 * LABELS_TO_FORECAST,
+  widestBlockSearch: 32,
+};
 
 /** A small budget seldom proves a tree near the best, so more of it goes to finding a good one. */
 const PICKS_WITHIN_A_BUDGET = [
