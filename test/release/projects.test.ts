@@ -71,15 +71,19 @@ describe.each(Object.entries(TABLES))('the project "%s"', (kind, table) => {
   });
 });
 
-it.each(['program', 'audit'])('the project "%s" goes on to the same end, and asks nothing twice', async (kind) => {
-  const space = opened(kind);
-  const recorded = storedJson(kind, 'final-model.json');
-  await GO_ON[kind](space);
-  expectAsRecorded(JSON.parse(space.read('model.json')), recorded);
-  const unanswered = recorded.origin.answers.slice(storedAnswers(kind).length);
-  expect(askedIn(space).map(({ id }) => id)).toEqual(unanswered.map(({ id }) => id));
-  await expectVerified(space, 'model.json', TABLES[kind]);
-});
+it.each(['program', 'audit'])(
+  'the project "%s" goes on to the same end, and asks nothing twice',
+  { tags: 'long' },
+  async (kind) => {
+    const space = opened(kind);
+    const recorded = storedJson(kind, 'final-model.json');
+    await GO_ON[kind](space);
+    expectAsRecorded(JSON.parse(space.read('model.json')), recorded);
+    const unanswered = recorded.origin.answers.slice(storedAnswers(kind).length);
+    expect(askedIn(space).map(({ id }) => id)).toEqual(unanswered.map(({ id }) => id));
+    await expectVerified(space, 'model.json', TABLES[kind]);
+  },
+);
 
 describe('the project "people"', () => {
   it('shows its wording, its labellers and its history on the page', async () => {

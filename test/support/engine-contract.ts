@@ -106,39 +106,44 @@ export function engineContract({ location, dialect, query, series, zoned }) {
     await expect(open(undefined, { query: slow, signal: AbortSignal.timeout(2000) })).rejects.toThrow('cancelled');
   });
 
-  it('serves inspect, learn with a project, verify, audit and label, and notices a change on resume', async () => {
-    await create('small', 'SELECT id, a, b, label FROM noisy WHERE id < 3000');
-    const space = workspace();
-    const table = [location, '--table', 'small', '--id-column', 'id'];
-    const learning = [
-      ...table,
-      '--label-column',
-      'label',
-      '--depth',
-      '1',
-      '--seed',
-      '1',
-      '--budget',
-      '60',
-      '--bins',
-      '16',
-    ];
-    expect((await space.run('inspect', ...table)).stdout).toMatch(
-      /3,000 rows.*id +number +not split on.*a +number +split on +0 to 199/s,
-    );
-    const first = await space.run('learn', ...learning, '--project', 'p', '--out', 'm.json', '--json');
-    expect((await space.run('learn', ...learning, '--project', 'p', '--json')).json()).toEqual(first.json());
-    expect((await space.run('verify', 'm.json', '--project', 'p')).stdout).toMatch(/^Verified/);
-    expect((await space.run('audit', ...learning, '--rule', 'm.json', '--json')).json().audit.verdict).toBeDefined();
-    const server = await serving(space, ['label', ...table]);
-    const { card } = await server.call('next', { by: 'Ada', wait: true });
-    expect(card.row.a).toBe(String(card.id % 200));
-    await server.stop();
-    await query('INSERT INTO small VALUES (-1, 0, 0, 0)');
-    expect((await space.run('learn', ...learning, '--project', 'p')).stderr).toMatch(
-      /not the one.*3,001 rows.*--table-changed/,
-    );
-  }, 240_000);
+  it(
+    'serves inspect, learn with a project, verify, audit and label, and notices a change on resume',
+    { tags: 'long' },
+    async () => {
+      await create('small', 'SELECT id, a, b, label FROM noisy WHERE id < 3000');
+      const space = workspace();
+      const table = [location, '--table', 'small', '--id-column', 'id'];
+      const learning = [
+        ...table,
+        '--label-column',
+        'label',
+        '--depth',
+        '1',
+        '--seed',
+        '1',
+        '--budget',
+        '60',
+        '--bins',
+        '16',
+      ];
+      expect((await space.run('inspect', ...table)).stdout).toMatch(
+        /3,000 rows.*id +number +not split on.*a +number +split on +0 to 199/s,
+      );
+      const first = await space.run('learn', ...learning, '--project', 'p', '--out', 'm.json', '--json');
+      expect((await space.run('learn', ...learning, '--project', 'p', '--json')).json()).toEqual(first.json());
+      expect((await space.run('verify', 'm.json', '--project', 'p')).stdout).toMatch(/^Verified/);
+      expect((await space.run('audit', ...learning, '--rule', 'm.json', '--json')).json().audit.verdict).toBeDefined();
+      const server = await serving(space, ['label', ...table]);
+      const { card } = await server.call('next', { by: 'Ada', wait: true });
+      expect(card.row.a).toBe(String(card.id % 200));
+      await server.stop();
+      await query('INSERT INTO small VALUES (-1, 0, 0, 0)');
+      expect((await space.run('learn', ...learning, '--project', 'p')).stderr).toMatch(
+        /not the one.*3,001 rows.*--table-changed/,
+      );
+    },
+    240_000,
+  );
 
   return { create, open };
 }
