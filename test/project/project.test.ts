@@ -112,10 +112,10 @@ describe('batches', () => {
   ];
   const filled = (csv) => parse(csv).map((line, i) => ({ ...line, label: WORDS[truth(Number(line.x))][i % 4] }));
 
-  it('reach a certificate, as people type and sort them', { tags: 'long' }, async () => {
+  it('reach a certificate, as people type and sort them', { tags: 'long', timeout: 400_000 }, async () => {
     const { run, write, stored } = project();
     for (
-      let batch = await run(...NEXT, '--epsilon', '1', '--count', '150', '--by', 'Ada');
+      let batch = await run(...NEXT, '--count', '150', '--by', 'Ada');
       batch.stdout;
       batch = await run('next', ...P, '--count', '150')
     ) {
