@@ -15,7 +15,8 @@ import type { Scout } from './scout.js';
 import { type Step, Walk } from './walk.js';
 
 /** The share of a budget that teaches the guide before the first ladder, and of what is left before a further one. */
-const LEARNING = { precision: 0.45, recall: 0.3, both: 0.35, error: 0.5, again: 0.25 };
+const LEARNING = { precision: 0.4, recall: 0.3, both: 0.35, error: 0.5, again: 0.25 };
+const CUT_OFF_LEARNING = 0.5;
 /** More labels than this improve a small tree too little. */
 const MOST_LEARNING = 1500;
 /** For deferring, the guide gets this share of the bill that it foresees, and at least so many labels. */
@@ -98,20 +99,32 @@ export class Campaign {
   private async *learn(budget: number, isFirst: boolean): Asking {
     const { aim } = this.terms;
     const { scout, spent } = this;
-    const share = isFirst ? LEARNING[aim.kind] : LEARNING.again;
+    const share = (isFirst ? LEARNING[aim.kind] : LEARNING.again) * this.needToLearn;
     const taught = this.questions.answers.length - (isFirst ? this.questions.checks : 0);
     const wanted = isFirst ? share * (budget - spent + taught) - taught : share * (budget - spent);
     const most = spent + Math.floor(Math.max(0, Math.min(wanted, MOST_LEARNING - taught)));
-    if (!aim.defers) return yield* scout.learn(most);
-    const least = Math.max(DEFERRING.least - this.questions.answers.length, 0);
-    for (let next = spent + least; ; ) {
-      yield* scout.learn(Math.min(next, most));
+    yield* aim.defers ? this.learnWhileItPays(budget, most) : scout.learn(most);
+  }
+
+  /** A cut-off is soon found. But for a precision, the labels near it are counted, and so shorten its test. */
+  private get needToLearn(): number {
+    const { aim, ruleClass } = this.terms;
+    return ruleClass.isCutOff && aim.kind !== 'precision' ? CUT_OFF_LEARNING : 1;
+  }
+
+  private async *learnWhileItPays(budget: number, most: number): Asking {
+    const { questions } = this;
+    // Not even a perfect rule passes with fewer draws, so no learning can save these.
+    const unavoidable = -Math.log(this.nextDelta) / this.terms.aim.pledges[0].target;
+    for (let next = this.spent + Math.max(DEFERRING.least - questions.answers.length, 0); ; ) {
+      yield* this.scout.learn(Math.min(next, most));
       if (this.spent < next) return;
       const { ladder } = await this.survey(budget, 2);
       const best = ladder.bestWithin(budget - this.spent);
       const bill = Math.min(best ? ladder.billOf(best) : Infinity, ladder.held.rowsToAsk);
-      const have = this.questions.answers.length - this.questions.checks;
-      const more = Math.min(Math.floor(DEFERRING.share * bill) - have, 2 * have);
+      const have = questions.answers.length - questions.checks;
+      const due = DEFERRING.share * this.needToLearn * (bill - Math.min(unavoidable, bill / 2));
+      const more = Math.min(Math.floor(due) - have, 2 * have);
       if (more < have / 4) return;
       next = this.spent + Math.max(1, more);
     }
@@ -170,8 +183,7 @@ export class Campaign {
       exact: view.answers,
     };
     return rungs.map((rung, i) => {
-      // A rung also opens the way to the next, so it is worth the rows that both decide.
-      const worth = aim.defers ? (rungs[i - 1] ?? ladder.held).rowsToAsk - (rungs[i + 1] ?? rung).rowsToAsk : Infinity;
+      const worth = aim.defers ? ladder.worthOf(rungs, i) : Infinity;
       const horizon = Math.min(room / aim.pledges.length, Math.max(2 * worth, 2 * ladder.draws(rungs[0])));
       const plans = aim.pledges.map((pledge) => ({
         ...shared,

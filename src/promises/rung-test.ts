@@ -1,3 +1,4 @@
+import { clamp, type Interval } from '../contract/precision.js';
 import type { Label } from '../base/label.js';
 import { type Answered, predictionFor } from '../checks/gauge.js';
 import { MARGIN } from '../checks/total-bounds.js';
@@ -33,9 +34,8 @@ export interface Seen extends Stratum, Unread {
   belief: { mistakes: number; draws: number };
 }
 
-/** The guide's guess is worth as many draws as hold this many mistakes. */
-const TRUSTED_MISTAKES = 1;
-const MOST_TRUSTED_DRAWS = 200;
+/** The guide's guess is worth as many draws as hold one mistake, within these limits. */
+const TRUSTED_DRAWS: Interval = [30, 200];
 /** Past its horizon a test still looks this share of it ahead. */
 const LEAST_HORIZON = 0.25;
 
@@ -70,7 +70,7 @@ export class RungTest {
         unread.rows--;
       }
       const wrongShare = wrongShares[i];
-      const draws = Math.min(MOST_TRUSTED_DRAWS, TRUSTED_MISTAKES / Math.min(wrongShare, 1 - wrongShare));
+      const draws = clamp(1 / wrongShare, TRUSTED_DRAWS);
       const belief = { mistakes: wrongShare * draws, draws };
       const weight = Math.max(0, unread.weight);
       seen.push({ ...stratum, ...unread, weight, whole: size.weight, wrongShare, sample: [], belief });

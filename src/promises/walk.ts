@@ -10,8 +10,8 @@ export interface Step<R> {
   worth: number;
 }
 
-/** A test is given up only if it would take too long even were mistakes this many standard errors rarer. */
-const HOPE = 1;
+/** A test is given up only if it would take too long even were mistakes this many standard errors rarer. Labels that a budget leaves over buy nothing. */
+const HOPE = { priced: 1, budgeted: 2 };
 /** With a single question out, parallel oracles would idle. */
 const LEAST_AHEAD = 4;
 
@@ -61,7 +61,7 @@ export class Walk<R> {
   /** Asks nothing for a test that seems lost. The answers that are on their way may still save it. */
   private async askAhead(test: RungTest, limit: number, worth: number): Promise<void> {
     const { questions } = this;
-    const needed = test.drawsToPass(HOPE);
+    const needed = test.drawsToPass(worth < Infinity ? HOPE.priced : HOPE.budgeted);
     if (needed * this.paidShare(test) > Math.min(worth, limit - questions.answered)) return;
     const ahead = Math.min(questions.lookahead + 1, Math.max(LEAST_AHEAD, needed));
     for (let i = 0; i < ahead && questions.planned.length < limit; i++) {

@@ -53,6 +53,13 @@ export class Ladder {
     return this.draws(prospect, doubt) + prospect.rowsToAsk;
   }
 
+  /** The calls that passing a deferring rung saves, with those of the rungs that it opens the way to. */
+  worthOf(rungs: readonly Prospect[], position: number): number {
+    const [rung, next = rung] = rungs.slice(position);
+    const bills = rungs.slice(position).map((later) => this.billOf(later, DOUBT.hope) - this.draws(rung, DOUBT.hope));
+    return (rungs[position - 1] ?? this.held).rowsToAsk - Math.min(next.rowsToAsk, ...bills.filter(Number.isFinite));
+  }
+
   /** The rungs to test, in order. None if no test seems worth its labels. */
   rungs(room: number, isMet: boolean): Prospect[] {
     const { aim, held } = this;

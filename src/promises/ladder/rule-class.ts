@@ -14,6 +14,7 @@ import { LEAST_GAIN, TreeSearch } from './tree-search.js';
 
 /** The rules that a ladder is made of. */
 export interface RuleClass {
+  isCutOff: boolean;
   /** More points than this are thinned. */
   mostPoints: number;
   on(values: FeatureValues, count: number): Fitter;
@@ -29,7 +30,7 @@ export async function ruleClassOf(source: RowSource, settings: LearnerSettings, 
   const trim = (rule: Rule): Rule =>
     census ? withoutSmallLeaves(rule, census.values, census.ids.length, minLeaf) : rule;
   if (settings.class === 'thresholds')
-    return { trim, mostPoints: Infinity, on: (values, count) => new CutOffs(values, count) };
+    return { isCutOff: true, trim, mostPoints: Infinity, on: (values, count) => new CutOffs(values, count) };
   const on: RuleClass['on'] = (values, count) => {
     const finder = new SplitFinder(values, count, source.features);
     if (!leaves) return new TreeSearch(finder, count, settings);
@@ -42,5 +43,5 @@ export async function ruleClassOf(source: RowSource, settings: LearnerSettings, 
       },
     };
   };
-  return { trim, mostPoints: FITTED_POINTS, on };
+  return { isCutOff: false, trim, mostPoints: FITTED_POINTS, on };
 }
