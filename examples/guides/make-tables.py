@@ -24,7 +24,8 @@ def pair(number: int) -> Row:
 
 def ticket(number: int) -> Row:
     plan, hours = random.choice(["free", "team", "enterprise"]), round(random.expovariate(1 / 20), 1)
-    is_urgent = (hours > (4 if plan == "enterprise" else 48)) != (random.random() < 0.03)
+    noise = 0.4 if plan == "team" and 24 < hours <= 72 else 0.003
+    is_urgent = (hours > (4 if plan == "enterprise" else 48)) != (random.random() < noise)
     text = "Our whole site is down" if is_urgent else "How do I change my picture"
     return {"ticket_id": number, "plan": plan, "hours_open": hours, "text": f"{text} (ticket {number})"}
 

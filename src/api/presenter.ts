@@ -157,7 +157,7 @@ export class Presenter {
     const { settings } = this;
     const hasSkips = skips > 0 || settings.known.some(({ label }) => label === null);
     const obstacle =
-      (hasPromise(settings) ? 'a promise is about this table' : obstacleToBound(settings)) ??
+      (hasPromise(settings) ? 'a promise sets no δ aside for it' : obstacleToBound(settings)) ??
       (hasSkips
         ? 'rows were skipped'
         : settings.method === 'default'

@@ -74,16 +74,18 @@ export function listClaims(opening: string, claims: readonly string[]): string[]
 
 /** How good a tree is, and then how near the best. */
 export function describeStanding(measured: Measured, options: GoalOptions & Wording): string[] {
-  const { certificate } = measured;
+  const { certificate, promise } = measured;
   const noun = certificate.excessRate === null ? 'rule' : 'tree';
   const { summary, claims } = qualityOf(measured, options, `This ${noun}`);
   const nearness = nearnessOf(certificate);
-  return [
-    ...summary,
-    ...listClaims(`With probability at least ${chance(certificate.delta)}, this ${noun}`, [...claims, ...nearness]),
-    goalOf(options).verdictOn(certificate),
-    ...describeClasses(measured, options),
-  ];
+  const verdict = goalOf(options).verdictOn(certificate);
+  const proven = listClaims(`With probability at least ${chance(certificate.delta)}, this ${noun}`, [
+    ...claims,
+    ...nearness,
+  ]);
+  // The safe rule's own rates are no news.
+  if (promise) return promise.met ? [verdict, ...summary, ...proven] : [verdict, ...(options.defer ? summary : [])];
+  return [...summary, ...proven, verdict, ...describeClasses(measured, options)];
 }
 
 export function describeProof(

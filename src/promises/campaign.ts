@@ -25,8 +25,10 @@ const DEFERRING = { share: 0.2, least: 20 };
 const UNBUDGETED = { learning: 250, budgets: [500, 1000, 2000, 4000, 8000], gain: 0.02 };
 /** The fits that are added to a survey whose rules may be tested. */
 const REFINEMENTS = 14;
-/** So many ladders in a row may fail at their first rung. */
-const MOST_FAILURES = 2;
+/** So many ladders in a row may have no rung that passes. */
+const MOST_FAILURES = 3;
+/** With a rule of at most this strain, more learning may bring a precision within reach. */
+const NEAR_MISS = 2;
 
 export interface Campaigning {
   source: RowSource;
@@ -74,20 +76,30 @@ export class Campaign {
     const budget = Math.min(wanted, this.spent + terms.source.size.rows - questions.answers.length);
     if (this.walk) yield* this.climb(this.walk, this.spent + (budget - this.spent) / 3);
     for (let failures = 0, isFirst = true; failures < MOST_FAILURES && this.spent < budget; isFirst = false) {
-      if (!isFirst && (await this.survey(budget, 0)).rungs.length === 0) break;
+      if (!isFirst && !(await this.isWorthAnotherLadder(budget))) break;
       yield* this.learn(budget, isFirst);
       const { ladder, rungs, view } = await this.survey(budget, REFINEMENTS);
       ledger.noteLadder(ladder.frontier);
-      if (rungs.length === 0) break;
+      failures++;
+      if (rungs.length === 0) continue;
       const steps = await this.stepsFor(ladder, rungs, view, budget - this.spent);
       const share = ladderShare(this.ladders++);
       this.walk = new Walk(steps, terms.source, questions, (rung, tests) =>
         ledger.hold(rung, tests, share / steps.length),
       );
       yield* this.climb(this.walk, budget);
-      failures = this.walk.passed > 0 ? 0 : failures + 1;
+      if (this.walk.passed > 0) failures = 0;
     }
     ledger.reach = await this.reachAtEnd(budget);
+  }
+
+  private async isWorthAnotherLadder(budget: number): Promise<boolean> {
+    const { aim } = this.terms;
+    const { isMet } = this.ledger;
+    const { ladder, rungs } = await this.survey(budget, isMet ? 0 : REFINEMENTS);
+    if (rungs.length > 0) return true;
+    const isNear = ladder.frontier.some((prospect) => aim.strainOf(prospect) <= NEAR_MISS);
+    return !isMet && aim.kind === 'precision' && isNear && budget - this.spent >= budget / 4;
   }
 
   private async *climb(walk: Walk<Prospect>, limit: number): Asking {

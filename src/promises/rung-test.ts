@@ -1,7 +1,7 @@
-import { clamp, type Interval } from '../contract/precision.js';
 import type { Label } from '../base/label.js';
 import { type Answered, predictionFor } from '../checks/gauge.js';
 import { MARGIN } from '../checks/total-bounds.js';
+import { clamp, type Interval } from '../contract/precision.js';
 import type { Pledge } from '../contract/promise.js';
 import type { RowSource } from '../pool/bins.js';
 import type { KeySeed } from '../pool/pool.js';

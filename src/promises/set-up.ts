@@ -33,7 +33,9 @@ export function promisedMethod(
   return async () => {
     const labels = knownLabels(settings);
     const knownIds = [...labels.keys()];
-    const known = (await source.rowsById(knownIds)).map((row) => ({ ...row, label: labels.get(row.id) ?? null }));
+    const known = (await source.rowsById(knownIds))
+      .filter(({ weight }) => weight > 0)
+      .map((row) => ({ ...row, label: labels.get(row.id) ?? null }));
     const budgets = [...settings.earlierBudgets, settings.budget ?? Infinity].map((budget) =>
       budget >= Number.MAX_SAFE_INTEGER ? Infinity : budget,
     );

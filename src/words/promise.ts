@@ -67,7 +67,8 @@ export function promiseStepsOf(
   options: LearnerOptions,
 ): string[] {
   const { met, reach } = promise;
-  const isCutOff = stopped !== 'finished' && labels === options.budget;
+  const hasBolder = rowsToAsk === undefined && promise.ladder?.some(({ verdict }) => verdict === 'unproven');
+  const isCutOff = stopped === 'budget' || (stopped === 'certified' && (hasBolder || labels === options.budget));
   const steps = [
     met && grade === 'useless' && 'The rule keeps the promise, but is of little use.',
     describeReach(promise, options),

@@ -7,6 +7,7 @@ import Database from 'libsql';
 import Papa from 'papaparse';
 import { expect, it, onTestFinished } from 'vitest';
 import { MAIN, workspace } from '../support/cli.js';
+import { ratesOf } from '../support/promises.js';
 
 /** Runs all the commands of a guide in a fresh folder. */
 async function follow(guide, env = {}) {
@@ -21,38 +22,41 @@ async function follow(guide, env = {}) {
 
 it('choosing a score cut-off', { tags: 'long' }, async () => {
   const { stdout, rowsOf } = await follow('cut-off');
-  expect(stdout).toMatch(/error rate at most 0\.\d+ percentage points.*budget was spent.*Certified/s);
-  expect(
-    rowsOf('accepted.csv').filter(({ match, prediction }) => (match === 'yes') !== (prediction === 1)).length,
-  ).toBeLessThan(150);
+  expect(stdout).toMatch(/Promise met: a precision.*Promise not met.*takes a --budget of.*Promise met: a recall/s);
+  const [accepted, caught] = ['accepted.csv', 'caught.csv'].map((name) => {
+    const rows = rowsOf(name);
+    return ratesOf(
+      rows.map(({ match }) => ({ label: Number(match === 'yes') })),
+      rows.map(({ prediction }) => prediction),
+    );
+  });
+  expect([accepted.precision >= 0.95, accepted.recall > 0.8]).toEqual([true, true]);
+  expect([caught.recall >= 0.9, caught.precision > 0.5]).toEqual([true, true]);
 });
 
-it('replacing an LLM judge by SQL', { tags: 'long', timeout: 240_000 }, async () => {
+it("a judge's answers for a fraction of the calls", { tags: 'long', timeout: 240_000 }, async () => {
+  const asked = [];
   const standIn = createServer(async (request, response) => {
-    const { model, messages } = JSON.parse((await request.toArray()).join(''));
-    const isAllowed = request.headers.authorization === 'Bearer key' && model === 'stand-in';
-    const content = JSON.parse(messages[1].content).text.includes('down') ? 'Yes.' : 'no';
-    response.writeHead(isAllowed ? 200 : 401).end(JSON.stringify({ choices: [{ message: { content } }] }));
+    const { messages } = JSON.parse((await request.toArray()).join(''));
+    const { text } = JSON.parse(messages[1].content);
+    asked.push(text);
+    response.end(JSON.stringify({ choices: [{ message: { content: text.includes('down') ? 'Yes.' : 'no' } }] }));
   }).listen(0, '127.0.0.1');
   await once(standIn, 'listening');
   onTestFinished(() => standIn.close());
-  const url = `http://127.0.0.1:${standIn.address().port}/v1/chat/completions`;
-  const { stdout, read, rowsOf } = await follow('llm-judge', {
-    JUDGE_URL: url,
-    JUDGE_MODEL: 'stand-in',
-    JUDGE_KEY: 'key',
-    no_proxy: '127.0.0.1',
-  });
-  expect(stdout).toMatch(/Verified.*Certified/s);
-  const tickets =
-    "SELECT value ->> 'plan' AS plan, value ->> 'hours_open' AS hours_open, value ->> 'text' AS text FROM json_each(?)";
-  const query = `SELECT AVG(${read('escalate.sql')} <> (text LIKE '%down%')) FROM (${tickets})`;
-  expect(
-    new Database(':memory:')
-      .prepare(query)
-      .pluck()
-      .all(JSON.stringify(rowsOf('tickets.csv')))[0],
-  ).toBeLessThan(0.08);
+  const env = { LLM_URL: `http://127.0.0.1:${standIn.address().port}`, ASKTREE_LLM_KEY: '', no_proxy: '127.0.0.1' };
+  const { stdout, read, rowsOf } = await follow('llm-judge', env);
+  expect(stdout).toMatch(/Promise met.*Verified/s);
+  expect(stdout).toContain(`= ${asked.length.toLocaleString('en-US')} calls`);
+  expect([new Set(asked).size, asked.length < 5000]).toEqual([asked.length, true]);
+  const rows = rowsOf('decided.csv');
+  const wrong = rows.filter(({ text, prediction }) => Number(text.includes('down')) !== prediction);
+  expect(wrong.length).toBeLessThanOrEqual(0.02 * rows.length);
+  const tickets = "SELECT value ->> 'plan' AS plan, value ->> 'hours_open' AS hours_open FROM json_each(?)";
+  const inSql = new Database(':memory:').prepare(`SELECT ${read('escalate.sql')} FROM (${tickets})`).pluck();
+  expect(inSql.all(JSON.stringify(rows))).toEqual(
+    rows.map((row) => (row.prediction_by === 'rule' ? row.prediction : null)),
+  );
 });
 
 it('from messages and a local model to SQL', { tags: 'long' }, async () => {

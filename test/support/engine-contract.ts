@@ -57,6 +57,24 @@ export function engineContract({ location, dialect, query, series, zoned }) {
     expect(Number(counted)).toBe(mistakes);
   });
 
+  it('keeps a promise, and counts the rows that a rule defers', { tags: 'long' }, async () => {
+    const source = await open('noisy');
+    const countOf = async (model, where) => {
+      const rule = exportModel(model, { format: 'sql', dialect });
+      return Number((await query(`SELECT COUNT(*) FROM noisy WHERE ${where(`(${rule})`)}`))[0][0]);
+    };
+    const recall = await learn(source, { labelColumn: 'label' }, { minRecall: 0.9, budget: 300, seed: 1 });
+    const [found, missed] = [
+      await countOf(recall.model, (rule) => `label = 1 AND ${rule} = 1`),
+      await countOf(recall.model, (rule) => `label = 1 AND ${rule} = 0`),
+    ];
+    expect([recall.promise.met, found >= 9 * missed]).toEqual([true, true]);
+    const options = { maxError: 0.05, defer: true, depth: 2, budget: 300, seed: 1 };
+    const { model, promise, deferredRows } = await learn(source, { labelColumn: 'label' }, options);
+    expect([promise.met, await countOf(model, (rule) => `${rule} IS NULL`)]).toEqual([true, deferredRows]);
+    expect(await countOf(model, (rule) => `label <> ${rule}`)).toBeLessThanOrEqual(0.05 * 200_000);
+  });
+
   it('compares awkward types as the exported rule and predict do, and hands ids over unchanged', async () => {
     const columns = {
       big: 'CAST(i AS BIGINT) * 1024 + 9007199254740993',

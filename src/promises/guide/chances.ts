@@ -1,3 +1,4 @@
+import { countAtMost } from '../../base/doubles.js';
 import { allLabels } from '../../base/label.js';
 import type { Task } from '../../base/task.js';
 import type { Answered } from '../../checks/gauge.js';
@@ -20,13 +21,12 @@ export interface ChanceModel {
 /** The share of a voter that is renewed for a batch of picks, and that votes on each fold. */
 const FRESH = { rough: 0.15, fold: 0.35 };
 const FOLDS = 5;
+/** So many random rows with a like vote halve the trust in a pick. */
+const ENOUGH_DRAWS = 4;
 /** A unanimous vote is taken as one with this share against. */
 const LEAST_VOTE = 0.005;
 
 const scoreOf = (vote: number): number => logit(LEAST_VOTE + (1 - 2 * LEAST_VOTE) * vote);
-
-/** A pick was in doubt once. If the vote on it is clear now, it is still unlike the table's many rows with such a vote. */
-const trustInPick = (score: number): number => 4 * logistic(score) * logistic(-score);
 
 /** The guide's votes, calibrated by cross-validation. */
 export class VotedChances implements ChanceModel {
@@ -69,7 +69,10 @@ export class VotedChances implements ChanceModel {
     const chances = yield* this.voter.vote(examples, 1);
     const calibrated = classes.map((label) => {
       const hits = answers.map((row) => row.label === label);
-      const trust = answers.map(({ id }, row) => (picks.has(id) ? trustInPick(heldOut[label][row]) : 1));
+      const trust = trustOf(
+        heldOut[label],
+        answers.map(({ id }) => picks.has(id)),
+      );
       const chanceOf = calibration(heldOut[label], hits, [scoreOf(0), scoreOf(1)], trust);
       return chances[label].map((vote) => chanceOf(scoreOf(vote)));
     });
@@ -87,4 +90,16 @@ export class VotedChances implements ChanceModel {
       rows: [...answers.keys()],
     };
   }
+}
+
+/**
+ * A pick was in doubt once. If the vote on it is clear now, it is still unlike the table's many rows with such a vote.
+ * So it gives way where random rows can speak for those.
+ */
+function trustOf(scores: Float64Array, isPick: readonly boolean[]): number[] {
+  const drawn = scores.filter((_, row) => !isPick[row]).sort();
+  return Array.from(scores, (score, row) => {
+    const near = countAtMost(drawn, score + 1) - countAtMost(drawn, score - 1);
+    return isPick[row] ? Math.max(4 * logistic(score) * logistic(-score), 1 / (1 + near / ENOUGH_DRAWS)) : 1;
+  });
 }
