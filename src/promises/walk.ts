@@ -61,8 +61,9 @@ export class Walk<R> {
   /** Asks nothing for a test that seems lost. The answers that are on their way may still save it. */
   private async askAhead(test: RungTest, limit: number, worth: number): Promise<void> {
     const { questions } = this;
-    const needed = test.drawsToPass(worth < Infinity ? HOPE.priced : HOPE.budgeted);
-    if (needed * this.paidShare(test) > Math.min(worth, limit - questions.answered)) return;
+    const room = limit - questions.answered;
+    const needed = test.drawsToPass(worth < room ? HOPE.priced : HOPE.budgeted);
+    if (needed * this.paidShare(test) > Math.min(worth, room)) return;
     const ahead = Math.min(questions.lookahead + 1, Math.max(LEAST_AHEAD, needed));
     for (let i = 0; i < ahead && questions.planned.length < limit; i++) {
       const draw = await test.reading.at(test.drawn + i);

@@ -9,9 +9,9 @@ const LEARN = ['learn', 't.csv', '--label-column', 'label', '--class', 'threshol
 it('goes on in a project, and gives one standing in status, verify and the report', { tags: 'long' }, async () => {
   const { run, read } = workspace({ 't.csv': TABLE });
   const promise = ['--max-error', '0.02', '--defer'];
-  const short = await run(...LEARN, ...promise, '--budget', '40');
+  const short = await run(...LEARN, ...promise, '--budget', '8');
   expect(short.stderr).toMatch(/takes about \d+ labels even for a rule with no mistakes/);
-  expect(short.stdout).toMatch(/Promise not met.*safe rule, which defers every row/);
+  expect(short.stdout).toMatch(/The bill: \d labels so far/);
   const result = (await run(...LEARN, ...promise, '--budget', '800', '--out', 'm.json', '--json')).json();
   expect(result).toMatchObject({
     stopped: 'certified',

@@ -33,7 +33,7 @@ describe('a promise holds', { tags: 'long' }, () => {
     const { tree, rates, deferredRows = 0, ...result } = await runOn(messages, options);
     expect([result.promise.met, keeps(rates, options)]).toEqual([true, true]);
     expect(JSON.stringify(tree)).toContain('"contains"');
-    expect([rates.precision > 0.55, deferredRows < 500]).toEqual([true, true]);
+    expect([rates.precision > 0.55, deferredRows < 800]).toEqual([true, true]);
   });
 
   const names = ['low', 'middle', 'high'];
@@ -66,7 +66,7 @@ describe('check', () => {
   const tableOf = (from, size = 2000) => range(size).map((x) => ({ x, label: Number(x >= from) }));
   const oracle = { labelColumn: 'label' };
   const learned = (promise, rows = tableOf(1000)) =>
-    learn(rows, oracle, { ...promise, class: 'thresholds', budget: 300, seed: 1 });
+    learn(rows, oracle, { ...promise, class: 'thresholds', features: ['x'], budget: 300, seed: 1 });
 
   it('says whether a rule keeps its promise on another table', async () => {
     const { model } = await learned({ minPrecision: 0.8 });

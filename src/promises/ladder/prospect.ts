@@ -32,6 +32,8 @@ interface Share {
   answered: Map<Label | null, number>;
 }
 
+/** Against the answers among its rows, the guide's guess for a prediction counts as this many mistakes. */
+const GUESSED_MISTAKES = 2;
 /** No stratum is taken to be purer than this. */
 const LEAST_SHARE = 1e-5;
 
@@ -63,6 +65,7 @@ export class Prospect {
       answered.set(row.label, (answered.get(row.label) ?? 0) + row.weight);
     }
     this.shares = Object.values(byCall);
+    if (byCall[ASK]) for (const share of this.shares) share.wrong *= reliefFor(share, size.weight / size.rows);
     this.total = size.weight;
     this.rowsToAsk = byCall[ASK]?.rows ?? 0;
     const deferred = answers.filter((row) => predictionFor(rule, row) === ASK);
@@ -132,4 +135,16 @@ export class Prospect {
       if (label !== null) outcomes[label === share.call ? 'right' : 'wrong'] += weight;
     return outcomes;
   }
+}
+
+/**
+ * The guide has a floor of doubt for all rows with a like vote, and a rule that defers may have set the noisy ones apart.
+ * More mistakes than expected say little, as most answers are of doubtful rows.
+ */
+function reliefFor({ call, weight, wrong, answered }: Share, perRow: number): number {
+  if (wrong === 0) return 1;
+  const rows = [...answered].filter(([label]) => label !== null);
+  const seen = sum(rows.map(([label, amount]) => (label === call ? 0 : amount)));
+  const expected = (sum(rows.map(([, amount]) => amount)) * wrong) / weight;
+  return Math.min(1, (GUESSED_MISTAKES * perRow + seen) / (GUESSED_MISTAKES * perRow + expected));
 }

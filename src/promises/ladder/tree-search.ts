@@ -58,13 +58,22 @@ export class TreeSearch implements Fitter {
       const next = this.bestSplit({ ...root, barred: roots.map(({ feature }) => feature) }, byGini);
       if (next) roots.push(next.split);
     }
-    for (const split of new Set([...roots.slice(0, 1), ...roots.slice(-1)])) {
-      yield;
-      const fresh = this.improve(this.grow(root, split), root);
-      if (fresh.gain > best.gain + this.perSplit) best = fresh;
-    }
+    for (const split of new Set([...roots.slice(0, 1), ...roots.slice(-1)]))
+      best = yield* this.orWithRoot(best, split, root);
+    // A better root often shows first as a split below a worse one.
+    const child =
+      typeof best.rule === 'number'
+        ? 0
+        : [best.rule.left, best.rule.right].filter((side) => typeof side !== 'number').at(-(this.fits % 2));
+    if (child) best = yield* this.orWithRoot(best, child.split, root);
     this.found.set(JSON.stringify(best.rule), best.rule);
     return this.finder.onTable(best.rule);
+  }
+
+  private *orWithRoot(best: Fit, split: Split, root: Place): Task<Fit> {
+    yield;
+    const fresh = this.improve(this.grow(root, split), root);
+    return fresh.gain > best.gain + this.perSplit ? fresh : best;
   }
 
   /** Greedily, but for the last level, which `improve` finds exactly. */
