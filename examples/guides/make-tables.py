@@ -60,7 +60,7 @@ TEAMS = {
 }
 
 
-def request(number):
+def request(number: int) -> Row:
     topic, plan = random.choice(list(TEAMS)), random.choice(["free", "free", "team", "enterprise"])
     text = random.choice(TEAMS[topic]).format(random.choice(["lamp", "kettle", "desk", "chair", "rug"]))
     team = "accounts" if plan == "enterprise" and topic in ("billing", "sales") else topic
@@ -69,7 +69,19 @@ def request(number):
     return {"plan": plan, "text": f"{text} (order {1000 + number})", "team": team}
 
 
+def payment(number: int, young_days: int = 60) -> Row:
+    amount, days = round(random.lognormvariate(4.3, 1), 2), int(random.expovariate(1 / 250))
+    country = random.choice(["home", "home", "home", "abroad"])
+    is_risky = amount > (70 if days < young_days else 900)
+    chance = (0.98 if country == "abroad" else 0.93) if is_risky else 0.003
+    fraud = "yes" if random.random() < chance else "no"
+    return {"payment_id": number, "amount": amount, "account_days": days, "country": country, "fraud": fraud}
+
+
 write("pairs.csv", [pair(number) for number in range(50_000)])
 write("tickets.csv", [ticket(number) for number in range(20_000)])
 write("messages.csv", [message(number) for number in range(5_000)])
 write("requests.csv", [request(number) for number in range(5_000)])
+write("payments.csv", [payment(number) for number in range(50_000)])
+# A month later, the fraud has moved to older accounts.
+write("next-month.csv", [payment(number, young_days=150) for number in range(50_000, 100_000)])
