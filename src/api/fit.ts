@@ -158,6 +158,9 @@ export async function fit(input: TableInput, options: FitOptions): Promise<FitRe
   const model = await modelOf(tidied, dataset, origin);
   const obstacle = obstacleToBound(settings, table.rowCount - rows);
   const futureError = obstacle ? null : futureErrorOf(model, table, labelOf, settings.delta);
+  // Had the table shown a third class, the bound would have been another.
+  if (futureError && settings.multiclass && !settings.labelNames && names.length === 2)
+    futureError.assumption += ', and have no third class';
   const whyNoFutureError = futureError ? null : (obstacle ?? 'the tree could not be rebuilt from its rows');
   return {
     ...outcome,

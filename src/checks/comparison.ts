@@ -77,8 +77,10 @@ export function compare(
   settings: RunSettings,
   certificate: Certificate | null,
 ): Omit<Comparison, 'drift'> {
-  const { promise } = rule;
-  const verdicts = promise && certificate ? pledgesIn(promise).map((pledge) => verdictOn(pledge, certificate)) : [];
+  const { promise, loss } = rule;
+  // A promise by weight is another one than a promise by rows.
+  const isComparable = promise && certificate && loss.weightColumn === settings.weightColumn;
+  const verdicts = isComparable ? pledgesIn(promise).map((pledge) => verdictOn(pledge, certificate)) : [];
   const verdict = (['broken', 'undecided', 'kept'] as const).find((each) => verdicts.includes(each)) ?? 'undecided';
   return { ...compareErrors(rule, settings, certificate), ...(promise && { promise: { ...promise, verdict } }) };
 }

@@ -20,9 +20,11 @@ export function describeClass(options: LearnerOptions, columns: readonly Candida
     features.length > MOST_NAMES
       ? count(features.length, 'column')
       : features.map(({ name }) => printable(name)).join(', ');
+  const hasText = Boolean(options.text?.length);
+  const hasThresholds = features.some(isOrdered) || (hasText && Boolean(bins));
   const limits = [
-    features.some(isOrdered) && (bins ? `cutting only between ${bins} quantile bins` : 'at any threshold'),
-    distinctFeatures && 'with no column twice on a path',
+    hasThresholds && (bins ? `cutting only between ${bins} quantile bins` : 'at any threshold'),
+    distinctFeatures && `with no column${hasText ? ', word or count' : ''} twice on a path`,
     limitsLeaves(options) &&
       `with at least ${count(options.minLeaf, 'row')}${weightColumn === undefined ? '' : ' of positive weight'} in each leaf`,
   ];
@@ -43,15 +45,16 @@ export function describeClass(options: LearnerOptions, columns: readonly Candida
 }
 
 function describeSplits(
-  { text = [], categorySets, depth = 2 }: LearnerOptions,
+  { text = [], categorySets, leaves, depth = 2 }: LearnerOptions,
   features: readonly Candidate[],
 ): (string | false)[] {
-  const isWide = depth > 1 && features.some(({ categories = 0 }) => categories > MOST_CATEGORIES_FOR_INNER_SETS);
+  const isWide =
+    !leaves && depth > 1 && features.some(({ categories = 0 }) => categories > MOST_CATEGORIES_FOR_INNER_SETS);
   const limit = `, but of a column with more than ${MOST_CATEGORIES_FOR_INNER_SETS} only if both its sides are leaves`;
   return [
     ...text.map((name) => {
       const words = features.find((column) => column.name === name)?.words;
-      return `A split on ${printable(name)} asks for one of its ${words === undefined ? '' : `${amount(words)} `}commonest words and phrases, or about its length, digits or capitals.`;
+      return `A split on ${printable(name)} asks for one of ${words === undefined ? 'its' : amount(words)} common words and phrases, or about its length, digits or capitals.`;
     }),
     Boolean(categorySets) && `A split may take any set of categories${isWide ? limit : ''}.`,
   ];

@@ -11,6 +11,7 @@ import { between } from './proof.js';
 export interface Measured extends Partial<Promised> {
   rows?: number;
   labels?: number;
+  skips?: number;
   /** Only for a saved rule. */
   comparison?: { promise?: Pledge };
   certificate: Certificate;
@@ -20,7 +21,7 @@ export interface Measured extends Partial<Promised> {
 }
 
 /** A run's options, and what its classes are called. */
-export type Wording = RunOptions & { labelNames?: readonly string[] };
+export type Wording = RunOptions & { labelNames?: readonly string[]; multiclass?: boolean };
 
 /** How good a rule is, for someone who knows no statistics. */
 export interface Quality {
@@ -53,12 +54,15 @@ export function qualityOf(measured: Measured, options: Wording, subject = 'This 
   const defers = measured.deferredRows !== undefined;
   const guess = (rate: number | null | undefined): string =>
     typeof rate === 'number' ? ` (about ${roughly(rate)})` : '';
+  // Had the table shown a third class, the bound would have been another.
+  const ofClasses = options.multiclass && options.labelNames?.length === 2 ? ' of these two classes' : '';
   const claims = [
     `has an error rate ${between(errorRate, 100, '%')}${guess(estimate?.errorRate)}${defers ? ', once the oracle has answered the deferred rows' : ''}`,
     costRate &&
       `has a cost per row ${between(costRate)}${typeof estimate?.costRate === 'number' ? ` (about ${costOf(estimate.costRate)})` : ''}`,
     precision === null && `calls no row ${yes}`,
-    precision && `has a precision ${between(precision, 100, '%')}${guess(estimate?.precision)}`,
+    precision &&
+      `has a precision ${between(precision, 100, '%')}${guess(estimate?.precision)}${measured.skips ? ', among the rows that can be labelled' : ''}`,
     recall && `has a recall ${between(recall, 100, '%')}${guess(estimate?.recall)}`,
     certificate.classes && "has each class's precision and recall in the ranges of the table of classes",
     baseline &&
@@ -67,11 +71,11 @@ export function qualityOf(measured: Measured, options: Wording, subject = 'This 
       `compares with "always answer ${no}", which has an error rate ${between(baseline.errorRate, 100, '%')}`,
     futureError &&
       futureError.errorRate < 1 &&
-      `has an error rate of at most ${bound(100 * futureError.errorRate, 'up')}% on future rows, if ${futureError.assumption}`,
+      `has an error rate of at most ${bound(100 * futureError.errorRate, 'up')}% on future rows${ofClasses}, if ${futureError.assumption}`,
   ];
   return {
     grade: gradeOf(measured, options),
-    summary: defers ? billOf(measured, subject) : summaryOf(measured, options, subject),
+    summary: defers ? billOf(measured, options.known?.length ?? 0, subject) : summaryOf(measured, options, subject),
     claims: claims.filter((claim) => typeof claim === 'string'),
   };
 }
@@ -90,7 +94,8 @@ function summaryOf(measured: Measured, options: Wording, subject: string): strin
       : `is wrong on ${low < high ? 'about ' : ''}${roughly(errorRate)} of the rows`;
   const rates = [
     typeof recall === 'number' && `finds about ${roughly(recall)} of the rows that are ${yes}`,
-    typeof precision === 'number' && `is right on about ${roughly(precision)} of the rows that it calls ${yes}`,
+    typeof precision === 'number' &&
+      `is right on about ${roughly(precision)} of the rows that it calls ${yes}${measured.skips ? ' and that can be labelled' : ''}`,
   ].filter(Boolean);
   // Where most rows are 1, "always no" alone would flatter any rule.
   const otherFixed =
@@ -107,14 +112,19 @@ function summaryOf(measured: Measured, options: Wording, subject: string): strin
 }
 
 /** What a rule that defers decides, and the calls that it takes in all. */
-function billOf({ rows = 0, labels = 0, deferredRows = 0, rowsToAsk }: Measured, subject: string): string[] {
+function billOf(
+  { rows = 0, labels = 0, deferredRows = 0, rowsToAsk }: Measured,
+  known: number,
+  subject: string,
+): string[] {
   const decided = rows - deferredRows;
   const split = `${subject} decides ${count(decided, 'row')} (${percent(decided, rows)}), and leaves ${amount(deferredRows)} to the oracle.`;
   if (rowsToAsk === undefined) return [split];
-  const calls = labels + rowsToAsk;
+  const calls = known + labels + rowsToAsk;
+  const before = known > 0 ? `${count(known, 'known label')} + ` : '';
   return [
     split,
-    `The bill: ${count(labels, 'label')} so far + ${count(rowsToAsk, 'row')} still to ask = ${count(calls, 'call')}. That saves ${amount(rows - calls)} (${percent(rows - calls, rows)}) against asking about every row.`,
+    `The bill: ${before}${count(labels, 'label')} so far + ${count(rowsToAsk, 'row')} still to ask = ${count(calls, 'call')}. That saves ${amount(rows - calls)} (${percent(rows - calls, rows)}) against asking about every row.`,
   ];
 }
 

@@ -171,3 +171,9 @@ it('typing finds the nearest name first, and a key is never another class', () =
   expect(choicesOf(['0', '5', '2']).map(({ key }) => key)).toEqual(['0', '5', '2']);
   expect(choicesOf(range(12).map(String), '1')[0]).toEqual({ label: 1, key: undefined });
 });
+
+it('assumes no third class on future rows where multiclass finds only two', async () => {
+  const rows = range(30).map((x) => ({ x, label: x < 9 ? 'no' : 'yes' }));
+  const assumed = async (options) => (await fit(rows, { labelColumn: 'label', ...options })).futureError.assumption;
+  expect(await assumed({ multiclass: true })).toBe(`${await assumed({})}, and have no third class`);
+});

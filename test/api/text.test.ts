@@ -27,6 +27,23 @@ const mistakesOf = (model, rows) => predict(model, rows).filter((call, id) => ca
 const SIGNS = ['Refund', 'REFUNDED', 'cancel', 'broken', 'lawyer', 'overcharged', 'scam'];
 
 describe('fit', () => {
+  it('finds a word that only every other row of a large table has', async () => {
+    const rows = range(40_000).map((i) => ({
+      text: i % 2 ? 'refund' : ['parcel', 'broken'][(i / 2) % 2],
+      label: i % 2,
+    }));
+    expect((await fit(rows, { ...TEXT, ...COLUMN, depth: 1 })).mistakes).toBe(0);
+  });
+
+  it('names each limit of the class, in the terminal and in the report', async () => {
+    const rows = messages(130, SIGNS).map((row, i) => ({ ...row, shop: `s${i % 13}` }));
+    const { run, read } = workspace({ 't.csv': toCsv(rows) });
+    const flags = ['--label-column', 'label', '--text', 'text', '--category-sets', '--bins', '2'];
+    const { stdout } = await run('fit', 't.csv', ...flags, '--out', 'm.json');
+    await run('report', 'm.json', '--out', 'r.html');
+    for (const said of [stdout, read('r.html')]) expect(said).toMatch(/2 quantile bins.*more than 12 only if/s);
+  });
+
   it('equals brute force on words, counts and sets, and bounds future rows wherever it may', async () => {
     const bounded = new Set();
     for (const seed of range(24)) {
@@ -158,7 +175,7 @@ describe('the command line', { tags: 'long' }, () => {
     expect((await run('status', 'p')).stdout).toContain('text contains');
     expect((await run('verify', 'm.json', '--project', 'p')).stdout).toMatch(/^Verified/);
     await run('report', 'm.json', '--out', 'r.html');
-    expect(read('r.html')).toMatch(/commonest words.*--text text --category-sets/s);
+    expect(read('r.html')).toMatch(/common words.*--text text --category-sets/s);
     expect(read('r.html')).not.toContain('<b>£');
   });
 

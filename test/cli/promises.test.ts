@@ -32,6 +32,19 @@ it('goes on in a project, and gives one standing in status, verify and the repor
   expect(read('r.html')).toMatch(/The ladder.*estimates.*--max-error 0.02 --defer/s);
 });
 
+it('counts known labels in the bill, and leaves skips out of a precision in so many words', async () => {
+  const rows = range(2000).map((x) => ({ x, label: x % 4 ? Number(x >= 1000) : '' }));
+  const { run } = workspace({ 't.csv': toCsv(rows), 'k.csv': 'id,label\n1,0\n1999,1\n' });
+  const learn = (...flags) => run(...LEARN.slice(0, -2), '--budget', '200', ...flags);
+  const { stdout } = await learn('--max-error', '0.05', '--defer', '--known', 'k.csv');
+  const [labels, left, calls] = /bill: 2 known labels \+ (\S+) labels so far \+ (\S+) rows? still to ask = (\S+)/
+    .exec(stdout)
+    .slice(1)
+    .map((figure) => Number(figure.replace(',', '')));
+  expect(calls).toBe(2 + labels + left);
+  expect((await learn('--min-precision', '0.8')).stdout).toMatch(/a precision .*among the rows that can be labelled/);
+});
+
 it('does not verify a model whose promise was changed', { tags: 'long' }, async () => {
   const { run, read, write } = workspace({ 't.csv': TABLE });
   await run(...LEARN, '--min-precision', '0.9', '--budget', '150', '--out', 'm.json');

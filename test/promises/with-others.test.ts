@@ -68,6 +68,13 @@ describe('check', () => {
   const learned = (promise, rows = tableOf(1000)) =>
     learn(rows, oracle, { ...promise, class: 'thresholds', features: ['x'], budget: 300, seed: 1 });
 
+  it('gives no verdict on a promise by weight where the weights are gone', async () => {
+    const weighted = tableOf(1000).map((row) => ({ ...row, w: 1 + (row.x % 3) }));
+    const { model } = await learned({ minPrecision: 0.8, weightColumn: 'w' }, weighted);
+    const verdictOn = async (rows) => (await check(model, rows, oracle, { budget: 300, seed: 1 })).promise.verdict;
+    expect([await verdictOn(weighted), await verdictOn(tableOf(1000))]).toEqual(['kept', 'undecided']);
+  });
+
   it('says whether a rule keeps its promise on another table', async () => {
     const { model } = await learned({ minPrecision: 0.8 });
     const verdicts = [];

@@ -85,11 +85,11 @@ function judgement(
     )}`;
 }
 
-/** A model lists only the names of its class's columns, so they are described as if all had thresholds. */
+/** A model lists only the names of its class's columns, so they are described as if all had thresholds and many categories. */
 export function classOf(options: LearnerOptions): string[] {
   return describeClass(
     options,
-    (options.features ?? []).map((name) => ({ name, kind: 'number', role: 'feature' })),
+    (options.features ?? []).map((name) => ({ name, kind: 'number', role: 'feature', categories: Infinity })),
   );
 }
 

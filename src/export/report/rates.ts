@@ -10,7 +10,7 @@ type Rate = number | null | undefined;
 
 /** A rule's rates beside those of a fixed answer. A run without checks has only the ranges. */
 export function rates(
-  { certificate, estimate, baseline, deferredRows }: Measured,
+  { certificate, estimate, baseline, deferredRows, skips }: Measured,
   { falseNegativeCost = 1 }: LearnerOptions,
   labelNames: readonly string[],
 ): Markup {
@@ -30,7 +30,7 @@ export function rates(
     <tr><th scope="col">Measure</th><th scope="col">With ${chance(delta)} confidence</th>${hasEstimates && html`<th scope="col">Best estimate</th>${!defers && html`<th scope="col">“Always answer ${fixedAnswerOf({ labelNames })}”</th>`}`}</tr>
     ${row('Error rate', range(errorRate), share(estimate?.errorRate), share(ones), `of all rows get the wrong answer${defers ? ', once the oracle has answered the deferred ones' : ''}`)}
     ${costRate && row('Cost per row', range(costRate, 1, ''), cost(estimate?.costRate), cost(ones, falseNegativeCost), 'with each mistake at its cost')}
-    ${precision && row('Precision', range(precision), share(estimate?.precision), '–', `of the rows that it calls “${yes}” are so`)}
+    ${precision && row('Precision', range(precision), share(estimate?.precision), '–', `of the rows that it calls “${yes}” are so${skips ? ', of those that can be labelled' : ''}`)}
     ${recall && row('Recall', range(recall), share(estimate?.recall), '0%', `of the rows that are “${yes}” are found`)}
     </table>
     <p class="quiet">All of these are for the whole table. The ranges are proven${hasEstimates && ', and the estimates are not'}.</p>

@@ -3,8 +3,10 @@ import { foldCase } from './case.js';
 
 export const USUAL_VOCABULARY = 5000;
 
-/** Words are gathered from a part of a large table. Any that is common enough to matter is in it. */
+/** Words are gathered from a part of a large table, and from the start of a long cell. */
 const SAMPLED = { rows: 20_000, characters: 2_000_000, ofOneCell: 1000 };
+/** Its multiples' fractions fall into no cycle. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 /** Anything longer is an address or a code. */
 export const LONGEST_WORD = 30;
 /** A word that one row has says nothing of another. */
@@ -37,12 +39,13 @@ export function vocabularyOf(cells: Cells, size: number): string[] {
     .map(([word]) => word);
 }
 
-/** Evenly spread, since files are often sorted. */
+/** One row of each stretch, since files are often sorted. Its place there varies, since kinds of row may also take turns. */
 function sampleOf(cells: Cells): string[] {
   const spread = (rows: number): string[] =>
-    Array.from({ length: rows }, (_, i) =>
-      cells.get(Math.floor((i * cells.length) / rows)).slice(0, SAMPLED.ofOneCell),
-    );
+    Array.from({ length: rows }, (_, i) => {
+      const [first, end] = [i, i + 1].map((stretch) => Math.floor((stretch * cells.length) / rows));
+      return cells.get(first + Math.floor(((i * GOLDEN_RATIO) % 1) * (end - first))).slice(0, SAMPLED.ofOneCell);
+    });
   const texts = spread(Math.min(cells.length, SAMPLED.rows));
   const characters = texts.reduce((total, text) => total + text.length, 0);
   return characters > SAMPLED.characters ? spread(Math.floor((texts.length * SAMPLED.characters) / characters)) : texts;
