@@ -1,5 +1,6 @@
+import { fallingShare } from '../base/falling-share.js';
 import type { RunSettings } from '../contract/options.js';
-import { fallingShare, SHARES, type Shares } from './shares.js';
+import { SHARES, type Shares } from './shares.js';
 
 const USUAL_SHARE = 1 / 3;
 /** Past this many checks, more of them narrow an interval only slowly, and their share falls. */

@@ -1,3 +1,5 @@
+import { fallingShare } from '../base/falling-share.js';
+
 /** How a run's δ is spent. The shares sum to 1, and depend only on what is fixed before the first question. */
 export interface Shares {
   /** The learner's own statements. */
@@ -27,11 +29,6 @@ export const SHARES = {
   checksToBudget: { certificate: 0, last: 0.85, beyond: 0, regular: 0.11, late: 0.039, future },
   checksToWidth: { certificate: 0, last: 0.1, beyond: 0, regular: 0.86, late: 0.039, future },
 } satisfies Record<string, Shares>;
-
-/** Share j of endlessly many: k / ((j + k)(j + k + 1)). They sum to 1, and fall slowly over the first k. */
-export function fallingShare(j: number, k: number): number {
-  return k / ((j + k) * (j + k + 1));
-}
 
 /** A run with a promise proves nothing else. `ones` is for the share of 1s, and `intervals` for the rule's rates. */
 export const PROMISE_SHARES = { ladders: 0.94, intervals: 0.04, ones: 0.02 };

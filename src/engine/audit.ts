@@ -1,8 +1,9 @@
+import { fallingShare } from '../base/falling-share.js';
 import type { Finding } from '../contract/audit.js';
 import { certificateOf } from '../contract/certificate.js';
 import type { RunSettings } from '../contract/options.js';
 import { Tally } from './inequality/tally.js';
-import { boundFrom, type Draw, ROUNDING, roundShare, Wager } from './inequality/wager.js';
+import { boundFrom, type Draw, ROUNDING, Wager } from './inequality/wager.js';
 import type { LabelledRows } from './labelled-rows.js';
 import type { Claim, Statement } from './statement/claim.js';
 import type { Claims, Count } from './statement/claims.js';
@@ -10,6 +11,7 @@ import { Trial } from './trials/trial.js';
 
 /** How the audit's share of δ is spent. */
 const DELTA = { trial: 0.55, duels: 0.4, loss: 0.05 };
+const EVEN_DUELS = 6;
 const DUEL_STAKES = [0.15, 0.6];
 
 /**
@@ -92,7 +94,7 @@ export class Audit<H> {
   }
 
   private duelWith(claim: Claim<H>): Audit<H>['duels'][number] {
-    const delta = (this.delta * DELTA.duels * roundShare(this.rounds++)) / DUEL_STAKES.length;
+    const delta = (this.delta * DELTA.duels * fallingShare(this.rounds++, EVEN_DUELS)) / DUEL_STAKES.length;
     return { claim, wagers: DUEL_STAKES.map(() => new Wager(this.rows, 1, delta).against(claim.rule)) };
   }
 

@@ -25,8 +25,6 @@ import { LabelTallies } from './statement/label-totals.js';
 import { Fitter } from './trials/fitter.js';
 import { type Outlook, Trials } from './trials/trials.js';
 
-/** How δ is spent. Where nothing is eliminated, the trials get that share too. */
-const DELTA = { trials: 0.53, elimination: 0.35, least: 0.05, most: 0.05, totals: 0.02 };
 /** An audit takes this share first, and the rest is spent as ever. */
 const AUDIT_DELTA = 0.5;
 
@@ -86,23 +84,26 @@ export class Engine<H> implements Method<H> {
     private readonly shouldStop: () => boolean,
   ) {
     const delta = settings.delta * deltaShare * (audited === undefined ? 1 : 1 - AUDIT_DELTA);
+    const policy = policyOf(settings);
+    const { shares } = policy;
     this.space = space;
     this.lookahead = settings.lookahead;
     this.pace = new Pace(rows);
     this.prover = new Prover(rows, space, shouldStop);
     this.committee = new Committee(rows);
     this.fitter = new Fitter(rows, space, this.prover, this.committee, uniform);
-    this.elimination = new Elimination(rows, delta * DELTA.elimination);
-    this.bestLoss = new BestLoss(rows, source.size.weight, { least: delta * DELTA.least, most: delta * DELTA.most });
+    this.elimination = new Elimination(rows, delta * shares.elimination, policy.evenRounds);
+    this.bestLoss = new BestLoss(rows, source.size.weight, { least: delta * shares.least, most: delta * shares.most });
     this.claims = new Claims(source, rows, this.prover, this.bestLoss, settings);
     this.trials = new Trials(
       rows,
       settings,
       source.size.weight,
-      delta * (DELTA.trials + (space.shrinks ? 0 : DELTA.elimination)),
+      delta * (shares.trials + (space.shrinks ? 0 : shares.elimination)),
+      policy.trials,
     );
-    this.candidates = new Candidates(rows, guide, policyOf(settings), shouldStop);
-    if (rows.classCount === 2) this.labelTallies = new LabelTallies(rows, source.size.weight, delta * DELTA.totals);
+    this.candidates = new Candidates(rows, guide, policy, shouldStop);
+    if (rows.classCount === 2) this.labelTallies = new LabelTallies(rows, source.size.weight, delta * shares.totals);
     if (audited !== undefined)
       this.audit = new Audit(
         audited,

@@ -13,6 +13,12 @@ export interface Policy {
   pickShares: readonly { upTo: number; share: number }[];
   /** At depth 2 on more columns than this, the solver for the whole class stands in for the survivors until rows close. */
   widestBlockSearch: number;
+  /** How the learner's δ is spent. Where nothing is eliminated, the trials get that share too. */
+  shares: { trials: number; elimination: number; least: number; most: number; totals: number };
+  /** Elimination's share falls slowly over this many rounds. A run that closes most rows needs only the first three. */
+  evenRounds: number;
+  /** A new trial starts each time the key has grown by `keyGrowth`. If it may end the run, it takes this share of what is left. */
+  trials: { keyGrowth: number; hopefulShare: number };
 }
 
 const LEARNER_1: Policy = {
@@ -24,6 +30,9 @@ const LEARNER_1: Policy = {
     { upTo: 1000, share: 0.1 },
   ],
   widestBlockSearch: Infinity,
+  shares: { trials: 0.53, elimination: 0.35, least: 0.05, most: 0.05, totals: 0.02 },
+  evenRounds: 6,
+  trials: { keyGrowth: 2.5, hopefulShare: 0.45 },
 };
 
 const LEARNER_2: Policy = {
@@ -32,6 +41,9 @@ const LEARNER_2: Policy = {
   aimsAtCosts: true,
   labelsToForecast: 0.6 * LABELS_TO_FORECAST,
   widestBlockSearch: 32,
+  shares: { trials: 0.53, elimination: 0.39, least: 0.05, most: 0.02, totals: 0.01 },
+  evenRounds: 1.5,
+  trials: { keyGrowth: 3, hopefulShare: 0.55 },
 };
 
 /** A small budget seldom proves a tree near the best, so more of it goes to finding a good one. */

@@ -1,5 +1,6 @@
+import { fallingShare } from '../../base/falling-share.js';
 import type { Prover } from '../inequality/prover.js';
-import { type Draw, roundShare, Wager } from '../inequality/wager.js';
+import { type Draw, Wager } from '../inequality/wager.js';
 import type { LabelledRows } from '../labelled-rows.js';
 
 /** A new round starts when poor challengers have left the best trees this much more room than a fresh one would. */
@@ -17,6 +18,7 @@ export class Elimination<H> {
   constructor(
     private readonly rows: LabelledRows<H>,
     private readonly delta: number,
+    private readonly evenRounds: number,
   ) {}
 
   take(row: number, draw: Draw | undefined): void {
@@ -40,6 +42,6 @@ export class Elimination<H> {
   }
 
   private shareOf(round: number): number {
-    return this.delta * roundShare(round);
+    return this.delta * fallingShare(round, this.evenRounds);
   }
 }

@@ -100,13 +100,6 @@ export class Wager<H> {
   }
 }
 
-const EVEN_ROUNDS = 6;
-
-/** Round j's share of δ is k / ((j + k)(j + k + 1)). These sum to 1, and fall slowly over the first k rounds. */
-export function roundShare(round: number): number {
-  return EVEN_ROUNDS / ((round + EVEN_ROUNDS) * (round + EVEN_ROUNDS + 1));
-}
-
 /** An upper bound on D, given a lower bound on what the best tree costs. */
 export function boundFrom({ ceiling, exposure }: Score, leastCost: number): number {
   return exposure > 0 ? (ceiling - leastCost) / exposure : Infinity;

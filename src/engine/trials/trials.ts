@@ -1,16 +1,15 @@
 import type { RunSettings } from '../../contract/options.js';
 import type { Space } from '../elimination/space.js';
 import type { LabelledRows } from '../labelled-rows.js';
+import type { Policy } from '../policy.js';
 import { Trial } from './trial.js';
 
 /** What a new trial gets of the unspent δ. Some is always left for a user who goes on. */
-const SHARE = { early: 0.015, hopeful: 0.45, forBudget: 0.4 };
+const SHARE = { early: 0.015, forBudget: 0.4 };
 /** A trial is hopeful once the draws so far would show this many mistakes of a tree that just misses the target. */
 const HOPEFUL_MISTAKES = 1.1;
 /** A budget's trial is frozen after this share of it. */
 const BUDGET_POINT = 0.25;
-/** A new trial starts each time the key has grown by this factor. */
-const KEY_GROWTH = 2.5;
 /** The direct form is favoured while this share of the best tree's loss lies on open rows. */
 const OPEN_LOSS_SHARE = 0.6;
 const MOST_LIVE = 4;
@@ -38,10 +37,11 @@ export class Trials<H> {
     private readonly settings: RunSettings,
     private readonly totalWeight: number,
     private unspentDelta: number,
+    private readonly policy: Policy['trials'],
   ) {}
 
   isDue(outlook: Outlook): boolean {
-    return this.rows.count > 0 && (outlook.key >= KEY_GROWTH * this.lastKey || this.isForBudget(outlook));
+    return this.rows.count > 0 && (outlook.key >= this.policy.keyGrowth * this.lastKey || this.isForBudget(outlook));
   }
 
   /** Whether a trial that starts now can hope to end the run, or to be its last word. */
@@ -52,7 +52,8 @@ export class Trials<H> {
   open(rule: H, outlook: Outlook): void {
     const { epsilon, tolerance } = this.settings;
     const [isForBudget, isHopeful] = [this.isForBudget(outlook), this.isHopeful(outlook)];
-    const delta = this.unspentDelta * (isForBudget ? SHARE.forBudget : isHopeful ? SHARE.hopeful : SHARE.early);
+    const share = isForBudget ? SHARE.forBudget : isHopeful ? this.policy.hopefulShare : SHARE.early;
+    const delta = this.unspentDelta * share;
     // The direct form earns its ε on open rows alone, and says little before it succeeds.
     const isDirect =
       isHopeful && outlook.openShareOfLoss > OPEN_LOSS_SHARE && tolerance * this.totalWeight < epsilon * outlook.loss;
