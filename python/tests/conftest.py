@@ -6,6 +6,7 @@ import pytest
 from support import MAIN, make_tickets
 
 os.environ["ASKTREE_COMMAND"] = str(MAIN)
+os.environ["SCIPY_ARRAY_API"] = "1"  # Without it, scikit-learn skips one of its checks.
 
 
 @pytest.fixture(autouse=True)

@@ -98,6 +98,12 @@ def test_many_classes_go_by_name(tickets):
     assert len(result.certificate.classes) == len(result.estimate.classes) == 3
 
 
+def test_one_class_against_the_rest(tickets):
+    result = asktree.learn(tickets, lambda row: "abc"[row.seats % 3], label_names=list("abc"), positive="b", **QUICK)
+
+    assert result.answers.name.tolist() == ["b" if x % 3 == 1 else "not b" for x in tickets.seats[result.answers.index]]
+
+
 @pytest.mark.parametrize("kind", ["precision", "recall"])
 def test_a_promise_holds(tickets, kind):
     options = {f"min_{kind}": 0.8, "features": "seats", "budget": 150}
@@ -150,6 +156,8 @@ def test_a_number_that_is_a_name_is_no_position(tickets):
     result = asktree.learn(tickets, lambda row: 2 if is_large(row) else 1, label_names=[1, 2], **QUICK)
 
     assert result.answers.label.tolist() == (tickets.seats[result.answers.index] > 20).tolist()
+    again = asktree.learn(tickets, is_large, label_names=[1, 2], known=result.answers, **QUICK | {"budget": 0})
+    assert (again.predict(tickets) == (tickets.seats > 20)).mean() > 0.8
 
 
 def test_known_labels_go_by_the_index_and_are_not_asked_about(tickets):

@@ -51,6 +51,12 @@ def test_an_exception_reaches_the_caller_and_the_same_call_goes_on(tickets):
     assert len(asked) == 66
 
 
+def test_even_stop_iteration_arrives_as_it_is_and_no_empty_project_is_left(tickets):
+    with pytest.raises(StopIteration):
+        asktree.learn(tickets, lambda row: next(iter([])), **QUICK)
+    assert not list(Path("asktree-runs").iterdir())
+
+
 def test_a_changed_oracle_does_not_get_the_answers_of_the_old(tickets):
     def judge_with(limit, asked):
         def judge(row):
@@ -105,6 +111,15 @@ def test_a_coroutine_works_inside_a_running_loop_with_timeouts_and_retries(ticke
 
     assert asked.count(asked[0]) == 2
     assert result.json == asktree.learn(tickets, lambda row: Judge()(row), **QUICK).json
+
+
+def test_an_oracle_that_only_skipped_gets_a_fresh_start(tickets):
+    labels = {}
+    with pytest.raises(asktree.OracleError, match="skips"):
+        asktree.learn(tickets, judge := lambda row: labels.get(row.name), **QUICK)
+    labels.update((tickets.seats > 20).items())
+
+    assert asktree.learn(tickets, judge, **QUICK).answers.label.notna().all()
 
 
 def test_any_missing_value_is_a_skip(tickets):

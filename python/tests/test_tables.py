@@ -96,6 +96,17 @@ def test_types_and_gaps_survive():
         assert "3 missing" in " ".join(read[name]), name
 
 
+def test_types_that_arrow_or_parquet_lack():
+    in_polars = pl.DataFrame({"plan": pl.Series(["a", "b"], dtype=pl.Categorical), "y": [0, 1]})
+    tables = [
+        pa.table(in_polars),  # Its categories are string views.
+        in_polars.with_columns(plan=pl.Series([1, 2], dtype=pl.Int128), other=pl.Series([1j, 2j], dtype=pl.Object)),
+        pd.DataFrame({"plan": pd.arrays.SparseArray([0, 1.5]), "empty": [{}, {}], "y": [0, 1]}),
+    ]
+    for table in tables:
+        assert asktree.fit(table, "y", features="plan", progress=False).mistakes == 0
+
+
 def test_a_duration_means_the_same_in_any_unit():
     rule = asktree.Rule(model_of(split("wait", 90, 0, 1), [{"name": "wait", "kind": "number"}]))
     waits = pd.to_timedelta([90, 91], unit="s")

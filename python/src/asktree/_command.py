@@ -54,7 +54,7 @@ class Command:
 
     def __init__(self, arguments: Sequence[str]) -> None:
         self._words = find_command()
-        self._inbox: queue.SimpleQueue[Message | BaseException | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._writing = threading.Lock()
         self._error: str | None = None
         self._has_ended = False
@@ -92,11 +92,11 @@ class Command:
             self._process.stdin.flush()
 
     def throw(self, error: BaseException) -> None:
-        """From any thread: makes `messages` raise this."""
-        self._inbox.put(error)
+        """From any thread: hands this to the one that reads the messages."""
+        self._inbox.put({"exception": error})
 
-    def messages(self, is_stopping: bool = False) -> Iterator[Message]:
-        """Until the command has ended. A run that is stopping has its cause already, and raises no other."""
+    def messages(self) -> Iterator[Message]:
+        """Until the command has ended."""
         while not self._has_ended:
             try:
                 item = self._inbox.get(timeout=_LONGEST_WAIT_SECONDS)
@@ -104,9 +104,6 @@ class Command:
                 continue
             if item is None:
                 self._has_ended = True
-            elif isinstance(item, BaseException):
-                if not is_stopping:
-                    raise item
             elif "error" in item:
                 self._error = item["error"]
             else:

@@ -10,7 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ._tables import RowId, Table, is_instance, table_of
+from ._tables import Frame, RowId, Table, is_instance, table_of
 
 Label = bool | int | float | str | None
 
@@ -36,28 +36,26 @@ def known_file(known: Any, table: Table, scratch: Path) -> Path:
         pairs = list(known.items())
         ids, labels = table.ids_of([key for key, _ in pairs]), [label for _, label in pairs]
     else:
-        ids, labels = (_cells_of(known, name) for name in ("id", "label"))
+        ids, labels = _answers_in(known)
     path = scratch / "known.csv"
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("id", "label"), *zip(ids, map(_label_text, labels), strict=True)])
     return path
 
 
-def _cells_of(frame: Any, name: str) -> list[Any]:
-    try:
-        table_of(frame)
-        column = frame[name]
-    except Exception:
-        raise TypeError(
-            "known must be a Series, a dict by row, a frame with the columns id and label, or a path"
-        ) from None
-    return list(column.to_pylist() if hasattr(column, "to_pylist") else column)
+def _answers_in(known: Any) -> list[list[Any]]:
+    frame = table_of(known) if hasattr(known, "columns") else None
+    if not isinstance(frame, Frame) or not {"id", "label"} <= set(frame.names):
+        raise TypeError("known must be a Series, a dict by row, a frame with the columns id and label, or a path.")
+    # Where classes are called 1 and 2, a position in a result's answers would be taken for a name.
+    label = "name" if frame.names == ["id", "label", "name"] else "label"
+    return [frame.column(frame.names.index(name)).to_pylist() for name in ("id", label)]
 
 
 def _label_text(value: object) -> str:
     """A blank is a label that is not known."""
     label = plain_label(value)
-    if isinstance(label, bool) or (isinstance(label, float) and label.is_integer()):
+    if isinstance(label, float) and label.is_integer():
         return str(int(label))
     return "" if label is None else str(label)
 

@@ -1,6 +1,7 @@
 """A frame as a Parquet file in which the command finds each column's type."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,11 @@ def column_from_pandas(series: Any) -> Any:
             return column
     except (pa.ArrowException, OverflowError, TypeError):
         pass
-    return pa.array([None if gap else str(cell) for cell, gap in zip(series, series.isna(), strict=True)], pa.string())
+    return text_column(None if gap else cell for cell, gap in zip(series, series.isna(), strict=True))
+
+
+def text_column(cells: Iterable[object]) -> Any:
+    return pa.array([None if cell is None else str(cell) for cell in cells], pa.large_string())
 
 
 def _readable(column: Any) -> Any:
@@ -43,6 +48,8 @@ def _readable(column: Any) -> Any:
     if pa.types.is_dictionary(kind):
         if _is_text(kind.value_type):
             return column
+        if pa.types.is_string_view(kind.value_type):
+            return column.cast(pa.dictionary(kind.index_type, pa.large_string()))
         values = _readable(column.cast(kind.value_type))
         # The command takes stored numbers for amounts, and stored text for categories.
         is_code = not kind.ordered and (pa.types.is_integer(values.type) or pa.types.is_floating(values.type))
@@ -54,6 +61,10 @@ def _readable(column: Any) -> Any:
         return column.cast(pa.float32())
     if pa.types.is_null(kind) or pa.types.is_string_view(kind):
         return column.cast(pa.large_string())
+    try:
+        pq.write_table(pa.table([column.slice(0, 1)], names=["trial"]), pa.MockOutputStream())
+    except pa.ArrowNotImplementedError:
+        return text_column(column.to_pylist())
     return column
 
 

@@ -56,8 +56,7 @@ class RunResult(Result):
         self.seed: int = self.json["seed"]
         self.project: Path | None = outcome.project
         """The folder with the answers. Pass it as `project` to go on, such as with a larger budget."""
-        classes = self.model["origin"].get("project", {}).get("classes", self.label_names)
-        self.answers: Any = answers_frame(self.json["answers"], classes, table)
+        self.answers: Any = answers_frame(self.json["answers"], self.label_names, table)
         """A frame of `id` and `label`, and `name` if the classes have names. A skip is missing."""
 
 

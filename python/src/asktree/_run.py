@@ -125,6 +125,8 @@ class Call:
 def _converse(command: Command, answerer: Answerer | None, progress: Progress, outcome: Outcome) -> None:
     try:
         for message in command.messages():
+            if "exception" in message:
+                raise message["exception"]
             if "question" in message and answerer:
                 answerer.ask(command, message["question"]["id"], message["question"]["row"])
             else:
@@ -151,7 +153,7 @@ def _stop(command: Command, answerer: Answerer | None, progress: Progress, outco
     deadline = threading.Timer(_LONGEST_STOP_SECONDS, command.kill)
     deadline.start()
     try:
-        for message in command.messages(is_stopping=True):
+        for message in command.messages():
             _take(message, progress, outcome)
     finally:
         deadline.cancel()
@@ -172,6 +174,10 @@ def _take(message: Message, progress: Progress, outcome: Outcome) -> None:
 def _account_for_answers(error: BaseException, outcome: Outcome, own: OwnProject | None, model: Path) -> None:
     """Tells the caller where what was paid for is."""
     if not outcome.project or not outcome.project.exists() or isinstance(error, InputError):
+        return
+    if outcome.fields.get("skips") == outcome.fields.get("labels", -1) > 0 and isinstance(error, OracleError):
+        if own:
+            own.finish()  # Going on from nothing but skips would fail again.
         return
     folder = str(own.name if own else outcome.project)
     other = f" With a changed oracle or options, pass project={folder!r} if they still stand." if own else ""

@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from ._errors import InputError
-from ._parquet import column_from_pandas, write_parquet
+from ._parquet import column_from_pandas, text_column, write_parquet
 
 RowId = int | str
 
@@ -105,8 +105,9 @@ class PolarsFrame(Frame):
 
         series = self.data.to_series(position)
         if series.dtype == pl.Object:
-            return pa.array([None if cell is None else str(cell) for cell in series], pa.string())
-        return series.to_arrow()
+            return text_column(series)
+        # Arrow has no integers this wide.
+        return (series.cast(pl.Decimal(38, 0)) if str(series.dtype).endswith("Int128") else series).to_arrow()
 
     def row(self, row_id: int, cells: dict[str, Any]) -> Any:
         return self.data.row(row_id, named=True)
