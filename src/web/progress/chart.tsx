@@ -1,9 +1,9 @@
 import { type ScaleLinear, scaleLinear } from 'd3-scale';
 import type { ComponentChildren } from 'preact';
 
-const SIZE = { width: 300, height: 190 };
+const SIZE = { width: 300, height: 195 };
 /** Where marks may go. */
-export const PLOT = { left: 50, right: SIZE.width - 10, top: 8, bottom: SIZE.height - 22 };
+export const PLOT = { left: 50, right: SIZE.width - 10, top: 8, bottom: SIZE.height - 27 };
 const LEAST_ANSWERS_SHOWN = 50;
 const LONGEST_TICK = 7;
 /** The room that a label needs: for each character, from above, and between two labels. */
@@ -31,7 +31,7 @@ export function Chart({ description, xTicks, yTicks, children }: Props) {
         </g>
       ))}
       {thinned(xTicks, (text) => cut(text).length * TEXT.character + TEXT.gap).map(({ at, text }) => (
-        <text key={at} x={at} y={PLOT.bottom + 16} text-anchor="middle">
+        <text key={at} x={at} y={PLOT.bottom + 21} text-anchor="middle">
           {cut(text)}
         </text>
       ))}
