@@ -24,7 +24,7 @@ describe.each(['mariadb', 'mysql'])('the MySQL export in %s', (name) => {
     return output
       .trim()
       .split('\n')
-      .map((line) => [line]);
+      .map((line) => [line === 'NULL' ? null : line]);
   }
 
   /** The rule's answers on cells that were stored in UTC, and are read in `zone`. */
