@@ -184,7 +184,7 @@ export class MethodRun<H, Shown, Final> implements Run<RunStatus & Shown, RunRes
         this.history.note(method.answered, this.vetted(this.standing).certificate);
       if (this.hasOnlySkips && (method.isOver || method.answered >= SKIPS_TO_GIVE_UP))
         this.outage = new Error(
-          `All ${count(method.answered, 'answer')} were skips, so nothing can be learned. Check the oracle, and start afresh: a project keeps its skips.`,
+          `${method.answered === 1 ? 'The one answer was a skip' : `All ${count(method.answered, 'answer')} were skips`}, so nothing can be learned. Check the oracle, and start afresh: a project keeps its skips.`,
         );
       await pause();
     }

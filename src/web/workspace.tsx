@@ -69,7 +69,7 @@ export function Workspace({ task, name, onRename, onServerStart }: Props) {
           {final && labeller.turn.done ? (
             <Finish task={task} standing={final} />
           ) : (
-            <Question task={task} labeller={labeller} hasKeys={hasKeys} />
+            <Question task={task} labeller={labeller} hasKeys={hasKeys} hasFailed={Boolean(progress?.failure)} />
           )}
           {progress?.setback && (
             <p class="notice setback" role="status">

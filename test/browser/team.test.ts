@@ -30,8 +30,21 @@ inEachBrowser((visit) => {
     await sees('cannot go on without the 1 row that you put off');
     await page.getByRole('button', { name: 'Show it now' }).click();
     expect(await shown()).toBe(only);
-    await press('s');
-    expect(await answersOf(last)).toEqual([[only, null]]);
+    await press('n');
+    expect(await answersOf(last)).toEqual([[only, 0]]);
+  });
+
+  it('promises no further row after nothing but skips, and goes on after an undo', async () => {
+    const { server } = await served(['--budget', '1']);
+    const { page, shown, press, sees } = await visit(server.link);
+    const only = await shown();
+    await page.keyboard.press('s');
+    await sees('nothing can be learned');
+    await sees('The run has stopped');
+    await page.keyboard.press('u');
+    expect(await shown()).toBe(only);
+    await press('y');
+    await sees('The budget is spent');
   });
 
   it('puts agreement in words, and accounts for second opinions', async () => {

@@ -11,7 +11,14 @@ import { useOverflow } from './use-overflow.js';
 
 const NAMES = new Intl.ListFormat('en');
 
-export function Question({ task, labeller, hasKeys }: { task: Task; labeller: Labeller; hasKeys: boolean }) {
+interface Props {
+  task: Task;
+  labeller: Labeller;
+  hasKeys: boolean;
+  hasFailed: boolean;
+}
+
+export function Question({ task, labeller, hasKeys, hasFailed }: Props) {
   const { turn, lastStep, steps, isPlaying, refusal } = labeller;
   const { card } = turn;
   const [question, guidance] = partsOf(task.question);
@@ -63,6 +70,8 @@ export function Question({ task, labeller, hasKeys }: { task: Task; labeller: La
           )}
           {card ? (
             <Fields row={card.row} columns={task.columns} />
+          ) : hasFailed ? (
+            <p class="waiting">The run has stopped, for the reason above. Every answer is saved.</p>
           ) : (
             <Waiting turn={turn} onPutOff={() => labeller.seek(true)} />
           )}
