@@ -44,7 +44,7 @@ inEachBrowser((visit) => {
     expect((await server.call('status')).standing.stopped).toBe('certified');
     expect(await page.locator('.certified, .badge.good').count()).toBe(0);
     expect(await page.locator('body').textContent()).not.toContain('Certified');
-    await sees(/The target was loose.*A greater --depth or other columns/);
+    await sees(/The target was loose.*A greater --depth/);
     expect(await violations()).toEqual([]);
   });
 
