@@ -59,14 +59,18 @@ export class Gauge {
       const yes = boxesOf(rule, label);
       return yes.length > 0 ? (await source.measure({ yes, no: [[]] })).weight : 0;
     };
-    // Asked for together, they take one scan of a database.
     const labels = hasAsk(rule) ? [ASK] : allLabels(classCountOf(this.settings)).slice(1);
-    const weights = [0, ...(await Promise.all(labels.map(weightOf)))];
+    const earlier = latest?.bounds;
+    // Asked for together, they take one scan of a database.
+    const [given, differing] = await Promise.all([
+      Promise.all(labels.map(weightOf)),
+      earlier && source.measure(disagreement([latest.rule, rule])),
+    ]);
+    const weights = [0, ...given];
     if (hasAsk(rule) ? rule !== ASK : labelsOf(rule).includes(0))
       weights[0] = Math.max(0, source.size.weight - sum(weights));
-    const earlier = latest?.bounds;
     // Each outcome's weight moves by at most that of the rows on which the two rules differ.
-    const moved = earlier ? (await source.measure(disagreement([latest.rule, rule]))).weight * (1 + MARGIN) : 0;
+    const moved = (differing?.weight ?? 0) * (1 + MARGIN);
     const bounds = earlier?.map((of) => mapOutcomes((name): Interval => [of[name][0] - moved, of[name][1] + moved]));
     this.latest = { rule, weights, bounds };
     return weights;
