@@ -9,9 +9,12 @@ const VERDICTS: Record<Rung['verdict'], string> = {
   untested: 'not tested',
 };
 
+/** As a share of the ladder's range in each rate. */
+const NEAR = 0.06;
+
 export const LADDER_CAVEAT = 'These figures are estimates from before the tests, and have no proof.';
 
-export interface Axis {
+interface Axis {
   rate: Exclude<keyof Rung, 'verdict'>;
   name: string;
 }
@@ -26,9 +29,18 @@ export function axesOf({ kind }: Pledge): Axis[] {
   return ([kind, kind === 'recall' ? 'precision' : 'recall'] as const).map((rate) => ({ rate, name: rate }));
 }
 
-/** Those that have both rates. */
+/** Those that have both rates, without untested near copies of a neighbour. */
 export function shownRungsOf(promise: PromiseStatus): Rung[] {
-  return (promise.ladder ?? []).filter((rung) => axesOf(promise).every(({ rate }) => rung[rate] !== null));
+  const axes = axesOf(promise);
+  const rungs = (promise.ladder ?? []).filter((rung) => axes.every(({ rate }) => rung[rate] !== null));
+  const shown = new Set(rungs.filter(({ verdict }) => verdict !== 'untested'));
+  const areNear = (a: Rung, b: Rung): boolean =>
+    axes.every(({ rate }) => {
+      const range = Math.abs(Number(rungs[0][rate]) - Number(rungs.at(-1)?.[rate]));
+      return Math.abs(Number(a[rate]) - Number(b[rate])) <= NEAR * range;
+    });
+  for (const rung of rungs) if (![...shown].some((other) => areNear(rung, other))) shown.add(rung);
+  return rungs.filter((rung) => shown.has(rung));
 }
 
 export function ladderTableOf(promise: PromiseStatus): TextTable {

@@ -39,7 +39,7 @@ function plot(rungs: readonly Rung[], promise: PromiseStatus): Markup {
     <text transform="rotate(-90)" x="${-(PLOT.top + PLOT.bottom) / 2}" y="12" text-anchor="middle">estimated ${up.name}</text>
     <path class="target" d="M${x(target)} ${PLOT.top - 6}V${PLOT.bottom}"/><text x="${x(target)}" y="12" text-anchor="middle">target</text>
     <path class="line guess" d="M${points.map(({ cx, cy }) => `${cx} ${cy}`).join('L')}"/>
-    ${points.map(dot)}</svg>`;
+    ${['untested', 'unproven', 'passed', 'returned'].map((layer) => points.filter(({ rung }) => rung.verdict === layer).map(dot))}</svg>`;
 }
 
 /** From rates to positions, between round ticks that take in all of them. */

@@ -18,6 +18,7 @@ th { font-weight: 500; overflow-wrap: normal; }
 pre { white-space: pre-wrap; background: #f4f5f7; border-radius: 6px; padding: 12px; font-size: 13.5px; }
 .scroll { overflow-x: auto; }
 .rates td:nth-child(3) { font-weight: 600; }
+.rates th[scope=row] { white-space: nowrap; }
 .rates small { display: block; color: #555f70; font-weight: 400; }
 .classes { margin-top: 16px; font-size: 14px; }
 .classes caption { text-align: left; color: #555f70; }
