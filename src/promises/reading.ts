@@ -1,6 +1,6 @@
 import type { RowSource } from '../pool/bins.js';
-import type { KeySeed, PoolRow, RowId } from '../pool/pool.js';
-import type { Region } from '../pool/region.js';
+import type { DrawnRow, KeySeed, PoolRow, RowId } from '../pool/pool.js';
+import { contains, type Region } from '../pool/region.js';
 import { Stream } from '../pool/stream.js';
 
 export interface Draw {
@@ -8,38 +8,79 @@ export interface Draw {
   stratum: number;
 }
 
+type Cursor = Pick<Stream, 'peek' | 'pop'>;
+
+/** A region with less of the table's weight than this gets an order of its own, as most of the table's would be passed over. */
+const LEAST_SHARED = 0.1;
+
+/** A ladder's rows by key. Opening an order scans a table, so its tests share one where they can. */
+export class KeyOrder {
+  private readonly rows: DrawnRow[] = [];
+  private whole: Stream | undefined;
+
+  constructor(
+    private readonly source: RowSource,
+    private readonly seed: KeySeed,
+    private readonly except: readonly RowId[],
+  ) {}
+
+  async within(region: Region, weight: number): Promise<Cursor> {
+    if (weight < LEAST_SHARED * this.source.size.weight) {
+      const stream = this.open();
+      await stream.restrict(region);
+      return stream;
+    }
+    let position = 0;
+    return {
+      peek: async () => {
+        for (; ; position++) {
+          const row = this.rows[position] ?? (await this.extend());
+          if (!row || contains(region, row.values)) return row;
+        }
+      },
+      pop: () => position++,
+    };
+  }
+
+  private open(): Stream {
+    return new Stream(this.source.drawOrder(this.seed, this.except));
+  }
+
+  private async extend(): Promise<DrawnRow | undefined> {
+    this.whole ??= this.open();
+    const row = await this.whole.peek();
+    this.whole.pop();
+    if (row) this.rows.push(row);
+    return row;
+  }
+}
+
 /** The rows of some disjoint regions, by rising key ÷ pace. That is exponential, at the rate pace × weight. */
 export class Reading {
   private readonly draws: Draw[] = [];
 
-  private constructor(private readonly strata: readonly { stream: Stream; pace: number; stratum: number }[]) {}
+  private constructor(private readonly strata: readonly { cursor: Cursor; pace: number; stratum: number }[]) {}
 
   static async open(
-    source: RowSource,
-    seed: KeySeed,
-    except: readonly RowId[],
-    parts: readonly { region: Region; pace: number }[],
+    order: KeyOrder,
+    parts: readonly { region: Region; weight: number; pace: number }[],
   ): Promise<Reading> {
     const strata = [];
-    for (const [stratum, { region, pace }] of parts.entries()) {
-      if (region.yes.length === 0) continue;
-      const stream = new Stream(source.drawOrder(seed, except));
-      await stream.restrict(region);
-      strata.push({ stream, pace, stratum });
-    }
+    for (const [stratum, { region, weight, pace }] of parts.entries())
+      if (region.yes.length > 0) strata.push({ cursor: await order.within(region, weight), pace, stratum });
     return new Reading(strata);
   }
 
   /** Undefined past the last row. */
   async at(position: number): Promise<Draw | undefined> {
     while (this.draws.length <= position) {
-      let next: (Draw & { stream: Stream; time: number }) | undefined;
-      for (const { stream, pace, stratum } of this.strata) {
-        const row = await stream.peek();
-        if (row && row.key / pace < (next?.time ?? Infinity)) next = { row, stratum, stream, time: row.key / pace };
+      let next: (Draw & { cursor: Cursor; time: number }) | undefined;
+      for (const { cursor, pace, stratum } of this.strata) {
+        const row = await cursor.peek();
+        if (row && row.key / pace < (next?.time ?? Infinity)) next = { row, stratum, cursor, time: row.key / pace };
       }
       if (!next) return undefined;
-      next.stream.pop();
+      next.cursor.pop();
       this.draws.push({ row: next.row, stratum: next.stratum });
     }
     return this.draws[position];

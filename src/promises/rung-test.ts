@@ -7,7 +7,7 @@ import type { RowSource } from '../pool/bins.js';
 import type { KeySeed } from '../pool/pool.js';
 import type { Rule } from '../tree/rule.js';
 import { drawsToPass, estimateFrom, Odds, totalIfAll, type Unread, withPaces } from './odds.js';
-import { type Draw, Reading } from './reading.js';
+import { type Draw, type KeyOrder, Reading } from './reading.js';
 import { regionOf, type Stratum, scoreOf, scoringOf } from './scores.js';
 
 /** All that a test may depend on beside its own draws. It is fixed before any key under `seed` is looked at. */
@@ -53,8 +53,9 @@ export class RungTest {
     private readonly margin: number,
   ) {}
 
-  static async open(source: RowSource, plan: TestPlan): Promise<RungTest> {
-    const { rule, pledge, exact, wrongShares, seed } = plan;
+  /** `order` has the plan's seed, and leaves out its exact rows. */
+  static async open(source: RowSource, plan: TestPlan, order: KeyOrder): Promise<RungTest> {
+    const { rule, pledge, exact, wrongShares } = plan;
     const { strata, allowance } = scoringOf(pledge);
     const regions = strata.map(({ has }) => regionOf(rule, has));
     let counted = allowance * source.size.weight;
@@ -76,9 +77,8 @@ export class RungTest {
       seen.push({ ...stratum, ...unread, weight, whole: size.weight, wrongShare, sample: [], belief });
     }
     const position = withPaces({ counted, strata: seen }) as unknown as RungTest['position'];
-    const parts = position.strata.map(({ pace }, i) => ({ region: regions[i], pace }));
-    const except = exact.map(({ id }) => id);
-    return new RungTest(plan, await Reading.open(source, seed, except, parts), position, MARGIN * source.size.weight);
+    const parts = position.strata.map(({ pace, weight }, i) => ({ region: regions[i], weight, pace }));
+    return new RungTest(plan, await Reading.open(order, parts), position, MARGIN * source.size.weight);
   }
 
   /** The log-capital that it still lacks. */

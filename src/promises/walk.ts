@@ -1,5 +1,6 @@
 import type { RowSource } from '../pool/bins.js';
 import type { Asking, Questions } from './questions.js';
+import { KeyOrder } from './reading.js';
 import { RungTest, type TestPlan } from './rung-test.js';
 
 /** A rung, with a test for each pledge. */
@@ -21,20 +22,28 @@ export class Walk<R> {
   passed = 0;
   /** Those of the first rung that has not. */
   tests: RungTest[] = [];
+  private readonly order: KeyOrder;
 
   constructor(
     readonly steps: readonly Step<R>[],
     private readonly source: RowSource,
     private readonly questions: Questions,
     private readonly onPass: (rung: R, tests: readonly RungTest[]) => Promise<void>,
-  ) {}
+  ) {
+    const [{ seed, exact }] = steps[0].plans;
+    this.order = new KeyOrder(
+      source,
+      seed,
+      exact.map(({ id }) => id),
+    );
+  }
 
   /** Goes as far as seems possible before the run has asked `limit` questions. With a higher one it can go on. */
   async *climb(limit: number): Asking {
     for (; this.passed < this.steps.length; this.passed++) {
       const { rung, plans, worth } = this.steps[this.passed];
       for (const [i, plan] of plans.entries()) {
-        this.tests[i] ??= await RungTest.open(this.source, plan);
+        this.tests[i] ??= await RungTest.open(this.source, plan, this.order);
         if (!(yield* this.attempt(this.tests[i], limit, worth))) return;
       }
       await this.onPass(rung, this.tests);

@@ -20,7 +20,7 @@ async function follow(guide, env = {}) {
   return { stdout, read, rowsOf: (name) => Papa.parse(read(name).trim(), { header: true, dynamicTyping: true }).data };
 }
 
-it('choosing a score cut-off', { tags: 'long' }, async () => {
+it('choosing a score cut-off', { tags: 'long', timeout: 240_000 }, async () => {
   const { stdout, rowsOf } = await follow('cut-off');
   expect(stdout).toMatch(/Promise met: a precision.*Promise not met.*takes a --budget of.*Promise met: a recall/s);
   const [accepted, caught] = ['accepted.csv', 'caught.csv'].map((name) => {

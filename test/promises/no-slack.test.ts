@@ -66,8 +66,8 @@ async function runWithNoSlack({ rows, options }) {
   const { open } = RungTest;
   const passed = Object.getOwnPropertyDescriptor(RungTest.prototype, 'hasPassed');
   let asked = null;
-  RungTest.open = async (source, plan) => {
-    const test = await open.call(RungTest, source, plan);
+  RungTest.open = async (source, plan, order) => {
+    const test = await open.call(RungTest, source, plan, order);
     const all = await source.rowsById(range(rows.length));
     const exact = new Set(plan.exact.map(({ id }) => id));
     const scored = all.map((row) => {

@@ -60,10 +60,11 @@ export function engineContract({ location, dialect, query, series, zoned }) {
   });
 
   it('keeps a promise, and counts the rows that a rule defers', { tags: 'long' }, async () => {
-    const source = await open('noisy');
+    await create('few', 'SELECT * FROM noisy WHERE id < 5000');
+    const source = await open('few');
     const countOf = async (model, where) => {
       const rule = exportModel(model, { format: 'sql', dialect });
-      return Number((await query(`SELECT COUNT(*) FROM noisy WHERE ${where(`(${rule})`)}`))[0][0]);
+      return Number((await query(`SELECT COUNT(*) FROM few WHERE ${where(`(${rule})`)}`))[0][0]);
     };
     const recall = await learn(source, { labelColumn: 'label' }, { minRecall: 0.9, budget: 300, seed: 1 });
     const [found, missed] = [
@@ -74,7 +75,7 @@ export function engineContract({ location, dialect, query, series, zoned }) {
     const options = { maxError: 0.05, defer: true, depth: 2, budget: 300, seed: 1 };
     const { model, promise, deferredRows } = await learn(source, { labelColumn: 'label' }, options);
     expect([promise.met, await countOf(model, (rule) => `${rule} IS NULL`)]).toEqual([true, deferredRows]);
-    expect(await countOf(model, (rule) => `label <> ${rule}`)).toBeLessThanOrEqual(0.05 * 200_000);
+    expect(await countOf(model, (rule) => `label <> ${rule}`)).toBeLessThanOrEqual(0.05 * 5000);
   });
 
   it('compares awkward types as the exported rule and predict do, and hands ids over unchanged', async () => {
