@@ -87,7 +87,8 @@ async function runWithNoSlack({ rows, options }) {
     };
     ladders.set(String(plan.seed), ladder);
     note('one δ for a ladder', plan.delta === ladder.delta);
-    note('counts all that was known', plan.exact.length === options.known.length + ladder.asked);
+    const known = options.known.filter(({ id }) => rows[id].w !== 0);
+    note('counts all that was known', plan.exact.length === known.length + ladder.asked);
     note(
       'stops at a failed rung',
       ladder.tests.every((earlier) => earlier.hasPassed),
