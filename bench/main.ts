@@ -20,6 +20,7 @@ import { killServers, timeResuming } from './resume.js';
 import { raceConTree, raceOnClasses } from './solver.js';
 import type { Bench, Suite } from './suite.js';
 import { certifyEightLeaves, compareTargets, plotGrowth } from './targets.js';
+import { fitOnWordsAndSets, growOnMillionTexts, growOnText, timeLabellingText } from './text.js';
 import { matchCoefficients } from './theta.js';
 import { checkValidity } from './validity.js';
 
@@ -37,6 +38,10 @@ const SUITES: Record<string, Suite> = {
   routing: routeMessages,
   grown: growRules,
   promises: comparePromises,
+  text: growOnText,
+  'text-fit': fitOnWordsAndSets,
+  'text-million': growOnMillionTexts,
+  'text-page': timeLabellingText,
   deep: timeDepthThree,
   targets: compareTargets,
   leaves: certifyEightLeaves,

@@ -7,7 +7,7 @@ type Value = NonNullable<GraphColumn['values']>[number];
 
 /** A probed model's rule in words, such as: fails when lto and not debug. */
 export function formatRule({ rule, columns, labelNames }: Pick<GraphModel, 'rule' | 'columns' | 'labelNames'>): string {
-  if (rule.form === 'tree') return textOf(linesOf({ tree: rule.tree, labelNames }, Infinity));
+  if (rule.form === 'tree') return textOf(linesOf({ tree: rule.tree, labelNames }, false));
   const { form, prediction, terms } = rule;
   const [named, other] = [prediction, 1 - prediction].map((label) => printable(labelNames[label]));
   if (terms.length === 0) return `always ${other}`;

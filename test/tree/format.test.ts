@@ -26,3 +26,12 @@ it('prints a long chain as a list, and knows which leaf each line is', () => {
 it('prints a chain of depth 4 as a tree', () => {
   expect(formatTree({ tree: word('call', yes, fourDeep), labelNames })).not.toContain('if ');
 });
+
+it('does not say that a count may be missing, but does of a column with such a name', () => {
+  const model = { tree: word('prize', yes, split('digits(text)', '<=', 9, fourDeep, no)), labelNames };
+  const column = { name: 'digits(text)', kind: 'number' };
+  const count = { what: 'digits', of: 'text' };
+  for (const columns of [undefined, [{ ...column, count }]])
+    expect(formatTree({ ...model, columns })).toContain('if digits(text) > 9: ');
+  expect(formatTree({ ...model, columns: [column] })).toContain('if digits(text) > 9 or missing: ');
+});

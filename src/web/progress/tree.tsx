@@ -1,7 +1,9 @@
 import { Fragment } from 'preact';
 import { count } from '../../base/text.js';
 import type { Standing, Task } from '../../server/protocol.js';
-import type { Tree, TreeLeaf, TreeSplit } from '../../tree/tree.js';
+import { leavesIn, listAt } from '../../tree/chain.js';
+import type { Test } from '../../tree/graph.js';
+import type { Tree, TreeLeaf } from '../../tree/tree.js';
 import { tone, withoutDust } from '../words.js';
 
 /** More leaves than this do not fit side by side. */
@@ -23,7 +25,7 @@ export function TreeView({ task, standing }: { task: Task; standing: Standing })
               : `No split yet: it always answers “${nameOf(tree, task)}”.`}
         </p>
       ) : (
-        <div class={leavesOf(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
+        <div class={leavesIn(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
           <Node tree={tree} task={task} leafRows={leafRows} />
         </div>
       )}
@@ -43,16 +45,31 @@ function Node({ tree, task, leafRows }: { tree: Tree; task: Task; leafRows: numb
       </>
     );
   }
+  const list = listAt(tree, 0);
+  if (list) {
+    return (
+      <>
+        <span class="node">The first that holds</span>
+        <ul>
+          {list.map(({ condition, tree: rest, leaf }) => (
+            <li key={leaf}>
+              <span class="edge">{condition ? (condition.is === 'yes' ? 'if' : 'unless') : 'otherwise'} </span>
+              {condition && <Question test={condition} />}{' '}
+              <Node tree={rest} task={task} leafRows={leafRows?.slice(leaf)} />
+            </li>
+          ))}
+        </ul>
+      </>
+    );
+  }
   return (
     <>
-      <span class="node">
-        <bdi>{tree.column}</bdi> <Condition split={tree} />
-      </span>
+      <Question test={tree} />
       <ul>
         {(['yes', 'no'] as const).map((side) => (
-          <li key={side} style={{ flexGrow: leavesOf(tree[side]) }}>
+          <li key={side} style={{ flexGrow: leavesIn(tree[side]) }}>
             <span class="edge">if {side === 'yes' ? 'so' : 'not'} </span>
-            <Node tree={tree[side]} task={task} leafRows={leafRows?.slice(side === 'yes' ? 0 : leavesOf(tree.yes))} />
+            <Node tree={tree[side]} task={task} leafRows={leafRows?.slice(side === 'yes' ? 0 : leavesIn(tree.yes))} />
           </li>
         ))}
       </ul>
@@ -68,7 +85,15 @@ function nameOf(leaf: TreeLeaf, { ruleNames }: Task): string {
   return isAsk(leaf) ? 'Ask' : ruleNames[leaf.prediction];
 }
 
-function Condition({ split: { op, value, values, missing } }: { split: TreeSplit }) {
+function Question({ test }: { test: Test }) {
+  return (
+    <span class="node">
+      <bdi>{test.column}</bdi> <Condition test={test} />
+    </span>
+  );
+}
+
+function Condition({ test: { op, value, values, missing } }: { test: Test }) {
   if (op === 'missing') return <b>is empty</b>;
   return (
     <>
@@ -84,8 +109,4 @@ function Condition({ split: { op, value, values, missing } }: { split: TreeSplit
       {missing === 'yes' && ' or empty'}
     </>
   );
-}
-
-function leavesOf(tree: Tree): number {
-  return 'prediction' in tree ? 1 : leavesOf(tree.yes) + leavesOf(tree.no);
 }
