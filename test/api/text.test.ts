@@ -90,6 +90,17 @@ describe('fit', () => {
     expect([tree.op, mistakes, futureError.errorRate < 0.2]).toEqual(['contains', 0, true]);
   });
 
+  it('does not offer a word that is mostly part of others', async () => {
+    const wordFor = async (alone) => {
+      const rows = range(40).map((i) => ({
+        text: i < alone ? 'at' : ['late', 'what', 'word', 'some'][i % 4],
+        label: Number(i < alone || i % 4 < 2),
+      }));
+      return (await fit(rows, { depth: 1, ...TEXT, ...COLUMN })).tree.value;
+    };
+    expect([await wordFor(4), await wordFor(12)]).toEqual(['late', 'at']);
+  });
+
   it('takes blanks, NA and numbers as text', async () => {
     const rows = range(40).map((i) => ({ text: [null, '', 'NA', 1200][i % 4], label: Number(i % 4 === 2) }));
     const { model, mistakes } = await fit(rows, { ...TEXT, ...COLUMN });

@@ -6,15 +6,16 @@ const WORDS = ['refund', 'fund', 'Late', 'b52', 'OK'];
 const TEAMS = ['red', 'green', 'blue', 'grey'];
 const COUNTS = { length: /./g, digits: /\d/g, capitals: /[A-Z]/g };
 
-/** The commonest words and pairs that are in two rows. Of equally common ones, the shorter and then the earlier. */
+/** The commonest words and pairs that are in two rows, and not mostly inside other words. Of equally common ones, the shorter and then the earlier. */
 export function vocabularyOf(texts, size) {
   const own = texts.map((text) => {
     const words = text?.toLowerCase().split(' ') ?? [];
     return [...words, ...words.slice(1).map((word, i) => `${words[i]} ${word}`)];
   });
   const rowsWith = (word) => own.filter((words) => words.includes(word)).length;
+  const containing = (word) => texts.filter((text) => text?.toLowerCase().includes(word)).length;
   return [...new Set(own.flat())]
-    .filter((word) => rowsWith(word) >= 2)
+    .filter((word) => rowsWith(word) >= Math.max(2, containing(word) / 4))
     .sort()
     .sort((a, b) => rowsWith(b) - rowsWith(a) || a.length - b.length)
     .slice(0, size);

@@ -1,5 +1,7 @@
 import type { Cells } from '../cells.js';
 import { foldCase } from './case.js';
+import { WordFinder } from './word-finder.js';
+import { MOST_WORDS } from './word-index.js';
 
 export const USUAL_VOCABULARY = 5000;
 
@@ -11,6 +13,8 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 export const LONGEST_WORD = 30;
 /** A word that one row has says nothing of another. */
 const LEAST_ROWS = 2;
+/** Of the rows that contain a word, this share must have it as a word. A rule on "at" would be about "late" and "what". */
+const LEAST_WHOLE = 0.25;
 
 /** Scripts that put no space between words or, as Korean, none before an ending. */
 const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
@@ -30,13 +34,24 @@ const LONGEST_RUN = 4;
  */
 export function vocabularyOf(cells: Cells, size: number): string[] {
   const rowsWith = new Map<string, number>();
-  for (const text of sampleOf(cells))
+  const texts = sampleOf(cells);
+  for (const text of texts)
     for (const word of new Set(wordsIn(foldCase(text)))) rowsWith.set(word, (rowsWith.get(word) ?? 0) + 1);
-  return [...rowsWith]
+  const commonest = [...rowsWith]
     .filter(([, rows]) => rows >= LEAST_ROWS)
     .sort(([a, rowsOfA], [b, rowsOfB]) => rowsOfB - rowsOfA || a.length - b.length || (a < b ? -1 : 1))
-    .slice(0, size)
+    .slice(0, Math.min(MOST_WORDS, size + USUAL_VOCABULARY))
     .map(([word]) => word);
+  const containing = rowsContaining(commonest, texts);
+  return commonest.filter((word, i) => (rowsWith.get(word) as number) >= LEAST_WHOLE * containing[i]).slice(0, size);
+}
+
+function rowsContaining(words: readonly string[], texts: readonly string[]): Uint32Array {
+  const finder = new WordFinder(words);
+  const found = new Uint16Array(words.length);
+  const rows = new Uint32Array(words.length);
+  for (const text of texts) for (const word of found.subarray(0, finder.find(text, found))) rows[word]++;
+  return rows;
 }
 
 /** One row of each stretch, since files are often sorted. Its place there varies, since kinds of row may also take turns. */
