@@ -114,7 +114,7 @@ describe('learn', () => {
   it('grows a list of words from few labels, which a saved model, check and audit apply', async () => {
     const result = await learn(rows, COLUMN, { ...TEXT, leaves: 12, budget: 200, seed: 1 });
     const model = parseModel(JSON.stringify(result.model));
-    expect(mistakesOf(model, rows)).toBeLessThan(30);
+    expect([mistakesOf(model, rows), result.leafRows.length]).toEqual([0, 7]);
     expect(result.futureError.errorRate).toBeLessThan(0.3);
     expect(model.columns.flatMap(({ words = [] }) => words).length).toBeLessThan(12);
     expect(exportModel(model, { format: 'rules' })).toContain('text contains "refund"');

@@ -5,6 +5,8 @@ export interface SparseRow {
 }
 
 const BISECTIONS = 20;
+/** A weight's freedom grows by `growth` of the usual for each unit of its size between these two. */
+const FAVOURED = { from: 5, to: 15, growth: 0.7 };
 
 /**
  * Logistic regression with an L2 penalty, by coordinate descent in the dual (Yu, Huang and Lin, 2011). It goes on from
@@ -12,7 +14,9 @@ const BISECTIONS = 20;
  */
 export class Logistic {
   readonly weights: Float64Array;
-  /** By example: its multiple in `weights`. */
+  /** By coordinate: its multiple of `freedom`. */
+  private readonly freedoms: Float64Array;
+  /** By example: its multiple in `weights`, before `freedoms`. */
   private readonly duals: number[] = [];
   /** By example: its score without its own part of the weights, which is near that of a fit that left it out. */
   readonly heldOut: number[] = [];
@@ -23,6 +27,21 @@ export class Logistic {
     private readonly freedom: number,
   ) {
     this.weights = new Float64Array(dimensions);
+    this.freedoms = new Float64Array(dimensions).fill(1);
+  }
+
+  /**
+   * Lowers the penalty on large weights. Where a few words decide, the others would otherwise make up for what it holds
+   * back, and their noise would become leaves. The examples must then be learned again.
+   */
+  favourLargeWeights(): void {
+    const { weights, freedoms } = this;
+    const { from, to, growth } = FAVOURED;
+    for (let i = 0; i < weights.length; i++) {
+      const own = 1 + growth * Math.max(0, Math.min(to, Math.abs(weights[i])) - from);
+      weights[i] *= own / freedoms[i];
+      freedoms[i] = own;
+    }
   }
 
   scoreOf({ ids, xs }: SparseRow): number {
@@ -33,11 +52,11 @@ export class Logistic {
 
   /** Makes one example's dual variable optimal, given the others. */
   learn(example: number, row: SparseRow, isOne: boolean): void {
-    const { weights, freedom } = this;
+    const { weights, freedoms, freedom } = this;
     const { ids, xs } = row;
     const [sign, old] = [isOne ? 1 : -1, this.duals[example] ?? 0];
     let square = 0;
-    for (let i = 0; i < xs.length; i++) square += xs[i] * xs[i];
+    for (let i = 0; i < xs.length; i++) square += freedoms[ids[i]] * xs[i] * xs[i];
     this.heldOut[example] = this.scoreOf(row) - old * square;
     // The best α in (0, freedom) is freedom × σ(−margin), and the margin rises with α.
     let [low, high] = [0, freedom];
@@ -47,7 +66,7 @@ export class Logistic {
       else high = middle;
     }
     this.duals[example] = sign * low;
-    for (let i = 0; i < ids.length; i++) weights[ids[i]] += (sign * low - old) * xs[i];
+    for (let i = 0; i < ids.length; i++) weights[ids[i]] += (sign * low - old) * freedoms[ids[i]] * xs[i];
   }
 }
 

@@ -9,6 +9,8 @@ import { RowEncoder } from './row-encoder.js';
 const FREEDOM = 30;
 /** Over the examples, at each vote: as many passes as the work allows, within these limits. */
 const PASSES = { least: 2, most: 12, examples: 20_000 };
+/** New examples have shown their large weights by this pass. */
+const SECOND_FAVOUR = 4;
 const STACKED_TREES = 24;
 
 /**
@@ -55,6 +57,8 @@ export class TextModel {
     const effort = new Effort();
     const passes = Math.max(PASSES.least, Math.min(PASSES.most, PASSES.examples / rows.length));
     for (let pass = 0; pass < passes; pass++) {
+      if (pass === 0 || (pass === SECOND_FAVOUR && passes > 2 * SECOND_FAVOUR))
+        for (const model of models) model.favourLargeWeights();
       for (let i = 0; i < order.length; i++) {
         const j = i + Math.floor(this.uniform() * (order.length - i));
         [order[i], order[j]] = [order[j], order[i]];
