@@ -55,7 +55,10 @@ describe('a table that is written to', () => {
       let seen = [];
       const result = await run(await open(undefined, target), async () => {
         await query("SET LOCAL lock_timeout = '5s'; ALTER TABLE moving ALTER a SET DEFAULT 1");
-        seen = await query("SELECT state, backend_xmin FROM pg_stat_activity WHERE application_name = 'asktree'");
+        // The learner may still be at a query for the answer before.
+        const until = performance.now() + 20_000;
+        do seen = await query("SELECT state, backend_xmin FROM pg_stat_activity WHERE application_name = 'asktree'");
+        while (seen.some(([state]) => state !== 'idle') && performance.now() < until);
       });
       expect([seen, result.stopped]).toEqual([[['idle', null]], 'certified']);
     });
