@@ -44,12 +44,9 @@ describe.each(['mariadb', 'mysql'])('the MySQL export in %s', (name) => {
       category: (text) => `_utf8mb4 X'${Buffer.from(text).toString('hex')}'`,
     };
     const types = { ...STANDARD_SQL.types, date: 'DATETIME(3)', category: 'TEXT' };
-    const withNulls = (sql) => query(sql).map(([cell]) => [cell === 'NULL' ? null : cell]);
     for (const each of [...awkwardCases(24), ...awkwardTextCases()]) {
       const sql = exportModel(each.model, { format: 'sql', dialect: 'mysql' });
-      expect(await answersInSql(each, sql, { quote: quoted('`'), literals, types, query: withNulls }), sql).toEqual(
-        each.expected,
-      );
+      expect(await answersInSql(each, sql, { quote: quoted('`'), literals, types, query }), sql).toEqual(each.expected);
     }
   });
 
