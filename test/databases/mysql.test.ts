@@ -34,7 +34,9 @@ describe.each(['mariadb', 'mysql'])('the MySQL export in %s', (name) => {
       CREATE TEMPORARY TABLE cells (n INT, x ${type} NULL);
       INSERT INTO cells VALUES ${cells.map((cell, n) => `(${n}, ${cell})`)};
       SET time_zone = '${zone}';
-      SELECT ${rule} FROM cells ORDER BY n`).join();
+      SELECT ${rule} FROM cells ORDER BY n`)
+      .map(([cell]) => cell ?? 'NULL')
+      .join();
   }
 
   it("gives predict's answers", async () => {
