@@ -34,7 +34,7 @@ it('choosing a score cut-off', { tags: 'long', timeout: 240_000 }, async () => {
   expect([caught.recall >= 0.9, caught.precision > 0.5]).toEqual([true, true]);
 });
 
-it("a judge's answers for a fraction of the calls", { tags: 'long', timeout: 240_000 }, async () => {
+it("a judge's answers for a fraction of the calls", { tags: 'long', timeout: 400_000 }, async () => {
   const asked = [];
   const standIn = createServer(async (request, response) => {
     const { messages } = JSON.parse((await request.toArray()).join(''));

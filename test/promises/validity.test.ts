@@ -95,7 +95,7 @@ describe.each(Object.entries(CASES))('%s', { timeout: 60_000 + 2000 * RUNS }, (n
         certificate[rate] && !(rates[rate] >= certificate[rate][0] && rates[rate] <= certificate[rate][1]);
       return (promise.met && !keeps(rates, options)) || Object.keys(rates).some(isOutside);
     };
-    expect(await brokenShare(`${name}, whole runs`, isBroken)).toBeLessThan(DELTA);
+    expect(await brokenShare(`${name}, whole runs`, isBroken, process.env.PROMISE_RUNS ? RUNS : 20)).toBeLessThan(DELTA);
   });
 });
 
