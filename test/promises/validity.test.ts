@@ -95,7 +95,10 @@ describe.each(Object.entries(CASES))('%s', { timeout: 60_000 + 2000 * RUNS }, (n
         certificate[rate] && !(rates[rate] >= certificate[rate][0] && rates[rate] <= certificate[rate][1]);
       return (promise.met && !keeps(rates, options)) || Object.keys(rates).some(isOutside);
     };
-    expect(await brokenShare(`${name}, whole runs`, isBroken, process.env.PROMISE_RUNS ? RUNS : 20)).toBeLessThan(DELTA);
+    // A rule that only just misses passes with nearly all of δ, so few runs need room for two standard errors.
+    const runs = process.env.PROMISE_RUNS ? RUNS : 20;
+    const limit = DELTA + 2 * Math.sqrt((DELTA * (1 - DELTA)) / runs);
+    expect(await brokenShare(`${name}, whole runs`, isBroken, runs)).toBeLessThan(limit);
   });
 });
 
