@@ -39,21 +39,23 @@ export async function compareTargets({ data, seeds, only, scratch }: Bench): Pro
   const targets = (await rowsOf<Target>(join(data, 'label-targets.csv'))).filter(
     ({ region }) => region === 'shrinking',
   );
-  const ratios: number[] = [];
-  printHeader('Case', 'Labels', 'Prototype', 'Ratio', 'Wrong');
+  const ratios: number[][] = [[], []];
+  printHeader('Case', 'Prototype', 'With checks', 'Without', 'Wrong');
   for (const { table: name, depth, bins: stated, median_labels: target } of targets) {
     const noise = /^grid-(.*)/.exec(name)?.[1];
-    const own = Number(stated) || undefined;
-    for (const bins of new Set([own, undefined])) {
-      const title = `${name}, depth ${depth}, ${bins ? `${bins} bins` : 'all thresholds'}`;
-      if (!only.test(title)) continue;
-      const path = noise ? writeGrid(join(scratch, 'grid.csv'), Number(noise)) : join(data, 'tables', `${name}.csv`);
-      const { labels, wrong } = await labelsToCertify(await readTable(path), { depth, bins }, seeds);
-      if (bins === own) ratios.push(labels / target);
-      printRow(title, labels, ...(bins === own ? [target, labels / target] : ['', '']), wrong);
-    }
+    const bins = Number(stated) || undefined;
+    const title = `${name}, depth ${depth}`;
+    if (!only.test(title)) continue;
+    const path = noise ? writeGrid(join(scratch, 'grid.csv'), Number(noise)) : join(data, 'tables', `${name}.csv`);
+    const table = await readTable(path);
+    const both = [
+      await labelsToCertify(table, { depth, bins }, seeds),
+      await labelsToCertify(table, { depth, bins, checkShare: 0 }, seeds),
+    ];
+    for (const [i, { labels }] of both.entries()) ratios[i].push(labels / target);
+    printRow(title, target, ...both.map(({ labels }) => labels), both[0].wrong + both[1].wrong);
   }
-  printRow('geometric mean', '', '', geometricMean(ratios), '');
+  printRow('geometric mean ÷ prototype', '', ...ratios.map(geometricMean), '');
 }
 
 /** A rule that needs all eight leaves, on a million rows with 1% noise. */
