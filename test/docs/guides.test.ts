@@ -9,16 +9,58 @@ import { expect, it, onTestFinished } from 'vitest';
 import { MAIN, workspace } from '../support/cli.js';
 import { ratesOf } from '../support/promises.js';
 
-/** Runs all the commands of a guide in a fresh folder. */
-async function follow(guide, env = {}) {
-  const blocks = [...readFileSync(`docs/guides/${guide}.md`, 'utf8').matchAll(/```sh\n(.*?)```/gs)];
+/** A fresh folder with the examples, and a shell that has the command. */
+function clone(env = {}) {
   const { dir, read } = workspace({ asktree: `#!/bin/sh\nexec '${process.execPath}' '${MAIN}' "$@"\n` });
   chmodSync(`${dir}/asktree`, 0o755);
   cpSync('examples', `${dir}/examples`, { recursive: true });
   const options = { cwd: dir, env: { ...process.env, ...env, PATH: `${dir}:${process.env.PATH}` } };
-  const { stdout } = await promisify(execFile)('sh', ['-ec', blocks.map(([, code]) => code).join('')], options);
-  return { stdout, read, rowsOf: (name) => Papa.parse(read(name).trim(), { header: true, dynamicTyping: true }).data };
+  const shell = async (script) => (await promisify(execFile)('sh', ['-ec', script], options)).stdout;
+  return { shell, read, rowsOf: (name) => Papa.parse(read(name).trim(), { header: true, dynamicTyping: true }).data };
 }
+
+/** Runs all the commands of a guide. */
+async function follow(guide, env) {
+  const blocks = [...readFileSync(`docs/guides/${guide}.md`, 'utf8').matchAll(/```sh\n(.*?)```/gs)];
+  const { shell, ...folder } = clone(env);
+  return { stdout: await shell(blocks.map(([, code]) => code).join('')), ...folder };
+}
+
+it("the README's jobs print what it shows", { tags: 'long', timeout: 400_000 }, async () => {
+  const jobs = [...readFileSync('README.md', 'utf8').matchAll(/```console\n\$ (.*?)\n(.*?)\n```/gs)];
+  expect(jobs).toHaveLength(6);
+  const { shell } = clone();
+  await shell('python3 examples/guides/make-tables.py');
+  for (const [, command, shown] of jobs) {
+    const lines = shown.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll('…', '.*');
+    expect.soft(await shell(command)).toMatch(new RegExp(`^${lines.replaceAll('\n', '\n(.*\n)*')}$`, 'm'));
+  }
+});
+
+it('finding a rule', { tags: 'long' }, async () => {
+  const { stdout, read, rowsOf } = await follow('find-a-rule');
+  expect(stdout).toMatch(/Asked about 300 of.*Asked about 600 of.*Verified/s);
+  const columns = ['amount', 'account_days', 'country', 'fraud'].map((name) => `value ->> '${name}' AS ${name}`);
+  const query = `SELECT AVG(${read('rule.sql')} <> (fraud = 'yes')) FROM (SELECT ${columns} FROM json_each(?))`;
+  const [errorRate] = new Database(':memory:')
+    .prepare(query)
+    .pluck()
+    .all(JSON.stringify(rowsOf('payments.csv')));
+  const [low, high] = JSON.parse(read('rule.json')).origin.certificate.errorRate;
+  expect([low <= errorRate, errorRate <= Math.min(high, 0.02)]).toEqual([true, true]);
+});
+
+it("checking last month's rule", { tags: 'long' }, async () => {
+  const { stdout, read } = await follow('check-a-rule');
+  expect(stdout).toMatch(/It is provably worse.*None of its columns has drifted.*Beaten/s);
+  expect(read('new-rule.json')).toContain('account_days');
+});
+
+it('finding which flags break a build', { tags: 'long' }, async () => {
+  const { stdout, read } = await follow('black-box');
+  expect(stdout).toMatch(/cache = on and jobs > 16.*lto and opt = O3.*Certified/s);
+  expect(read('fails.py')).toContain('jobs');
+});
 
 it('choosing a score cut-off', { tags: 'long', timeout: 240_000 }, async () => {
   const { stdout, rowsOf } = await follow('cut-off');
