@@ -6,7 +6,7 @@ import { Gauge } from '../../src/checks/gauge.js';
 import { Looks } from '../../src/checks/looks.js';
 import { Slots } from '../../src/checks/slots.js';
 import { runWithNoSlack } from '../support/no-slack.js';
-import { randomCheck, randomProblem } from '../support/problems.js';
+import { randomCheck, randomProblem, withCalledChecks } from '../support/problems.js';
 import { range } from '../support/random.js';
 import { wrap } from '../support/wrap.js';
 
@@ -31,14 +31,6 @@ it(
 const ANY_RATE = /Rate|precision|recall|baseline/;
 
 const learning = (seed) => randomProblem(seed, { depth: 1, size: 300 });
-/** Few of these rows are 1s, and the budget comes first. */
-const withCalledChecks = (seed) => {
-  const { rows, options } = learning(5 * seed + 4);
-  return {
-    rows,
-    options: { ...options, learner: 2, checkShare: 0.6, epsilon: 0.02, budget: 120, earlierBudgets: [90] },
-  };
-};
 const changingParts = (change) => [Slots, 'partsOf', (_, partsOf, ...args) => change(partsOf(...args))];
 const changingAnswers = (change) => [
   Examiner,

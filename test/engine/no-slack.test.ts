@@ -9,7 +9,7 @@ import { Claims } from '../../src/engine/statement/claims.js';
 import { LabelTallies } from '../../src/engine/statement/label-totals.js';
 import { Trials } from '../../src/engine/trials/trials.js';
 import { runWithNoSlack } from '../support/no-slack.js';
-import { randomProblem } from '../support/problems.js';
+import { randomProblem, withCalledChecks } from '../support/problems.js';
 import { range } from '../support/random.js';
 import { wrap } from '../support/wrap.js';
 
@@ -21,6 +21,7 @@ it(
   async () => {
     const runs = [];
     for (const seed of SEEDS) runs.push(await runWithNoSlack(randomProblem(seed)));
+    for (const seed of range(12)) runs.push(await runWithNoSlack(withCalledChecks(seed)));
     expect(runs.flatMap(({ falsehoods }) => falsehoods.slice(0, 1))).toEqual([]);
 
     // The runs must reach every kind of statement, and every way to end.

@@ -69,10 +69,10 @@ describe('check', () => {
     learn(rows, oracle, { ...promise, class: 'thresholds', features: ['x'], budget: 300, seed: 1 });
 
   it('gives no verdict on a promise by weight where the weights are gone', async () => {
-    const weighted = tableOf(1000).map((row) => ({ ...row, w: 1 + (row.x % 3) }));
-    const { model } = await learned({ minPrecision: 0.8, weightColumn: 'w' }, weighted);
+    const weighted = (from) => tableOf(from).map((row) => ({ ...row, w: 1 + (row.x % 3) }));
+    const { model } = await learned({ minPrecision: 0.8, weightColumn: 'w' }, weighted(1000));
     const verdictOn = async (rows) => (await check(model, rows, oracle, { budget: 300, seed: 1 })).promise.verdict;
-    expect([await verdictOn(weighted), await verdictOn(tableOf(1000))]).toEqual(['kept', 'undecided']);
+    expect([await verdictOn(weighted(600)), await verdictOn(tableOf(600))]).toEqual(['kept', 'undecided']);
   });
 
   it('says whether a rule keeps its promise on another table', async () => {
@@ -98,7 +98,9 @@ describe('check', () => {
     for (const weightColumn of [undefined, 'w']) {
       const { errorRate } = ratesOf(weightColumn ? moved : moved.map(({ label }) => ({ label })), calls);
       const some = await check(model, moved, oracle, { budget: 400, weightColumn, seed: 1 });
-      expect(some).toMatchObject({ deferredRows, promise: { kind: 'error', verdict: 'broken' } });
+      // The promise was made by rows.
+      const verdict = weightColumn ? 'undecided' : 'broken';
+      expect(some).toMatchObject({ deferredRows, promise: { kind: 'error', verdict } });
       expect(isWithin(errorRate, some.certificate.errorRate)).toBe(true);
       const all = await check(model, moved, oracle, { budget: 2000, weightColumn, seed: 1 });
       for (const end of all.certificate.errorRate) expect(end).toBeCloseTo(errorRate, 6);

@@ -213,3 +213,12 @@ function testsOn(values) {
       : blankSides.map((ifBlank) => (x) => (x === null ? ifBlank : typeof x === 'number' ? x <= at : x === at)),
   );
 }
+
+/** Few of these rows are 1s, and the budget comes first. */
+export const withCalledChecks = (seed) => {
+  const { rows, options } = randomProblem(5 * seed + 4, { depth: 1, size: 300 });
+  return {
+    rows,
+    options: { ...options, learner: 2, checkShare: 0.6, epsilon: 0.02, budget: 120, earlierBudgets: [90] },
+  };
+};

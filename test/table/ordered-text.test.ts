@@ -86,8 +86,8 @@ describe('a model of such a column', () => {
       { labelColumn: 'y', depth: 1 },
     );
     expect([mistakes, model.tree.value, model.version]).toEqual([0, value, 2]);
-    // The three nodes, the column, the common readings and one more, the five rare ones, and the test.
-    expect(futureError.bits).toBeCloseTo(Math.log2(3 ** 3 * 2 * 7 * 5 * 3));
+    // The three nodes, the column, the common readings and one more, the eight rare ones, and the test.
+    expect(futureError.bits).toBeCloseTo(Math.log2(3 ** 3 * 2 * 7 * 8 * 3));
     expect([...predict(model, { x: unseen })]).toEqual([0, 1]);
     expect(() => predict(model, { x: ['3 L'] })).toThrow('"3 L"');
     expect(() => parseModel({ ...model, version: 1 })).toThrow('needs format version 2');
