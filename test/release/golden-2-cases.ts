@@ -30,7 +30,7 @@ export const GOLDEN_2_CASES = {
   'raised-budget': learning(noisyCorner, { seed: 3, earlierBudgets: [100], budget: 160 }),
   'costs-weights-skips': learning(withSkips, { seed: 4, budget: 150, weightColumn: 'weight', falseNegativeCost: 4 }),
   'leaf-limits': learning(noisyCorner, { seed: 5, budget: 120, leafPenalty: 0.01, minLeaf: 50 }),
-  audit: learning(noisyStump, { seed: 6, depth: 1, audit: RULE }),
+  audit: learning(noisyStump, { seed: 6, depth: 1, audit: { model: RULE } }),
   classes: learning(threeClasses, { seed: 7, budget: 120, multiclass: true }),
   sets: learning(noisyOrders, { seed: 8, budget: 100, depth: 1, categorySets: true }),
   text: learning(messages, { seed: 9, budget: 100, text: ['text'], leaves: 4 }),
