@@ -140,7 +140,7 @@ describe('a saved rule', async () => {
     expect(certificate.errorRate).toEqual([NOISE / 600, NOISE / 600].map((rate) => expect.closeTo(rate, 9)));
   });
 
-  it('is audited by name, as is a column of predictions', async () => {
+  it('is audited by name, as is a column of predictions', { tags: 'long' }, async () => {
     const rows = ROWS.map((row) => ({ ...row, mine: row.amount > 90 ? 'billing' : teamOf(row) }));
     const verdictOn = async (audit, options) =>
       (await learn(rows, COLUMN, { audit, features: ['amount', 'age'], seed: 1, ...options })).audit.verdict;

@@ -29,7 +29,9 @@ describe('leaves', () => {
     expect(result.futureError.errorRate).toBeGreaterThan(result.certificate.errorRate[1]);
   });
 
-  it('states only what is true, with any mix of costs, weights, skips, known rows and limits', async () => {
+  it('states only what is true, with any mix of costs, weights, skips, known rows and limits', {
+    tags: 'long',
+  }, async () => {
     for (const seed of range(12)) {
       const { rows, options: mixed } = randomProblem(seed, { depth: 1 });
       const { depth, epsilon, tolerance, audit, ...kept } = mixed;

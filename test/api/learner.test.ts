@@ -76,7 +76,7 @@ describe('a run', () => {
   let usual = null;
   const usualRun = () => (usual ??= learn(grid, hidden, { seed: 1, onProgress: (status) => looks.push(status) }));
 
-  it('closes most rows at depth 2, and certifies from a small part of the table', async () => {
+  it('closes most rows at depth 2, and certifies from a small part of the table', { tags: 'long' }, async () => {
     const result = await usualRun();
     expect(result.stopped).toBe('certified');
     expect(result.labels).toBeLessThan(2000);
@@ -118,7 +118,7 @@ describe('a run', () => {
     expect(held.length).toBeGreaterThan(made.length / 2);
   });
 
-  it('stops sooner with a tolerance', async () => {
+  it('stops sooner with a tolerance', { tags: 'long' }, async () => {
     const [strict, lenient] = [await usualRun(), await learn(grid, hidden, { seed: 1, tolerance: 0.1 })];
     expect(lenient.stopped).toBe('certified');
     expect(lenient.certificate.excessRate).toBeLessThanOrEqual(0.1);
@@ -148,7 +148,7 @@ describe('a run', () => {
 });
 
 describe('a small budget', () => {
-  it('is spent near the boundary, and gives a near-best tree', async () => {
+  it('is spent near the boundary, and gives a near-best tree', { tags: 'long' }, async () => {
     const random = randomSource(1);
     const rows = range(20_000).map(() => {
       const [a, b, c] = range(3).map(random.uniform);
@@ -202,7 +202,7 @@ describe('the same seed', () => {
   const askedWith = async (options) =>
     (await learn(grid, hidden, { seed: 7, budget: 40, ...options })).answers.map(({ id }) => id);
 
-  it('goes on with the same rows under a larger budget', async () => {
+  it('goes on with the same rows under a larger budget', { tags: 'long' }, async () => {
     expect((await askedWith({ budget: 900, earlierBudgets: [203] })).slice(0, 203)).toEqual(
       await askedWith({ budget: 203 }),
     );
@@ -266,7 +266,7 @@ describe('ask and tell', () => {
   });
 });
 
-it('shows, while it runs, the very tree that its certificate is about', async () => {
+it('shows, while it runs, the very tree that its certificate is about', { tags: 'long' }, async () => {
   const rows = range(400).map((i) => ({
     day: i % 3 ? new Date(i - 200) : null,
     x: i % 5 || null,

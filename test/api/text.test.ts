@@ -35,7 +35,7 @@ describe('fit', () => {
     expect((await fit(rows, { ...TEXT, ...COLUMN, depth: 1 })).mistakes).toBe(0);
   });
 
-  it('names each limit of the class, in the terminal and in the report', async () => {
+  it('names each limit of the class, in the terminal and in the report', { tags: 'long' }, async () => {
     const rows = messages(130, SIGNS).map((row, i) => ({ ...row, shop: `s${i % 13}` }));
     const { run, read } = workspace({ 't.csv': toCsv(rows) });
     const flags = ['--label-column', 'label', '--text', 'text', '--category-sets', '--bins', '2'];
@@ -44,7 +44,9 @@ describe('fit', () => {
     for (const said of [stdout, read('r.html')]) expect(said).toMatch(/2 quantile bins.*more than 12 only if/s);
   });
 
-  it('equals brute force on words, counts and sets, and bounds future rows wherever it may', async () => {
+  it('equals brute force on words, counts and sets, and bounds future rows wherever it may', {
+    tags: 'long',
+  }, async () => {
     const bounded = new Set();
     for (const seed of range(24)) {
       const problem = randomTextProblem(seed, { depth: 1 + (seed % 2), size: 60 });
@@ -111,7 +113,9 @@ describe('fit', () => {
 describe('learn', () => {
   const rows = messages(1500, SIGNS);
 
-  it('grows a list of words from few labels, which a saved model, check and audit apply', async () => {
+  it('grows a list of words from few labels, which a saved model, check and audit apply', {
+    tags: 'long',
+  }, async () => {
     const result = await learn(rows, COLUMN, { ...TEXT, leaves: 12, budget: 200, seed: 1 });
     const model = parseModel(JSON.stringify(result.model));
     expect([mistakesOf(model, rows), result.leafRows.length]).toEqual([0, 7]);
@@ -127,7 +131,7 @@ describe('learn', () => {
     expect([audited.audit.verdict, mistakesOf(audited.model, later) < 400 * rate]).toEqual(['beaten', true]);
   });
 
-  it('joins words with other columns, sets, many classes and skips', async () => {
+  it('joins words with other columns, sets, many classes and skips', { tags: 'long' }, async () => {
     const mixed = rows.map(({ text, label }, id) => ({
       ...{ text, colour: COLOURS[id % 6] },
       label: id % 17 === 0 ? null : id % 2 ? 2 : label,

@@ -80,7 +80,7 @@ it('nor do other answers to the checks', { tags: 'long' }, async () => {
 describe('a later budget', () => {
   const budgeted = problems.slice(0, 5).map((problem) => withOptions(problem, { budget: 90, earlierBudgets: [] }));
 
-  it('repeats the questions and the looks of the first', async () => {
+  it('repeats the questions and the looks of the first', { tags: 'long' }, async () => {
     for (const problem of budgeted) {
       const first = await observe(problem);
       const raised = await observe(withOptions(problem, { earlierBudgets: [90], budget: 170 }));
@@ -111,7 +111,7 @@ describe('a later budget', () => {
   });
 });
 
-it('result() changes nothing, and is what finish() then gives', async () => {
+it('result() changes nothing, and is what finish() then gives', { tags: 'long' }, async () => {
   for (const problem of problems.slice(0, 6)) {
     const results = [];
     const peeked = await observe(problem, { afterAnswers: async (learner) => results.push(await learner.result()) });

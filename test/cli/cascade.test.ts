@@ -48,7 +48,7 @@ async function judge(reply = ({ row }) => truthOf(row)) {
   return { url, asked, flags: ['--oracle-url', url], scores: () => asked.map(({ row }) => Number(row.score)) };
 }
 
-it('asks about each deferred row once, and marks who decided', async () => {
+it('asks about each deferred row once, and marks who decided', { tags: 'long' }, async () => {
   const { run } = workspace(FILES);
   const { flags, scores } = await judge();
   const first = await run('predict', 'm.json', 't.csv', ...flags);
@@ -58,7 +58,7 @@ it('asks about each deferred row once, and marks who decided', async () => {
   expect(scores().sort()).toEqual(range(40).map((i) => 30 + i));
 });
 
-it('goes on after a kill, and repeats only the questions in flight', async () => {
+it('goes on after a kill, and repeats only the questions in flight', { tags: 'long' }, async () => {
   const { run, start } = workspace(FILES);
   const { flags, asked } = await judge(({ row }, n) => (n > 15 && n <= 19 ? undefined : truthOf(row)));
   const { child, done } = start(['predict', 'm.json', 't.csv', ...flags]);
@@ -71,7 +71,7 @@ it('goes on after a kill, and repeats only the questions in flight', async () =>
   expect(asked.length).toBe(44);
 });
 
-it('finds its answers in a table that was re-sorted and has grown, each for one row', async () => {
+it('finds its answers in a table that was re-sorted and has grown, each for one row', { tags: 'long' }, async () => {
   const { run, write } = workspace(FILES);
   const { flags, scores } = await judge();
   await run('predict', 'm.json', 't.csv', ...flags);
@@ -140,7 +140,7 @@ it('prints what it has after a budget, a skip or a failure', { tags: 'long' }, a
   expect(await go('--retry-skips')).toEqual([0, 0]);
 });
 
-it('takes many classes from a language model, which does not see hidden columns', async () => {
+it('takes many classes from a language model, which does not see hidden columns', { tags: 'long' }, async () => {
   const { run } = workspace(FILES);
   const { url, asked } = await judge(({ messages }) => {
     const [score] = /\d\d/.exec(messages.at(-1).content);

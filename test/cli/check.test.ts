@@ -66,7 +66,7 @@ it('keeps paid answers in a project, which a larger budget goes on from and anot
   expect([asked.length, new Set(asked).size]).toEqual([150, 150]);
 });
 
-it('lets people answer on the page', async () => {
+it('lets people answer on the page', { tags: 'long' }, async () => {
   const space = workspace(files);
   const { stop } = await serving(space, ['check', 'm.json', 't.csv', '--web', '--budget', '30']);
   await stop();

@@ -22,7 +22,9 @@ const LEARN = ['learn', 'bare.csv', '--depth', '1', '--oracle', 'node judge.cjs'
 const linesOf = (text) => text.trim().split('\n');
 
 describe('learn', () => {
-  it('prints the columns, the tree and the certificate, and saves a model that predicts', async () => {
+  it('prints the columns, the tree and the certificate, and saves a model that predicts', {
+    tags: 'long',
+  }, async () => {
     const { run } = workspace(files);
     const { status, stdout, stderr } = await run(
       'learn',
@@ -117,7 +119,7 @@ describe('learn', () => {
     ['makes up an id', 'console.log(JSON.stringify({ id: -5, label: 1 }))', 'the id -5'],
     ['dies', 'process.exit(3)', 'exited with status 3'],
     ['hangs', 'setInterval(() => {}, 1000)', 'no answer within 2 s'],
-  ])('keeps the tree and every answer when the oracle %s', async (_, trouble, message) => {
+  ])('keeps the tree and every answer when the oracle %s', { tags: 'long' }, async (_, trouble, message) => {
     const { run, read } = workspace({ ...files, 'judge.cjs': judge(trouble) });
     const { status, stderr, json } = await run(...LEARN, '--timeout', '2', '--json', '--out', 'm.json');
     expect(status).toBe(1);

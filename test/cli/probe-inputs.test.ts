@@ -60,7 +60,9 @@ describe('a run that did not happen', () => {
   });
 });
 
-it('a box that fails every other time is sent to --vote any, whose certificate says what it means', async () => {
+it('a box that fails every other time is sent to --vote any, whose certificate says what it means', {
+  tags: 'long',
+}, async () => {
   const { run } = workspace({ 'inputs.json': '{"a": [0, 1], "b": [0, 1], "c": ["x", "y", "z"]}' });
   const box = 'f=seen$b$c; [ $a = 0 ] || if [ -e $f ]; then rm $f; exit $b; else : > $f; exit $((1 - b)); fi';
   const args = [...PROBE, '--run', box, '--exclude', '{"c": "z"}', '--epsilon', '0.2'];

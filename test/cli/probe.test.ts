@@ -14,7 +14,9 @@ const BUILD =
 const files = { 'inputs.json': JSON.stringify(INPUTS) };
 const PROBE = ['probe', 'inputs.json', '--seed', '1'];
 
-it('--run passes inputs in the environment, resumes, and gives a model that predicts and exports', async () => {
+it('--run passes inputs in the environment, resumes, and gives a model that predicts and exports', {
+  tags: 'long',
+}, async () => {
   const { run, read, write } = workspace(files);
   const args = [...PROBE, '--run', BUILD, '--project', 'p', '--no-recheck', '--jobs', '3'];
   expect((await run(...args, '--budget', '20', '--json')).json()).toMatchObject({

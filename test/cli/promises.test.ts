@@ -32,7 +32,9 @@ it('goes on in a project, and gives one standing in status, verify and the repor
   expect(read('r.html')).toMatch(/The ladder.*estimates.*--max-error 0.02 --defer/s);
 });
 
-it('counts known labels in the bill, and leaves skips out of a precision in so many words', async () => {
+it('counts known labels in the bill, and leaves skips out of a precision in so many words', {
+  tags: 'long',
+}, async () => {
   const rows = range(2000).map((x) => ({ x, label: x % 4 ? Number(x >= 1000) : '' }));
   const { run } = workspace({ 't.csv': toCsv(rows), 'k.csv': 'id,label\n1,0\n1999,1\n' });
   const learn = (...flags) => run(...LEARN.slice(0, -2), '--budget', '200', ...flags);

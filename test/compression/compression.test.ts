@@ -187,7 +187,9 @@ describe('schemes', () => {
 describe('fit', () => {
   const labelColumn = 'y';
 
-  it('rebuilds its tree on random tables, with gaps, categories, missing values and bins', async () => {
+  it('rebuilds its tree on random tables, with gaps, categories, missing values and bins', {
+    tags: 'long',
+  }, async () => {
     const random = randomSource(5);
     for (const _ of range(200)) {
       const features = randomFeatures(random, 2 + random.below(40), 3, random.pick([4, 1000]));

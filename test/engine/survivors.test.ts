@@ -16,7 +16,7 @@ describe.each([
   [1, 150],
   [2, 60],
 ])('survivors of depth %i, against a list of all trees', (depth, tables) => {
-  it('keep every cheap tree, never regain one, and agree outside their region', async () => {
+  it('keep every cheap tree, never regain one, and agree outside their region', { tags: 'long' }, async () => {
     let closedRows = 0;
     for (const seed of range(tables)) {
       const random = randomSource(seed);
@@ -75,7 +75,7 @@ describe.each([
   });
 });
 
-it('survivors of depth 3 do the same, against brute force and trees near the truth', async () => {
+it('survivors of depth 3 do the same, against brute force and trees near the truth', { tags: 'long' }, async () => {
   const seen = { kept: 0, closedRows: 0 };
   for (const seed of range(40)) {
     const random = randomSource(seed);

@@ -72,7 +72,7 @@ describe("gives predict's answer on every row", () => {
     }
   });
 
-  it('in DuckDB', async () => {
+  it('in DuckDB', { tags: 'long' }, async () => {
     const connection = await (await DuckDBInstance.create()).connect();
     await connection.run("SET TimeZone = 'Asia/Kathmandu'; SET default_collation = 'nocase'");
     const query = async (sql) => (await connection.runAndReadAll(sql)).getRows();
@@ -153,7 +153,7 @@ describe('for people', () => {
     );
   });
 
-  it('Graphviz draws any text, and an XML parser reads our SVG, as text', async () => {
+  it('Graphviz draws any text, and an XML parser reads our SVG, as text', { tags: 'long' }, async () => {
     const graphviz = await instance();
     const textOf = (svg) =>
       execFileSync(

@@ -183,7 +183,7 @@ it('gives a wide table fewer rows a batch', async () => {
   expect([sizes.length, sizes.reduce((a, b) => a + b)]).toEqual([3, 2500]);
 });
 
-it('predict prints each row as it was, also if some batches lack a nested key', async () => {
+it('predict prints each row as it was, also if some batches lack a nested key', { tags: 'long' }, async () => {
   const { model } = await fit(
     range(9).map((n) => ({ data: { n }, y: Number(n > 4) })),
     { labelColumn: 'y' },

@@ -193,7 +193,7 @@ describe('predict', () => {
     });
   });
 
-  it('gives a late JSON key its column, and numbers the rows of later row groups', async () => {
+  it('gives a late JSON key its column, and numbers the rows of later row groups', { tags: 'long' }, async () => {
     const lines = `${'{"kind":"b","size":15}\n'.repeat(60_000)}{"kind":"a","size":1,"late":"x"}`;
     const { dir, run } = workspace({ 'm.json': await modelFile(), 't.jsonl': lines });
     expect((await run('predict', 'm.json', 't.jsonl')).stdout).toMatch(

@@ -83,7 +83,7 @@ describe('a proxy', () => {
     }
   };
 
-  it('in HTTPS_PROXY tunnels to the oracle, with its password', async () => {
+  it('in HTTPS_PROXY tunnels to the oracle, with its password', { tags: 'long' }, async () => {
     const { dir, read, run } = workspace({ 't.csv': toCsv(rows) });
     const subject = '-subj /CN=judge -addext subjectAltName=IP:127.0.0.2';
     const args = `req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem ${subject}`;

@@ -199,7 +199,7 @@ describe('--oracle-llm', () => {
   const flagsFor = (url) => ['--oracle-llm', url, '--model', 'mock', '--question', 'Is it big?', '--json'];
   const KEY = { ASKTREE_LLM_KEY: undefined, OPENAI_API_KEY: 'sk-secret' };
 
-  it('keeps the replies but not the key, shows the tokens, and pays for no row twice', async () => {
+  it('keeps the replies but not the key, shows the tokens, and pays for no row twice', { tags: 'long' }, async () => {
     const { url, requests } = await mockModel(({ x }, _, n) => (n === 1 ? 'Hmm' : x > 250 ? 'Big.' : 'small'));
     const { start, run, read } = workspace(files);
     const args = ['audit', 't.csv', '--rule-column', 'guess', ...flagsFor(url), '--project', 'p', '--seed', '1'];

@@ -21,7 +21,7 @@ it('Threefry gives its published test vectors', () => {
   expect([...out]).toEqual([0xc4923a9c, 0x483df7a0]);
 });
 
-it('rows match a region as they would box by box, and a coarse region holds them all', () => {
+it('rows match a region as they would box by box, and a coarse region holds them all', { tags: 'long' }, () => {
   for (const seed of range(60)) {
     const random = randomSource(seed);
     const features = randomFeatures(random, 200, seed % 2 ? 4 : 1, 40);

@@ -55,7 +55,9 @@ it("the lecture note's example has three independent leaves at depth 2, and the 
 });
 
 describe.each(['default', 'sample'])('the method %s', (method) => {
-  it('equals random trees and XORs of terms everywhere, and is no wider than they have terms', async () => {
+  it('equals random trees and XORs of terms everywhere, and is no wider than they have terms', {
+    tags: 'long',
+  }, async () => {
     for (const seed of range(method === 'default' ? 40 : 10)) {
       const { count, terms } = randomTerms(seed);
       const box = oddOf(terms);
@@ -157,7 +159,7 @@ describe('a hard box', () => {
   it.each([
     ['budget', { budget: 1500 }],
     ['width', { maxWidth: 3 }],
-  ])('ends at the cap on the %s, with a measured error', async (stopped, cap) => {
+  ])('ends at the cap on the %s, with a measured error', { tags: 'long' }, async (stopped, cap) => {
     const result = await probe(flags(41), majority, { seed: 1, ...cap });
     expect(result).toMatchObject({ stopped, measured: { draws: expect.any(Number) } });
     expect(result.runs).toBeLessThanOrEqual(cap.budget ?? Infinity);

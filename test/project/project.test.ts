@@ -151,7 +151,7 @@ describe('batches', () => {
   });
 });
 
-it('--ask takes keys in a terminal', async () => {
+it('--ask takes keys in a terminal', { tags: 'long' }, async () => {
   const { dir, stored } = project();
   const typist = `
 import os, pty, re, sys
@@ -214,7 +214,7 @@ it('verify fails if the model, the table or the answers do not match', { tags: '
 it.each([
   ['--rule-column', 'near', /^Your rule is wrong on.*\n.*\nCertified: your rule is near the best/],
   ['--rule', 'far.json', /Beaten.*your rule\n {2}- is behind the tree/],
-])('audit %s %s', async (flag, rule, verdict) => {
+])('audit %s %s', { tags: 'long' }, async (flag, rule, verdict) => {
   const far = { column: 'x', op: '<=', value: 2000, yes: { prediction: 0 }, no: { prediction: 1 } };
   const table = toCsv(
     range(3000).map((x) => ({ x, ...(rule === 'near' && { near: x > 1234 ? 'yes' : 'no' }), label: truth(x) })),
@@ -240,7 +240,7 @@ it.each([
   expect((await run('report', 'm.json')).stdout).toContain(`asktree audit TABLE --label-column label ${flag}`);
 });
 
-it("the report's command repeats the run", async () => {
+it("the report's command repeats the run", { tags: 'long' }, async () => {
   const { dir, run } = workspace({
     't.csv': toCsv(range(900).map((x) => ({ "it's": x % 50 ? x : 'n.a.', y: truth(2 * x) }))),
   });

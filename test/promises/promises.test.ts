@@ -33,12 +33,12 @@ describe('a promise that can be met', () => {
     }
   });
 
-  it('ends by itself without a budget', async () => {
+  it('ends by itself without a budget', { tags: 'long' }, async () => {
     const { promise, labels } = await runOn(rows, { minPrecision: 0.9, seed: 1 });
     expect([promise.met, labels < 1100]).toEqual([true, true]);
   });
 
-  it('states the exact bill of a rule that defers', async () => {
+  it('states the exact bill of a rule that defers', { tags: 'long' }, async () => {
     const result = await runOn(rows, { maxError: 0.02, defer: true, seed: 1 });
     const deferred = range(rows.length).filter((id) => result.calls[id] === ASK);
     expect(result.rates.errorRate).toBeLessThanOrEqual(0.02);
@@ -69,7 +69,7 @@ describe('a promise that can be met', () => {
     expect([...calls].filter((call, id) => call !== calls[id - 1])).toEqual([0, ASK, 1]);
   });
 
-  it('keeps to the limits of the class', async () => {
+  it('keeps to the limits of the class', { tags: 'long' }, async () => {
     const { leafRows } = await runOn(rows, { minRecall: 0.9, budget: 300, seed: 1, depth: 3, minLeaf: 400 });
     expect(leafRows.length).toBeGreaterThan(1);
     expect(Math.min(...leafRows)).toBeGreaterThanOrEqual(400);
@@ -120,7 +120,7 @@ describe('a promise that cannot', () => {
 describe('a run', () => {
   const options = { minPrecision: 0.9, seed: 2, budget: 120 };
 
-  it('goes on from a spent budget', async () => {
+  it('goes on from a spent budget', { tags: 'long' }, async () => {
     const first = await runOn(rows, options);
     const second = await runOn(rows, { ...options, earlierBudgets: [120], budget: 600 });
     expect(idsOf(second).slice(0, first.labels)).toEqual(idsOf(first));

@@ -74,7 +74,7 @@ async function walker({ rows, options, ladder }) {
 }
 
 describe.each(Object.entries(CASES))('%s', { timeout: 60_000 + 2000 * RUNS }, (name, table) => {
-  it('is promised within δ by a walk', async () => {
+  it('is promised within δ by a walk', { tags: 'long' }, async () => {
     expect(await brokenShare(`${name}, a walk`, await walker(table), 3 * RUNS > 2000 ? RUNS : 3 * RUNS)).toBeLessThan(
       DELTA,
     );

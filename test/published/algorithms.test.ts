@@ -195,7 +195,7 @@ it.each([
   [{ method: 'algorithm2', depth: 4 }, /too large|too many/],
 ])('refuses %o', (options, message) => expect(learn(gridRows(12, 0), hidden, options)).rejects.toThrow(message));
 
-it('the command line says what the constants prove, and shows the rounds', async () => {
+it('the command line says what the constants prove, and shows the rounds', { tags: 'long' }, async () => {
   const { run } = workspace({ 't.csv': toCsv(noisyLine(2000, 0, 1)) });
   const command = ['learn', 't.csv', '--label-column', 'label', '--method', 'algorithm1', '--seed', '1'];
   const unproven = await run(...command, '--constants', '3,3,3,3');

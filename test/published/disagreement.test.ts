@@ -88,7 +88,7 @@ describe('the tools for a listed class', () => {
 });
 
 describe('the dynamic programme', () => {
-  it('equals enumeration on random tables, for any tree', async () => {
+  it('equals enumeration on random tables, for any tree', { tags: 'long' }, async () => {
     const random = randomSource(3);
     for (let trial = 0; trial < 250; trial++) {
       const depth = random.pick([1, 2, 2, 3, 3, 4]);

@@ -47,7 +47,7 @@ describe.each(readdirSync(FOLDER))('%s', (name) => {
     expect(predict(model, latest).join('')).toBe(expected.predictions);
   });
 
-  it('lets a stored run pass verify and go on', async () => {
+  it('lets a stored run pass verify and go on', { tags: 'long' }, async () => {
     const { run } = copyOf(name);
     expect((await run('verify', 'half.json', table, '--project', 'project')).stdout).toContain('Verified');
     const { json, stderr } = await run('learn', table, '--label-column', 'label', '--project', 'project', '--json');
@@ -89,7 +89,7 @@ describe('a released model is measured on the table as it predicts', () => {
   const mistakesIn = (table) =>
     range(table.rowCount).filter((id) => table.text(id, 'label') !== expected.predictions[id]).length;
 
-  it('by the commands', async () => {
+  it('by the commands', { tags: 'long' }, async () => {
     const { run, read } = copyOf('workbook');
     const table = await readTable(path);
     const oracle = ['--label-column', 'label', '--seed', '1', '--json'];

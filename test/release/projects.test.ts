@@ -64,7 +64,7 @@ describe.each(Object.entries(TABLES))('the project "%s"', (kind, table) => {
   });
 
   if (kind === 'spreadsheet') return;
-  it('verifies the model that the release saved from it', async () => {
+  it('verifies the model that the release saved from it', { tags: 'long' }, async () => {
     const space = opened(kind);
     space.write('saved.json', stored(kind, 'model.json'));
     await expectVerified(space, 'saved.json', table);
@@ -104,7 +104,7 @@ describe('the project "people"', () => {
     );
   });
 
-  it('goes on to the same end', async () => {
+  it('goes on to the same end', { tags: 'long' }, async () => {
     const space = opened('people');
     const recorded = storedJson('people', 'final-model.json');
     const lastCheckpoint = recorded.origin.course.at(-2).labels;
@@ -118,7 +118,7 @@ describe('the project "people"', () => {
 });
 
 describe('the project "spreadsheet"', () => {
-  it('takes the batch that the release handed out', async () => {
+  it('takes the batch that the release handed out', { tags: 'long' }, async () => {
     const space = opened('spreadsheet');
     space.write('filled.csv', filledIn(space.read('batch.csv')));
     await succeed(space, 'answer', 'filled.csv', '--project', 'p');
@@ -132,7 +132,7 @@ describe('the project "spreadsheet"', () => {
     expectAsRecorded(await answersIn(space), [...storedAnswers('spreadsheet'), ...added]);
   });
 
-  it('goes on to the same end, reading its table as it did', async () => {
+  it('goes on to the same end, reading its table as it did', { tags: 'long' }, async () => {
     const space = opened('spreadsheet');
     await GO_ON.spreadsheet(space);
     expectAsRecorded(JSON.parse(space.read('model.json')), storedJson('spreadsheet', 'final-model.json'));
@@ -150,7 +150,7 @@ it('the project "probe" goes on to the same end, with the questions that were le
 });
 
 describe('a finished model', () => {
-  it('is not verified once its certificate is improved', async () => {
+  it('is not verified once its certificate is improved', { tags: 'long' }, async () => {
     const space = opened('finished');
     const model = storedJson('finished', 'model.json');
     model.origin.certificate.excessRate /= 2;

@@ -45,7 +45,7 @@ it('a graph model of version 1 opens whole, and predicts as it did', () => {
     expect([...predict({ ...stored, rule: { ...stored.rule, exact } }, rows)]).toEqual([1, 0, 1, 0]);
 });
 
-it('a project of version 1 opens with all its answers, and goes on', async () => {
+it('a project of version 1 opens with all its answers, and goes on', { tags: 'long' }, async () => {
   const { dir, run } = workspace({ 'mail.csv': readFileSync('test/fixtures/mail.csv') });
   cpSync('test/fixtures/project-1', `${dir}/p`, { recursive: true });
   const answers = readFileSync('test/fixtures/project-1-answers.csv', 'utf8');

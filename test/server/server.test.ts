@@ -46,7 +46,7 @@ it('refuses foreign hosts, foreign pages, missing tokens and bad bodies', async 
   expect(JSON.stringify(shown)).not.toMatch(/secret|hidden-/);
 });
 
-it('with undo and corrections, ends as a run without the slips does', async () => {
+it('with undo and corrections, ends as a run without the slips does', { tags: 'long' }, async () => {
   const space = workspace(files);
   const server = await serving(space, LABEL);
   const [slip] = await label(server, 'Ada', 1, (card) => 1 - truth(card));
@@ -67,7 +67,7 @@ it('with undo and corrections, ends as a run without the slips does', async () =
   });
 });
 
-it('leases rows, takes them back, and asks a share twice', async () => {
+it('leases rows, takes them back, and asks a share twice', { tags: 'long' }, async () => {
   const space = workspace(files);
   const server = await serving(space, [...LABEL, '--lease', '1', '--twice', '0.2', '--out', 'm.json']);
   const { card } = await server.call('next', { by: 'Gone', wait: true });
@@ -86,7 +86,7 @@ it('leases rows, takes them back, and asks a share twice', async () => {
   expect((await space.run('verify', 'm.json', '--project', 't.asktree')).stderr).toBe('');
 });
 
-it('acknowledges no answer that the disk refused', async () => {
+it('acknowledges no answer that the disk refused', { tags: 'long' }, async () => {
   const space = workspace(files);
   const server = await serving(space, LABEL, ['sh', '-c', 'ulimit -f 600; exec "$@"', 'sh']);
   let acknowledged = 0;

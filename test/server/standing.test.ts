@@ -26,7 +26,9 @@ async function standingOf({ call }) {
   }
 }
 
-it('the page, status, a download and Ctrl-C state the same, and looking changes nothing', async () => {
+it('the page, status, a download and Ctrl-C state the same, and looking changes nothing', {
+  tags: 'long',
+}, async () => {
   const [space, unwatched] = [workspace(files), workspace(files)];
   const [server, other] = await Promise.all([space, unwatched].map((own) => serving(own, LABEL)));
   let model = {};
@@ -46,7 +48,7 @@ it('the page, status, a download and Ctrl-C state the same, and looking changes 
   expect((await space.run('verify', 'm.json', '--project', 't.asktree')).stdout).toMatch(/^Verified/);
 });
 
-it('under learner 1 too, a download is what the page shows', async () => {
+it('under learner 1 too, a download is what the page shows', { tags: 'long' }, async () => {
   const server = await serving(workspace(files), [...LABEL, '--learner', '1', '--budget', '80']);
   for (const stopped of [null, 'budget']) {
     await label(server, 'Ada', 40);
@@ -59,7 +61,7 @@ it('under learner 1 too, a download is what the page shows', async () => {
 });
 
 describe('the report', () => {
-  it('names the question, the table, the days and the labellers, which verify checks', async () => {
+  it('names the question, the table, the days and the labellers, which verify checks', { tags: 'long' }, async () => {
     const space = workspace(files);
     const wording = ['--question', 'Is it <b>large</b>?', '--label-names', 'small,large', '--twice', '1'];
     const server = await serving(space, [...LABEL, ...wording]);
@@ -89,7 +91,7 @@ describe('the report', () => {
     expect((await space.run('verify', 'edited.json', '--project', 't.asktree')).stderr).toContain('the labellers');
   });
 
-  it('holds no row with --no-examples, nor does the model', async () => {
+  it('holds no row with --no-examples, nor does the model', { tags: 'long' }, async () => {
     const { call, send } = await serving(workspace(files), [...LABEL, '--no-examples']);
     expect((await call('downloads/model.json')).origin.examples).toBeUndefined();
     expect(await (await send('downloads/report.html')).text()).not.toContain('Example rows');

@@ -156,7 +156,7 @@ describe('the solver', () => {
 describe('fit', () => {
   const labelColumn = 'y';
 
-  it('returns a tidy tree that makes the reported, least, mistakes', async () => {
+  it('returns a tidy tree that makes the reported, least, mistakes', { tags: 'long' }, async () => {
     for (const seed of range(150)) {
       const random = randomSource(seed);
       const features = randomFeatures(random, 30);

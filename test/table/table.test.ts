@@ -46,7 +46,7 @@ describe('CSV', () => {
     ['a,a\n1,2\n', 'two columns named "a"'],
   ])('refuses %j', (csv, message) => expect(() => tableFromCsv(csv)).toThrow(message));
 
-  it('reads a file in pieces as it does a string, and names a late line', async () => {
+  it('reads a file in pieces as it does a string, and names a late line', { tags: 'long' }, async () => {
     const csv = `a,b\r\n${range(150_000)
       .map((i) => `"é€ ${i}\n""x""",${i}\r\n`)
       .join('')}`;

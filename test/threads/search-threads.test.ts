@@ -54,7 +54,7 @@ const eagerQueue = (patience) => (problem) => {
 };
 
 describe('a shared search', () => {
-  it('equals brute force and the search alone, and keeps a true bound if verdicts never come', () => {
+  it('equals brute force and the search alone, and keeps a true bound if verdicts never come', { tags: 'long' }, () => {
     for (const seed of range(120)) {
       const random = randomSource(seed);
       const depth = seed % 4 ? 3 : 4;
