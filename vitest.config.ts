@@ -25,6 +25,8 @@ const project = (name: string, include: string[], exclude: string[], mocksModule
     exclude,
     isolate: mocksModules,
     server: onTheBuild.server,
+    // Learners make many short-lived arrays, and with V8's usual young heap a tenth of the time goes to collecting them.
+    execArgv: ['--min-semi-space-size=64'],
     allowOnly: false,
     unstubEnvs: true,
     testTimeout: 120_000,
@@ -34,8 +36,8 @@ const project = (name: string, include: string[], exclude: string[], mocksModule
 
 export default defineConfig({
   test: {
-    // By default Vitest leaves a core idle, which is half of a small machine.
-    maxWorkers: availableParallelism(),
+    // One more than the cores, as some tests wait for a disk or a timeout.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       project('core', ['test/**/*.test.ts'], [...APART, ...isolated]),
       project('isolated', isolated, APART, true),

@@ -15,18 +15,20 @@ export interface Training {
   growth: Growth;
 }
 
-/** One tree's votes: the leaf of each row, and from `starts[leaf]` to `starts[leaf + 1]` that leaf's classes and their shares. */
+/** One tree's votes. */
 export interface Votes {
   leafOf: Uint16Array;
   /** Each node's cut, or nothing for a leaf, with the right side of a node before its left. */
   cuts: (Cut | undefined)[];
-  starts: number[];
-  labels: Label[];
-  shares: number[];
+  /** Each leaf's share of each class, leaf by leaf. */
+  shares: Float32Array;
 }
 
 /** A label takes these low bits of a sorted entry. */
 const LABEL_BITS = 5;
+
+/** A typed array of more than 16 numbers is allocated outside the heap, which would cost more than sorting it. */
+let scratch = new Uint32Array(0);
 
 interface Cut {
   feature: number;
@@ -45,7 +47,9 @@ export function castVotes(
   uniform: () => number,
 ): { votes: Votes; work: number } {
   const { codes, ordered, labels, classCount, rows, growth } = training;
-  const votes: Votes = { leafOf: new Uint16Array(size), cuts: [], starts: [0], labels: [], shares: [] };
+  const leafOf = new Uint16Array(size);
+  const cuts: Votes['cuts'] = [];
+  const shares: number[] = [];
   const bag = growth.bagOf(rows, uniform);
   const features = [...codes.keys()];
   const tries = Math.ceil(Math.sqrt(2 * features.length));
@@ -66,9 +70,10 @@ export function castVotes(
       work += 8 * own.length;
     }
     work += reached.length;
-    votes.cuts.push(best);
+    cuts.push(best);
     if (!best) {
-      addLeaf(votes, counts, reached);
+      mark(leafOf, reached, shares.length / classCount);
+      for (const count of counts.byClass) shares.push(count / counts.size);
       continue;
     }
     const [low, high] = [ordered[best.feature] ? 0 : best.code, best.code];
@@ -79,7 +84,7 @@ export function castVotes(
       [own.subarray(ownLeft), reached.subarray(reachedLeft)],
     );
   }
-  return { votes, work };
+  return { votes: { leafOf, cuts, shares: Float32Array.from(shares) }, work };
 }
 
 /** The same tree's votes on other rows. */
@@ -94,24 +99,13 @@ export function votesOn(tree: Votes, ordered: readonly boolean[], targets: Codes
       stack.push(reached.subarray(0, left), reached.subarray(left));
       continue;
     }
-    for (let i = 0; i < reached.length; i++) leafOf[reached[i]] = leaf;
-    leaf++;
+    mark(leafOf, reached, leaf++);
   }
   return { ...tree, leafOf };
 }
 
-function addLeaf(
-  { leafOf, starts, labels, shares }: Votes,
-  { size, byClass }: ClassCounts,
-  reached: Uint32Array,
-): void {
-  for (let i = 0; i < reached.length; i++) leafOf[reached[i]] = starts.length - 1;
-  for (let label = 0; label < byClass.length; label++) {
-    if (byClass[label] === 0) continue;
-    labels.push(label);
-    shares.push(Math.fround(byClass[label] / size));
-  }
-  starts.push(labels.length);
+function mark(leafOf: Uint16Array, rows: Uint32Array, leaf: number): void {
+  for (let i = 0; i < rows.length; i++) leafOf[rows[i]] = leaf;
 }
 
 /** A threshold falls anywhere in its gap, so that the trees disagree where no label has been seen. */
@@ -122,10 +116,10 @@ function bestCut(
   node: ClassCounts,
   uniform: () => number,
 ): Cut | undefined {
-  const sorted = new Uint32Array(rows.length);
-  for (let i = 0; i < rows.length; i++) sorted[i] = (codes[feature][rows[i]] << LABEL_BITS) + labels[rows[i]];
+  const [sorted, own] = [scratchFor(rows).subarray(0, rows.length), codes[feature]];
+  for (let i = 0; i < rows.length; i++) sorted[i] = (own[rows[i]] << LABEL_BITS) + labels[rows[i]];
   sorted.sort();
-  let best = { code: 0, next: 0, score: -1 };
+  const best = { code: 0, next: 0, score: -1 };
   const left: ClassCounts = { size: 0, byClass: new Int32Array(node.byClass.length) };
   for (let i = 0; i < sorted.length; i++) {
     left.size++;
@@ -134,7 +128,11 @@ function bestCut(
     const next = i + 1 < sorted.length ? sorted[i + 1] >>> LABEL_BITS : -1;
     if (code === next || left.size === sorted.length) continue;
     const score = growth.scoreOf(left, node, feature);
-    if (score > best.score) best = { code, next, score };
+    if (score > best.score) {
+      best.code = code;
+      best.next = next;
+      best.score = score;
+    }
     if (ordered[feature]) continue;
     left.size = 0;
     left.byClass.fill(0);
@@ -149,12 +147,21 @@ function bestCut(
 
 /** Moves the rows whose code is from `low` to `high` to the front, without a branch, and counts them. */
 function partition(rows: Uint32Array, codes: Uint16Array, low: number, high: number): number {
-  let left = 0;
+  const others = scratchFor(rows);
+  let right = 0;
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
-    rows[i] = rows[left];
-    rows[left] = row;
-    left += 1 - (((codes[row] - low) | (high - codes[row])) >>> 31);
+    const code = codes[row];
+    rows[i - right] = row;
+    others[right] = row;
+    right += ((code - low) | (high - code)) >>> 31;
   }
+  const left = rows.length - right;
+  for (let i = 0; i < right; i++) rows[left + i] = others[i];
   return left;
+}
+
+function scratchFor({ length }: Uint32Array): Uint32Array {
+  if (scratch.length < length) scratch = new Uint32Array(length);
+  return scratch;
 }

@@ -73,17 +73,12 @@ export class Forest implements Classifier {
   private chancesBy(votes: readonly Votes[], size: number): Chances {
     const { classCount } = this.settings;
     const totals = new Float32Array(classCount * size);
-    for (const { leafOf, starts, labels, shares } of votes) {
-      for (let row = 0; row < size; row++) {
-        const leaf = leafOf[row];
-        for (let i = starts[leaf]; i < starts[leaf + 1]; i++) totals[labels[i] * size + row] += shares[i];
-      }
-    }
+    for (const tree of votes) addVotes(totals, tree, classCount);
     const chances = allLabels(classCount).map(() => new Float64Array(size));
     const rest = chances[0].fill(1);
     for (let label = 1; label < classCount; label++) {
       for (let row = 0; row < size; row++) {
-        const chance = Math.fround(votes.length > 0 ? totals[label * size + row] / votes.length : 1 / classCount);
+        const chance = Math.fround(votes.length > 0 ? totals[row * classCount + label] / votes.length : 1 / classCount);
         chances[label][row] = chance;
         rest[row] = Math.max(0, rest[row] - chance);
       }
@@ -97,5 +92,12 @@ export class Forest implements Classifier {
         Number.isNaN(values[f][row]) ? 0 : 1 + countAtMost(levels, values[f][row]),
       ),
     );
+  }
+}
+
+function addVotes(totals: Float32Array, { leafOf, shares }: Votes, classCount: number): void {
+  for (let row = 0, to = 0; row < leafOf.length; row++, to += classCount) {
+    const from = leafOf[row] * classCount;
+    for (let label = 1; label < classCount; label++) totals[to + label] += shares[from + label];
   }
 }

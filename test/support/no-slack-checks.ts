@@ -20,13 +20,22 @@ export function checks(run) {
   const taken = new Map();
   let order = null;
   const noteSame = (name, stated, expected) => run.note({ name, stated, isTrue: stated.join() === expected.join() });
-  const restOf = (tally) => run.poolRows.filter(({ id }) => !taken.get(tally).has(id));
+  const rests = new Map();
+  const restOf = (tally) => {
+    const ids = taken.get(tally);
+    if (rests.get(tally)?.after !== ids.size) {
+      const rows = run.poolRows.filter(({ id }) => !ids.has(id));
+      const counted = rows.map((row) => tally.countedOf({ ...row, label: truth.rows[row.id].label }));
+      rests.set(tally, { after: ids.size, counted });
+    }
+    return rests.get(tally).counted;
+  };
   const trueRatioOf = (tally, bound) => {
     let [a, b] = bound.counted;
-    for (const row of restOf(tally)) {
-      const { stratum, outcome, weight } = tally.countedOf({ ...row, label: truth.rows[row.id].label });
+    for (const { stratum, outcome, weight } of restOf(tally)) {
       const pair = bound.parts[stratum] ? bound.pairOf(stratum, outcome) : [0, 0];
-      [a, b] = [a + weight * pair[0], b + weight * pair[1]];
+      a += weight * pair[0];
+      b += weight * pair[1];
     }
     return b > 0 ? a / b : 0;
   };
