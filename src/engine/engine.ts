@@ -98,7 +98,7 @@ export class Engine<H> implements RuleLearner<H> {
       delta * (SHARES.trials + (space.shrinks ? 0 : SHARES.elimination)),
       budget,
     );
-    this.candidates = new Candidates(rows, guide, budget, shouldStop);
+    this.candidates = new Candidates(rows, guide, { budget, tolerance: settings.tolerance }, shouldStop);
     this.labelTotals = new LabelTotalBounds(rows, source.size.weight, delta * SHARES.totals);
     if (audited !== undefined)
       this.audit = new Audit(

@@ -120,10 +120,15 @@ describe('a run', () => {
   });
 
   it('stops sooner with a tolerance', { tags: 'long' }, async () => {
-    const [strict, lenient] = [await usualRun(), await learn(grid, hidden, { seed: 1, tolerance: 0.1 })];
-    expect(lenient.stopped).toBe('certified');
-    expect(lenient.certificate.excessRate).toBeLessThanOrEqual(0.1);
-    expect(lenient.labels).toBeLessThan(0.7 * strict.labels);
+    const labels = { strict: 0, lenient: 0 };
+    for (const seed of [1, 2, 3]) {
+      const lenient = await learn(grid, hidden, { seed, tolerance: 0.1 });
+      expect(lenient.stopped).toBe('certified');
+      expect(lenient.certificate.excessRate).toBeLessThanOrEqual(0.1);
+      labels.lenient += lenient.labels;
+      labels.strict += (await (seed === 1 ? usualRun() : learn(grid, hidden, { seed }))).labels;
+    }
+    expect(labels.lenient).toBeLessThan(labels.strict / 2);
   });
 
   it.each([

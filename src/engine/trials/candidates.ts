@@ -14,13 +14,15 @@ const PICK_SHARES = [
   { upTo: 300, share: 0.5 },
   { upTo: 1000, share: 0.1 },
 ];
-/** A small budget seldom proves a tree near the best, so more of it goes to finding a good one. */
-const PICK_SHARES_OF_A_SMALL_BUDGET = [
+/** So small a budget seldom proves a tree near the best, so more of it goes to finding a good one. */
+const HASTY_PICK_SHARES = [
   { upTo: 200, share: 0.9 },
   { upTo: 350, share: 0.75 },
   { upTo: 1000, share: 0.25 },
 ];
-const LARGEST_SMALL_BUDGET = 700;
+const LARGEST_HASTY_BUDGET = 700;
+/** Past this, a rougher candidate will do, and the picks thin out in proportion. */
+const LOOSE_TOLERANCE = 0.04;
 
 /** Decides when to listen to the guide, and when to the plain fit. */
 export class Candidates<H> {
@@ -31,7 +33,7 @@ export class Candidates<H> {
   constructor(
     private readonly rows: LabelledRows<H>,
     private readonly guide: Suggester<H> | undefined,
-    private readonly budget: number,
+    private readonly terms: { budget: number; tolerance: number },
     private readonly shouldStop: () => boolean,
   ) {}
 
@@ -44,9 +46,10 @@ export class Candidates<H> {
 
   /** Rows for the guide's share of the next `slots` questions. */
   async picks(slots: number): Promise<RowId[]> {
-    const shares = this.budget <= LARGEST_SMALL_BUDGET ? PICK_SHARES_OF_A_SMALL_BUDGET : PICK_SHARES;
+    const { budget, tolerance } = this.terms;
+    const shares = budget <= LARGEST_HASTY_BUDGET ? HASTY_PICK_SHARES : PICK_SHARES;
     const share = shares.find(({ upTo }) => this.rows.count < upTo)?.share ?? 0;
-    const count = Math.min(LARGEST_BATCH, Math.round(slots * share));
+    const count = Math.min(LARGEST_BATCH, Math.round(slots * share * Math.min(1, LOOSE_TOLERANCE / tolerance)));
     const guide = count > 0 ? this.activeGuide() : undefined;
     return guide ? guide.picks(count) : [];
   }

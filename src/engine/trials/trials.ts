@@ -49,6 +49,8 @@ const KEY_GROWTH = 3;
 const SHARE = { early: 0.015, forBudget: 0.4, hopeful: 0.55 };
 /** A trial is hopeful once the draws so far would show this many mistakes of a tree that just misses the target. */
 const HOPEFUL_MISTAKES = 1.1;
+/** Whatever the target, no candidate is worth much of δ before so many draws. */
+const HOPEFUL_DRAWS = 60;
 /** A budget's trial is frozen after this share of it. */
 const BUDGET_POINT = 0.25;
 /** The direct form is favoured while this share of the best tree's loss lies on open rows. */
@@ -111,7 +113,7 @@ export class Trials<H> {
 
   private isHopeful({ key, loss }: Outlook): boolean {
     const target = Math.max(this.settings.epsilon * loss, this.settings.tolerance * this.totalWeight);
-    return (target * key) / this.rows.greatestPenalty >= HOPEFUL_MISTAKES;
+    return key * Math.min(target / this.rows.greatestPenalty / HOPEFUL_MISTAKES, this.totalWeight / HOPEFUL_DRAWS) >= 1;
   }
 
   /** A run with hopeful trials may well end before its budget, and has good ones under way if it does not. */
