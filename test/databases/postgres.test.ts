@@ -4,7 +4,7 @@ import pg from 'pg';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../src/database.js';
 import { exportModel } from '../../src/export.js';
-import { learn } from '../../src/index.js';
+import { fill, learn } from '../../src/index.js';
 import { endlessDates } from '../support/endless-dates.js';
 import { engineContract } from '../support/engine-contract.js';
 import { range } from '../support/random.js';
@@ -24,6 +24,18 @@ const { create, open } = engineContract({ ...engine, series, zoned: 'TIMESTAMPTZ
 endlessDates({ ...engine, series, create, open }, ['date', 'timestamp', 'timestamptz']);
 serverContract({ ...engine, secureUrl: location, certificate: path('cert.pem'), password });
 
+it('takes a column of pgvector as a guide', async () => {
+  await query('CREATE EXTENSION IF NOT EXISTS vector');
+  const isOne = (id) => (id * 37) % 101 < 40;
+  await create(
+    'embedded',
+    `SELECT i AS id, i % 7 AS x, ARRAY[sin(i) + 3 * (i * 37 % 101 < 40)::int, cos(3 * i), sin(7 * i)]::vector(3) AS v FROM ${series(3000)}`,
+  );
+  const oracle = (_, { id }) => isOne(Number(id));
+  const { labels, promise } = await fill(await open('embedded'), oracle, { guide: ['v'], maxError: 0.05, seed: 1 });
+  expect([labels < 300, promise.met]).toEqual([true, true]);
+});
+
 const CHANGED = 'The table has changed';
 
 describe('a table that is written to', () => {
@@ -31,7 +43,7 @@ describe('a table that is written to', () => {
     ['a table', { table: 'moving' }],
     ['a query', { query: 'SELECT * FROM moving' }],
   ];
-  const fill = () => create('moving', 'SELECT id, a, b FROM noisy WHERE id < 2000');
+  const refill = () => create('moving', 'SELECT id, a, b FROM noisy WHERE id < 2000');
   const writeElsewhere = () => query('SELECT pg_current_xact_id()');
   /** `change` is called at the tenth question. */
   function run(source, change) {
@@ -51,7 +63,7 @@ describe('a table that is written to', () => {
 
   describe.each(TARGETS)('as %s', (_, target) => {
     it('holds no transaction and no lock while the oracle works', async () => {
-      await fill();
+      await refill();
       let seen = [];
       const result = await run(await open(undefined, target), async () => {
         await query("SET LOCAL lock_timeout = '5s'; ALTER TABLE moving ALTER a SET DEFAULT 1");
@@ -72,7 +84,7 @@ describe('a table that is written to', () => {
       'ALTER TABLE moving RENAME a TO c; ALTER TABLE moving RENAME b TO a; ALTER TABLE moving RENAME c TO b',
       'DROP TABLE moving',
     ])('gets no certificate after %s, and keeps its answers', async (sql) => {
-      await fill();
+      await refill();
       const result = await run(await open(undefined, target), () => query(sql));
       expect([result.stopped, result.certificate, result.answers.length >= 10]).toEqual(['failed', null, true]);
     });
@@ -80,13 +92,13 @@ describe('a table that is written to', () => {
     it.each(['UPDATE moving SET a = a', 'VACUUM FULL moving', 'CREATE INDEX ON moving (a)'])(
       'is certified after %s, which changes no cell',
       async (sql) => {
-        await fill();
+        await refill();
         expect((await run(await open(undefined, target), () => query(sql))).stopped).toBe('certified');
       },
     );
 
     it('uses no result that saw a change, though it is undone before the end', async () => {
-      await fill();
+      await refill();
       const { pool: rows } = await (await open(undefined, target)).dataset({});
       await query('INSERT INTO moving VALUES (-1, 0, 0)');
       await expect(rows.sample([1, 2], 10)).rejects.toThrow(CHANGED);
@@ -95,7 +107,7 @@ describe('a table that is written to', () => {
     });
 
     it('sees a change whose transaction began before the run', async () => {
-      await fill();
+      await refill();
       const writer = await writerAfter('UPDATE moving SET b = -1 WHERE id = 7');
       await writeElsewhere();
       const source = await open(undefined, target);
@@ -105,7 +117,7 @@ describe('a table that is written to', () => {
     });
 
     it('sees a change that commits while a query waits for its lock', async () => {
-      await fill();
+      await refill();
       const source = await open(undefined, target);
       const writer = await writerAfter('ALTER TABLE moving DROP b, ADD b integer DEFAULT 1');
       const rows = expect(source.rows([2])).rejects.toThrow(CHANGED);
@@ -128,14 +140,14 @@ describe('a table that is written to', () => {
   });
 
   it('is hashed once, however busy the rest of the server is', async () => {
-    await fill();
+    await refill();
     const hashes = [];
     const source = await open('moving', { onQuery: ({ sql }) => sql.includes('CAST(ROW(') && hashes.push(sql) });
     expect([(await run(source, writeElsewhere)).stopped, hashes.length]).toEqual(['certified', 1]);
   });
 
   it('stays confirmed if the user stops the run and the last check takes too long', async () => {
-    await fill();
+    await refill();
     const stop = new AbortController();
     const { pool: rows } = await (await open('moving', { signal: stop.signal })).dataset({});
     await writerAfter('LOCK moving');
