@@ -73,7 +73,7 @@ const RUNS: Record<string, (own: Case, labels: number, seed: number) => Promise<
     return [after / before];
   },
 };
-const LABELS: Record<string, number[]> = { known: [500], doubled: [300] };
+const LABELS: Record<string, number[]> = { known: [500], doubled: [300, 500] };
 
 /** Intervals against plain ones from as many labels, and the rule against the optimum, at depth 2. */
 export async function measureIntervals({ data, seeds, only }: Bench): Promise<void> {

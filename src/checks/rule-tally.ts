@@ -1,7 +1,7 @@
 import { sum, weightOf } from '../base/doubles.js';
 import { LEAST_EVENTS } from '../base/figures.js';
 import { type Interval, LAST_DIGITS } from '../base/interval.js';
-import { allLabels, FAILED, type Label } from '../base/label.js';
+import { type AnswerLabel, allLabels, FAILED, type Label } from '../base/label.js';
 import type { RowSource } from '../pool/bins.js';
 import type { PoolRow } from '../pool/pool.js';
 import { boxesOf, WHOLE_TABLE } from '../pool/region.js';
@@ -9,8 +9,9 @@ import { classCountOf, penaltiesOf } from '../run/classes.js';
 import { hasCosts } from '../run/options.js';
 import type { Checked } from '../run/statement.js';
 import type { RunContext } from '../run/strategy.js';
-import type { Counted, Pair, RatioInterval } from '../stats/ratio-bound.js';
+import type { Counted, RatioInterval } from '../stats/ratio-bound.js';
 import { RATE_SHARES } from '../stats/shares.js';
+import type { Pair } from '../stats/stratum-means.js';
 import { ASK, countsAgainst, hasAsk, labelsOf, predictionFor, type Rule } from '../tree/rule.js';
 import type { Measure } from './measure.js';
 import { type Questionnaire, type Ratio, type Stratum, Tally } from './tally.js';
@@ -34,6 +35,19 @@ export interface RuleTerms extends Omit<Questionnaire, 'outcomes' | 'strata'> {
   emphasis: keyof typeof RATE_SHARES;
   /** Whether to bound the loss for each row of the table too, with half of the δ for its lower end. */
   isPerRowToo?: boolean;
+}
+
+type ClassRates = { own: Label } & Record<'precision' | 'recall' | 'fixed', RatioInterval>;
+
+interface ClassMeasure {
+  proven: { precision: Interval | null; recall: Interval };
+  guessed: Record<'precision' | 'recall', number | null>;
+  evidence: Record<'precision' | 'recall', Checked>;
+}
+
+interface Cell {
+  call: Label;
+  label: AnswerLabel;
 }
 
 /** One stratum for each class, and for `ask` if the rule has it. Asked for together, the sizes take one scan of a database. */
@@ -64,7 +78,7 @@ export class RuleTally extends Tally {
   private readonly seen: Checked = { rows: 0, wrong: 0 };
   private readonly losses: { error: RatioInterval; cost?: RatioInterval };
   private readonly lossesPerRow: RuleTally['losses'] | undefined;
-  private readonly classes: { own: Label; precision: RatioInterval; recall: RatioInterval; fixed: RatioInterval }[];
+  private readonly classes: ClassRates[];
 
   constructor(context: Pick<RunContext, 'source' | 'settings'>, rule: Rule, terms: RuleTerms) {
     const { settings } = context;
@@ -142,31 +156,10 @@ export class RuleTally extends Tally {
         ...(cost && { costRate: [low * (1 - LAST_DIGITS), Math.min(greatest, high * (1 + LAST_DIGITS))] }),
       };
     };
-    const all = this.checkedAmong(() => true);
+    const cells = this.drawn.map((row) => this.cellOf(row)).filter(({ label }) => label !== null);
+    const all = checkedIn(cells);
     const isMany = classes.length > 1;
-    const byClass = classes.map(({ own, precision, recall }) => {
-      const isGiven = this.strata.some(({ calls, weight }) => weight > 0 && calls.includes(own));
-      const evidence = {
-        precision: this.checkedAmong((call) => call === own),
-        recall: this.checkedAmong((call, label) => label === own || (label === FAILED && call !== own)),
-      };
-      const { rows, wrong } = evidence.recall;
-      const lean = this.leanTo(own);
-      // Finds come easily where most draws are rows that are called so. Then their count alone would flatter.
-      if (lean > MOST_LEAN && wrong < LEAST_EVENTS) evidence.recall = { rows: 0, wrong: 0 };
-      return {
-        // Of many classes, one that the rule never gives is never found.
-        proven: {
-          precision: isGiven ? precision.interval : null,
-          recall: isGiven || !isMany ? recall.interval : ([0, 0] as Interval),
-        },
-        guessed: {
-          precision: isGiven ? precision.guessFrom(evidence.precision.rows, 0) : null,
-          recall: recall.guessFrom(wrong + (rows - wrong) / lean, 0),
-        },
-        evidence,
-      };
-    });
+    const byClass = classes.map((own) => this.measureOf(own, cells));
     const leastOf = (ends: readonly (number | null)[]): number => Math.min(1, ...ends.map((end) => end ?? 1));
     const fixedGuesses = classes.map(({ fixed }) => fixed.guessFrom(all.rows, 0));
     const [errorGuess, costGuess] = [losses.error, losses.cost].map((loss) => loss?.guessFrom(all.rows, 1) ?? null);
@@ -204,6 +197,27 @@ export class RuleTally extends Tally {
     };
   }
 
+  private measureOf({ own, precision, recall }: ClassRates, cells: readonly Cell[]): ClassMeasure {
+    const isGiven = this.strata.some(({ calls, weight }) => weight > 0 && calls.includes(own));
+    const called = checkedIn(cells.filter(({ call }) => call === own));
+    const belonging = checkedIn(cells.filter(({ call, label }) => label === own || (label === FAILED && call !== own)));
+    const { rows, wrong } = belonging;
+    const lean = this.leanTo(own);
+    return {
+      // Of many classes, one that the rule never gives is never found.
+      proven: {
+        precision: isGiven ? precision.interval : null,
+        recall: isGiven || this.classes.length === 1 ? recall.interval : [0, 0],
+      },
+      guessed: {
+        precision: isGiven ? precision.guessFrom(called.rows, 0) : null,
+        recall: recall.guessFrom(wrong + (rows - wrong) / lean, 0),
+      },
+      // Finds come easily where most draws are rows that are called so. Then their count alone would flatter.
+      evidence: { precision: called, recall: lean > MOST_LEAN && wrong < LEAST_EVENTS ? checkedIn([]) : belonging },
+    };
+  }
+
   /** By true class and then by prediction. The answered rows count for themselves, and a stratum's others are like its draws. */
   private get confusion(): number[][] {
     const cells = this.penalties.map(() => this.penalties.map(() => 0));
@@ -233,15 +247,8 @@ export class RuleTally extends Tally {
     return inside < Infinity ? Math.max(1, inside / outside) : 1;
   }
 
-  private checkedAmong(isAmong: (call: Label, label: Label | typeof FAILED) => boolean): Checked {
-    const cells = this.drawn
-      .map((row) => this.cellOf(row))
-      .filter(({ call, label }) => label !== null && isAmong(call, label));
-    return { rows: cells.length, wrong: cells.filter(({ call, label }) => countsAgainst(call, label)).length };
-  }
-
   /** A failed row's outcome does not tell its prediction. */
-  private cellOf({ stratum, outcome }: Omit<Counted, 'weight'>): { call: Label; label: Label | null | typeof FAILED } {
+  private cellOf({ stratum, outcome }: Omit<Counted, 'weight'>): Cell {
     const { calls } = this.strata[stratum];
     const { length } = this.penalties;
     if (outcome === undefined || outcome === this.outcomeCount)
@@ -258,4 +265,8 @@ export class RuleTally extends Tally {
       },
     };
   }
+}
+
+function checkedIn(cells: readonly Cell[]): Checked {
+  return { rows: cells.length, wrong: cells.filter(({ call, label }) => countsAgainst(call, label)).length };
 }

@@ -6,7 +6,8 @@ import { contains, type Region } from '../pool/region.js';
 import { classCountOf } from '../run/classes.js';
 import type { Answered } from '../run/labels.js';
 import type { RunContext } from '../run/strategy.js';
-import { type Counted, type Draw, type Pair, type RatioBound, RatioInterval } from '../stats/ratio-bound.js';
+import { type Counted, type Draw, type RatioBound, RatioInterval } from '../stats/ratio-bound.js';
+import type { Pair } from '../stats/stratum-means.js';
 
 /** A part of the table whose size is known without a label. */
 export interface Stratum extends Size {

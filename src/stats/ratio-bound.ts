@@ -3,9 +3,7 @@
 import { sum } from '../base/doubles.js';
 import { clamp, type Interval, LAST_DIGITS, meet } from '../base/interval.js';
 import { stageShare } from './shares.js';
-
-/** What a row adds to a ratio's top and to its bottom, for its weight: 0 ≤ a ≤ b ≤ 1. */
-export type Pair = readonly [a: number, b: number];
+import { type Pair, StratumMeans } from './stratum-means.js';
 
 /** One stratum's part in a ratio. */
 export interface Part {
@@ -65,7 +63,6 @@ export interface Terms {
 
 const grids = new Map<number, Float64Array>();
 const MOST_RISKED = 0.97;
-const MADE_UP = 0.2;
 /** No stake is put on a ratio that is this many standard errors above what the draws suggest. */
 const HOPELESS = 2.5;
 /** The next stage's capital is played as if that ended this many times as late. */
@@ -121,8 +118,7 @@ export class RatioBound {
   private readonly spreads = { plain: new Spread(), guided: new Spread() };
   /** Their quotient is the part of the guide's correction that would have lowered the variance most. */
   private readonly trust = { helped: 0, moved: 0 };
-  /** Each stratum's draws so far, beside a part of one that is made up. */
-  private readonly seen: { a: number; b: number; count: number }[];
+  private readonly means: StratumMeans;
   private readonly mean = { a: 0, b: 0, weight: 0 };
   private readonly whole: number;
 
@@ -136,10 +132,7 @@ export class RatioBound {
     this.margin = margin;
     this.grid = gridOf(points);
     this.capitals = Array.from({ length: hasStages ? 2 : 1 }, () => new Float64Array(points));
-    this.seen = parts.map((part) => {
-      const [a, b] = [0, 1].map((side) => sum(part?.pairs.map((pair) => pair[side] / part.pairs.length) ?? []));
-      return { a: MADE_UP * a, b: MADE_UP * b, count: MADE_UP };
-    });
+    this.means = new StratumMeans(parts.map((part) => part?.pairs ?? []));
     this.open = weights.map((weight, k) => (parts[k] ? weight : 0));
     this.whole = sum(this.open);
     // a − r·b is linear in r, so no outcome is below the line through the least values at r = 0 and r = 1.
@@ -207,8 +200,7 @@ export class RatioBound {
       this.trust.helped -= this.draws ** 2 * scoreOf(added) * (scoreOf(estimates[0].value) - scoreOf(centre));
       this.trust.moved += this.draws ** 2 * scoreOf(added) ** 2;
     }
-    const [seen, own, times] = [this.seen[draw.stratum], this.pairOf(draw.stratum, draw.outcome), draw.inverse ?? 1];
-    Object.assign(seen, { a: seen.a + times * own[0], b: seen.b + times * own[1], count: seen.count + times });
+    this.means.take(draw.stratum, this.pairOf(draw.stratum, draw.outcome), draw.inverse ?? 1);
     this.count(draw);
   }
 
@@ -242,7 +234,7 @@ export class RatioBound {
     const at = (r: number, [a, b]: Pair): number => a - r * b;
     const floorOf = (base: Pair, fallOf: (r: number, k: number) => number): Pair =>
       pairBy((r) => at(r, base) - Math.max(...parts.map((part, k) => (part ? levers[k] * fallOf(r, k) : 0))));
-    const means = this.seen.map(({ a, b, count }): Pair => [a / count, b / count]);
+    const means = this.means.all;
     const centre = this.totalsIf((k) => means[k]);
     // If a row may count any number of times, only a rise from the worst case has a floor.
     const from = inverse !== undefined && !guided ? worst : means;

@@ -83,18 +83,28 @@ const guessedFromSquares = (classes) =>
     { sample: range(50).flatMap((i) => rowsOf(1, (i * i) % classes, (i * i) % classes)) },
   );
 
-it('with 3 classes, 50 checks without a mistake suggest about one in 50', () => {
-  const { errorRate } = guessedFromSquares(3);
-  expect(errorRate).toBeGreaterThan(0.01);
-  expect(errorRate).toBeLessThan(0.04);
-});
-
 it.each([3, 32])('with %i classes, 50 checks without a mistake flatter no rate', (classes) => {
   const estimate = guessedFromSquares(classes);
   expect(estimate.errorRate).toBeGreaterThan(0.01);
+  expect(estimate.errorRate).toBeLessThan(0.04);
   expect(estimate.evidence).toEqual({ errorRate: { rows: 50, wrong: 0 } });
   expect(estimate.classes[2]).toEqual({ precision: null, recall: null });
   expect(estimate.classes[1].precision).toBeLessThan(0.99);
+});
+
+it.each([
+  [10, 0],
+  [32, 0],
+  [10, 0.2],
+  [32, 0.2],
+])('with %i classes and an error of %d, 50 random checks suggest about what they count', (classes, error) => {
+  for (const seed of range(10)) {
+    const { uniform, chance } = randomSource(seed);
+    const calls = range(50).map(() => Math.floor(classes * uniform()));
+    const sample = calls.flatMap((call) => rowsOf(1, call, (call + Number(chance(error))) % classes));
+    const { errorRate, evidence } = guessed(Array(classes).fill(1000), { sample });
+    expect(Math.abs(errorRate - (evidence.errorRate.wrong + 0.5) / 51)).toBeLessThan(error ? 0.05 : 0.01);
+  }
 });
 
 it.each([3, 32])('with %i classes, 200 checks without a mistake take no class for perfect', (classes) => {
