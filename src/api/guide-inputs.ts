@@ -110,9 +110,10 @@ export async function reportForGuessing(
   checkHidden(text, source.columnNames, 'read');
   const byLooks = await source.report({ ignore, guide, weightColumn }, roles);
   const chosen = features ? await source.report({ features, ignore, guide, weightColumn }, roles) : byLooks;
-  const report = chosen.map((column, i): ColumnReport => {
+  const report = chosen.map((column): ColumnReport => {
+    const looks = byLooks.find(({ name }) => name === column.name)?.role;
     const isFree = ['feature', 'text', 'id', 'constant', 'ignored'].includes(column.role);
-    const isText = isHidden(column.name, text) ? isFree : byLooks[i].role === 'text' && column.role !== 'ignored';
+    const isText = isHidden(column.name, text) ? isFree : looks === 'text' && column.role !== 'ignored';
     return isText ? { name: column.name, kind: 'text', role: 'feature', missing: column.missing } : column;
   });
   if (settings.fill && !hasGuideInputs(settings) && !report.some(({ role }) => role === 'feature'))

@@ -24,6 +24,7 @@ import type { Dataset, DatasetRoles } from '../source/dataset.js';
 import type { GuideReader } from '../source/guide-reader.js';
 import { MemorySource, type Source, type SourceInput, toSource } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
+import { GrowingIndex } from '../table/text/word-index.js';
 import { hasAsk, type Rule } from '../tree/rule.js';
 import { type Tree, treeFromRule } from '../tree/tree.js';
 import { auditInputOf, withAuditedCosts } from './audited-rule.js';
@@ -137,8 +138,9 @@ export async function startLearner(
       : undefined;
   const inputs = guided?.inputs;
   const job = { settings, features, saved, ...(inputs && { inputs }) };
-  // Inputs are read from the cells, which only this thread has.
-  const start = inBackground && goal.takes.includes('database') && !inputs ? startInBackground : goal.start;
+  // Inputs, and the words of a database's rows, are read from the cells, which only this thread has.
+  const readsCells = inputs || pool.features.some(({ index }) => index instanceof GrowingIndex);
+  const start = inBackground && goal.takes.includes('database') && !readsCells ? startInBackground : goal.start;
   const filledBy = (guesser: Guesser, result: RunResult): Filled => ({
     labelNames: [...dataset.labelNames],
     async *filled(more = []) {

@@ -32,3 +32,8 @@ export function occurrences(character: string, text: string): number {
   for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) found++;
   return found;
 }
+
+/** For another program. Python on Windows reads a pipe in the ANSI code page, which only ASCII survives. */
+export function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

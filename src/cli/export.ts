@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import type { ExportOptions } from '../export/export-model.js';
 import { readText } from '../node/files.js';
+import { DIALECT_NAMES } from '../sql/dialects.js';
 import { parseAnyModel } from '../tree/model.js';
 import { checkWritable, writeOutput } from './output.js';
 
@@ -13,6 +14,9 @@ const ALIASES: Record<string, string> = {
   text: 'rules',
   postgres: 'postgresql',
   mariadb: 'mysql',
+  databricks: 'spark',
+  mssql: 'sqlserver',
+  tsql: 'sqlserver',
 };
 
 export function define(command: Command): void {
@@ -20,7 +24,7 @@ export function define(command: Command): void {
   command
     .argument('<model>', 'a model saved with --out')
     .requiredOption('--format <format>', 'rules, sql, typescript, python, onnx, graphviz, mermaid or svg', canonical)
-    .option('--dialect <name>', 'for sql: sqlite, postgresql, duckdb, trino or mysql (default: standard)', canonical)
+    .option('--dialect <name>', `for sql: ${DIALECT_NAMES.slice(1).join(', ')}`, canonical)
     .option('--out <file>', 'write it here instead of printing it')
     .action(runExport);
 }

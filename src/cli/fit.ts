@@ -3,7 +3,7 @@ import { FIT_OPTIONS, type FitOptions, type FitResult, fit } from '../api/fit.js
 import { amount, bound, chance, percent } from '../base/figures.js';
 import { MOST_CLASSES } from '../base/label.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
-import { count, quoteList } from '../base/text.js';
+import { asciiJson, count, quoteList } from '../base/text.js';
 import { hasCosts } from '../run/options.js';
 import type { ColumnReport } from '../table/features.js';
 import { formatTree } from '../tree/format.js';
@@ -41,7 +41,7 @@ async function runFit(path: string, flags: FitFlags): Promise<void> {
   });
   const { model, ...fields } = result;
   if (caller) caller.send({ result: fields, text: describeFit(result, options, columns) });
-  else say(flags.json ? JSON.stringify(fields) : describeFit(result, options, columns));
+  else say(flags.json ? asciiJson(fields) : describeFit(result, options, columns));
   saveModel(flags.out, model);
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
+import { asciiJson } from '../base/text.js';
 import { TREE_OPTIONS } from '../run/options.js';
 import type { FeatureOptions } from '../table/features.js';
 import { describeColumns } from './describe-columns.js';
@@ -28,7 +29,7 @@ function runInspect(location: string, flags: InspectFlags): Promise<void> {
   return withSource(location, flags, async (source) => {
     const { rowCount: rows } = source;
     const columns = await source.report(parseOptions(OPTIONS, optionsAmong(OPTIONS, flags)), flags);
-    say(flags.json ? JSON.stringify({ rows, columns }) : describeColumns(columns, rows, 'split on').trimEnd());
+    say(flags.json ? asciiJson({ rows, columns }) : describeColumns(columns, rows, 'split on').trimEnd());
     const problems = columns.flatMap(({ problem }) => problem ?? []);
     if (problems.length > 0) throw new InputError(problems.join('\nasktree: '));
   });

@@ -7,6 +7,7 @@ import { ClassTally, type FilledBatch } from '../api/filled-rows.js';
 import type { AnyResult, Filled, LearnResult } from '../api/learner.js';
 import { percent } from '../base/figures.js';
 import { defaultOf } from '../base/options.js';
+import { asciiJson } from '../base/text.js';
 import { describe } from '../goals/index.js';
 import type { Project } from '../project/project.js';
 import { aboutProject, answersIn } from '../project/provenance.js';
@@ -53,7 +54,7 @@ export async function presentResult(
       const ranges = result.shares && describe(result, whole).ranges;
       const picture = model ? toSvg(model, result) : ranges && rangesSvg(ranges);
       caller.send({ result: json, text: describeRun(result, whole), picture });
-    } else if (flags.json) say(JSON.stringify(json));
+    } else if (flags.json) say(asciiJson(json));
     else (flags.printsTable ? note : say)(describeRun(result, whole));
   } finally {
     if (failure) note(`asktree: ${failure}`);

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../base/errors.js';
 import { flagsFor } from '../base/flags.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
-import { count, printable } from '../base/text.js';
+import { asciiJson, count, printable } from '../base/text.js';
 import { readText } from '../node/files.js';
 import { runOracle } from '../node/run-oracle.js';
 import { checkHidden, hiding } from '../oracle/hidden.js';
@@ -197,7 +197,7 @@ function present(result: ProbeResult, settings: ProbeSettings, plain: Row, flags
   const { model, answers: _, ...fields } = result;
   const { failure, failedInput, outcomes, queries } = result;
   const hasRule = outcomes.passed + outcomes.failed > 0;
-  if (flags.json) say(JSON.stringify(fields));
+  if (flags.json) say(asciiJson(fields));
   else if (hasRule) say(describeProbe(result, settings, plain));
   else note('No run gave an answer, so there is no rule.');
   if (failure) note(`asktree: ${failure}${failedInput ? `\nThe input was ${describeInput(failedInput, plain)}.` : ''}`);

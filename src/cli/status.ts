@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.js';
 import { amount } from '../base/figures.js';
 import { FAILED } from '../base/label.js';
 import { parseOptions, wholeNumber } from '../base/options.js';
-import { count, printable } from '../base/text.js';
+import { asciiJson, count, printable } from '../base/text.js';
 import { describe, describeModel, goalOf } from '../goals/index.js';
 import { agreementOf, tallyOf } from '../project/agreement.js';
 import { answersCsv } from '../project/answers-csv.js';
@@ -72,7 +72,7 @@ async function runStatus(given: string | undefined, flags: StatusFlags): Promise
       await catchUp(project);
       return viewOf(project.log);
     });
-  say(flags.json ? JSON.stringify(fieldsOf(view)) : describeProject(view));
+  say(flags.json ? asciiJson(fieldsOf(view)) : describeProject(view));
   if (flags.out === undefined) return;
   const model = view.logged?.result.model;
   if (!model)

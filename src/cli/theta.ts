@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { optionsAmong, parseOptions } from '../base/options.js';
-import { count, printable } from '../base/text.js';
+import { asciiJson, count, printable } from '../base/text.js';
 import { readText } from '../node/files.js';
 import {
   TREE_COEFFICIENT_OPTIONS,
@@ -48,7 +48,7 @@ async function runTheta(path: string, flags: ThetaFlags): Promise<void> {
       note('If a column holds labels, leave it out with --label-column or --ignore.\n');
   };
   const result = await treeCoefficients(table, { ...options, model, onColumns });
-  say(flags.json ? JSON.stringify(result) : describeTheta(result, options, columns));
+  say(flags.json ? asciiJson(result) : describeTheta(result, options, columns));
 }
 
 function describeTheta(result: TreeCoefficients, options: TreeCoefficientOptions, columns: ColumnReport[]): string {

@@ -1,6 +1,7 @@
 import { sum } from '../base/doubles.js';
 import { InputError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
+import { isOfText } from '../table/column.js';
 import type { Table } from '../table/table.js';
 import type { Model } from '../tree/model.js';
 import { applyRule, splitsOf } from '../tree/rule.js';
@@ -61,7 +62,9 @@ function sizeOfClasses({ tree, labelNames }: Model): TreeSize & { marked: Tree }
  * For a tidied model on a database's typed cells, which leave no reading to get wrong: the same decoder, told each
  * split's column among all `columns` and its reading.
  */
-export function sizeOfTypedTree(model: Model, columns: number): TreeSize {
+export function sizeOfTypedTree(model: Model, columns: number): TreeSize | null {
+  // The scheme has no way to name a word or a count.
+  if (model.columns.some(isOfText)) return null;
   const splits = splitsOf(ruleFromTree(model.tree, model.columns));
   const ofClasses = sizeOfClasses(model);
   const bitsPerSplit = Math.log2(columns * CELL_FORMATS.length * (IS_MISSING + 1));

@@ -47,6 +47,8 @@ function serverAddress(location: string): Address {
   const isPostgres = ['postgres:', 'postgresql:'].includes(url.protocol);
   if (!isPostgres && url.protocol !== 'trino:')
     throw new InputError(`A table's URL must begin with postgres:// or trino://, got ${quote(`${url.protocol}//`)}`);
+  // To libpq a + is itself, and no space.
+  if (isPostgres) url.search = url.search.replaceAll('+', '%2B');
   const shown = new URL(url);
   const { PGPASSWORD, TRINO_PASSWORD, TRINO_ACCESS_TOKEN } = process.env;
   const secrets = [url.password, decodeURIComponent(url.password), PGPASSWORD, TRINO_PASSWORD, TRINO_ACCESS_TOKEN];
@@ -56,6 +58,7 @@ function serverAddress(location: string): Address {
     secrets.push(value);
     shown.searchParams.delete(name);
   }
+  shown.search = shown.search.replaceAll('+', '%20');
   return {
     connection: isPostgres ? new PostgresConnection(url) : new TrinoConnection(url),
     location: shown.href,

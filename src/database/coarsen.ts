@@ -1,6 +1,6 @@
 import { countAtMost } from '../base/doubles.js';
 import { allRows, rowsInRegion } from '../pool/match.js';
-import { admits, type Box, type Condition, type Region, type Tails, WHOLE_TABLE } from '../pool/region.js';
+import { admits, type Box, type Condition, type Region, WHOLE_TABLE } from '../pool/region.js';
 
 /** A scan's time grows with its predicate. One of `few` comparisons is not worth shortening. */
 export const COMPARISONS = { few: 80, most: 400 };
@@ -19,6 +19,8 @@ export function comparisonsIn({ yes, no }: Region): number {
 
 /** A simpler region that holds this one. Any superset is valid; `sample` helps to find a tight one, which saves scans. */
 export function coarsen(region: Region, hasMissing: readonly boolean[], sample: readonly Float64Array[]): Region {
+  const hasWords = [...region.yes, ...region.no].flat().some((condition) => 'holders' in condition);
+  if (hasWords && comparisonsIn(region) <= COMPARISONS.most) return region;
   const shareOf = sharesFrom(sample);
   const rowsIn = (one: Region): number => rowsInRegion(one, sample, allRows(sample[0].length)).length;
   const open = rowsIn(region);
@@ -173,8 +175,9 @@ function isInside(inner: Block, outer: Block): boolean {
 function spansOf(condition: Condition, missing: boolean): Span[] {
   if ('categories' in condition)
     return [{ ...ANY_VALUE, missing, categories: condition.categories, among: condition.among }];
-  // A database has no text features.
-  const { atMost, above } = condition as Tails;
+  // A block tests no word, which only widens it.
+  if ('holders' in condition) return [{ ...ANY_VALUE, missing }];
+  const { atMost, above } = condition;
   return [
     { ...ANY_VALUE, missing, atMost },
     { ...ANY_VALUE, missing, above },

@@ -1,5 +1,5 @@
 import type { KeySeed } from '../pool/pool.js';
-import type { Dialect } from '../sql/dialects.js';
+import type { Dialect } from '../sql/dialect.js';
 
 /** A value as a client hands it over. Queries select only text and numbers, which `String` and `Number` read. */
 export type Cell = string | number | bigint | null;

@@ -1,7 +1,8 @@
 import type { Feature } from '../pool/pool.js';
 import { type Condition, holds, type Tails } from '../pool/region.js';
-import type { Dialect } from '../sql/dialects.js';
-import { categoryLiterals, spellingsOf, sqlColumn } from '../sql/sql-column.js';
+import type { Dialect } from '../sql/dialect.js';
+import { categoryLiterals, type SqlColumn, spellingsOf, sqlColumn } from '../sql/sql-column.js';
+import { type GrowingHolders, GrowingIndex } from '../table/text/word-index.js';
 import type { Cell } from './connection.js';
 import { clamp, type Range } from './relation.js';
 
@@ -9,6 +10,8 @@ import { clamp, type Range } from './relation.js';
 export class SqlFeature {
   /** NULL where the value is missing. */
   readonly value: string;
+  private readonly column: SqlColumn;
+  /** Of categories, or of the texts that have been fetched. */
   private readonly positions: Map<string, number>;
 
   constructor(
@@ -18,7 +21,9 @@ export class SqlFeature {
     /** A value beyond it counts as its nearer end. */
     private readonly range: Range,
   ) {
-    const { value, isMissing } = sqlColumn(type, missing, dialect);
+    if (type.kind === 'text') this.type = { ...type, index: new GrowingIndex(type.name, type.words ?? []) };
+    this.column = sqlColumn(type, missing, dialect);
+    const { value, isMissing } = this.column;
     this.value = type.hasMissing ? `CASE WHEN ${isMissing} THEN NULL ELSE ${value} END` : value;
     this.positions = new Map(
       type.categories?.flatMap((category, i) => spellingsOf(category).map((text) => [text, i] as const)),
@@ -27,6 +32,11 @@ export class SqlFeature {
 
   /** As in a file, a category that is not listed becomes −1. */
   parse(cell: Cell): number {
+    const { index } = this.type;
+    if (index instanceof GrowingIndex) {
+      const text = String(cell ?? '');
+      return this.positions.get(text) ?? (this.positions.set(text, index.add(text)).get(text) as number);
+    }
     if (cell === null) return NaN;
     if (this.type.kind === 'category') return this.positions.get(String(cell)) ?? -1;
     return clamp(Number(cell), this.range) + 0;
@@ -34,7 +44,12 @@ export class SqlFeature {
 
   /** SQL that is true just where the condition holds. */
   test(condition: Condition): string {
-    const { value } = this;
+    const { value, type } = this;
+    if ('holders' in condition) {
+      const word = type.words?.[(condition.holders as GrowingHolders).word];
+      const contains = this.column.passes({ column: type.name, op: 'contains', value: word, missing: 'no' });
+      return `${condition.among ? '' : 'NOT '}COALESCE(${contains}, FALSE)`;
+    }
     const onValues = this.type.categories ? this.membership(condition) : this.tails(condition as Tails);
     return condition.missing && this.type.hasMissing ? `(${value} IS NULL OR ${onValues})` : onValues;
   }

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { DrawOrder, Feature, Gap, GapQuery, KeySeed, Pool, PoolRow, RowId, Sample, Size } from '../pool/pool.js';
 import { quantilesOf, sampleOf } from '../pool/pool.js';
 import type { Box, Region } from '../pool/region.js';
+import { isOrdered } from '../table/column.js';
 import type { Row } from '../table/table.js';
 import { COMPARISONS, coarsen, comparisonsIn } from './coarsen.js';
 import type { Cell } from './connection.js';
@@ -120,7 +121,7 @@ export class DatabasePool implements Pool {
     return queries.map(({ feature }, i) => {
       const [below, above, missing] = cells.slice(3 * i, 3 * i + 3);
       const read = (cell: Cell): number =>
-        this.features[feature].categories ? Number(cell) : this.parts.features[feature].parse(cell);
+        isOrdered(this.features[feature]) ? this.parts.features[feature].parse(cell) : Number(cell);
       return {
         below: below === null ? -Infinity : read(below),
         above: above === null ? Infinity : read(above),
@@ -131,7 +132,7 @@ export class DatabasePool implements Pool {
 
   async quantiles(feature: number, parts: number): Promise<number[]> {
     const { features } = this.parts;
-    const ordered = features.filter(({ type }) => !type.categories);
+    const ordered = features.filter(({ type }) => isOrdered(type));
     const extras = ordered.map(({ value }) => value);
     const rows = await this.relation.byKey({ seed: QUANTILE_SEED, count: ROWS_FOR_QUANTILES, extras });
     const column = ordered.indexOf(features[feature]);
@@ -168,9 +169,10 @@ export class DatabasePool implements Pool {
     }));
   }
 
-  /** A category goes by its position. */
+  /** A category goes by its position, and words have no gaps. */
   private gapSql({ box, feature, at }: GapQuery): string[] {
     const column = this.parts.features[feature];
+    if (column.type.kind === 'text') return ['MAX(0)', 'MIN(0)', 'MAX(0)'];
     const inBox = this.sqlOfBox(box);
     const { categories } = column.type;
     const side = (atMost: number, above: number): string =>

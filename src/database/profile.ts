@@ -1,12 +1,14 @@
 import { InputError } from '../base/errors.js';
 import { count, quote, quoteList } from '../base/text.js';
 import type { Feature, KeySeed, RowId } from '../pool/pool.js';
+import type { Dialect } from '../sql/dialect.js';
 import { sqlColumn } from '../sql/sql-column.js';
-import { type ColumnKind, type ColumnType, specialReadingOf } from '../table/column.js';
+import { type ColumnKind, type ColumnType, isOfText, specialReadingOf } from '../table/column.js';
 import { readColumns, tableFromColumns } from '../table/columns.js';
 import { type ColumnReport, type FeatureOptions, reportColumns } from '../table/features.js';
 import { readRows } from '../table/objects.js';
 import type { Table, TableOptions } from '../table/table.js';
+import { SAMPLED, textFeatures } from '../table/text/vocabulary.js';
 import type { Cell, Family } from './connection.js';
 import { CELL_BYTES } from './query-queue.js';
 import { clamp, type Relation } from './relation.js';
@@ -41,6 +43,9 @@ const KINDS: Record<Family, ColumnKind> = {
 
 /** What a table's columns hold. A sample tells ids and prose from features, and scans do the rest. */
 export class Profile {
+  /** A larger sample of each column whose words are split on. */
+  private readonly texts = new Map<string, Table>();
+
   private constructor(
     private readonly relation: Relation,
     private readonly options: TableOptions,
@@ -71,17 +76,26 @@ export class Profile {
     reserved: ReadonlyMap<string, ColumnReport['role']>,
   ): Promise<{ report: ColumnReport[]; features: Feature[] }> {
     const { relation } = this;
-    const guesses = reportColumns(this.sample, options, reserved).map(({ name, role, missing }): ColumnReport => {
-      const kind = this.declaredKind(name) ?? KINDS[relation.column(name).family];
-      return { name, kind, role: this.roleOf({ name, kind, role }, options), missing };
-    });
-    const wanted = guesses.flatMap(({ name, kind, role }) => (role === 'feature' ? { name, kind } : []));
+    const guesses = reportColumns(this.sample, options, reserved).map(
+      ({ name, kind: guessed, role, missing }): ColumnReport => {
+        if (guessed === 'text') return { name, kind: guessed, role, missing };
+        const kind = this.declaredKind(name) ?? KINDS[relation.column(name).family];
+        return { name, kind, role: this.roleOf({ name, kind, role }, options), missing };
+      },
+    );
+    const texts = new Map<string, Feature[]>();
+    for (const { name, kind } of guesses)
+      if (kind === 'text') texts.set(name, await this.textFeaturesOf(name, options.vocabulary));
+    const wanted = guesses.flatMap(({ name, kind, role }) =>
+      role === 'feature' && kind !== 'text' ? { name, kind } : [],
+    );
     const measured = new Map(
       (await this.measure(wanted, this.options.missing ?? [])).map((one) => [one.type.name, one]),
     );
     const report = guesses.map((guess): ColumnReport => {
       const found = measured.get(guess.name);
-      if (!found) return { ...guess, missing: 0 };
+      const words = texts.get(guess.name)?.[0].words?.length;
+      if (!found) return { ...guess, missing: 0, ...(words !== undefined && { words }) };
       const { type, missing, range } = found;
       const values = type.kind === 'category' ? (type.categories?.length ?? 0) : range ? new Set(range).size : 0;
       const details = type.kind === 'category' ? { categories: values } : type.kind === 'boolean' ? {} : { range };
@@ -89,7 +103,9 @@ export class Profile {
     });
     return {
       report,
-      features: report.flatMap(({ name, role }) => (role === 'feature' ? (measured.get(name) as Measured).type : [])),
+      features: report.flatMap(({ name, role }) =>
+        role === 'feature' ? (texts.get(name) ?? (measured.get(name) as Measured).type) : [],
+      ),
     };
   }
 
@@ -98,6 +114,40 @@ export class Profile {
     given: readonly ColumnType[],
     missing: readonly string[],
     dialect = this.relation.engine.dialect,
+  ): Promise<Measured[]> {
+    const plain = await this.measurePlain(
+      given.filter((type) => !isOfText(type)),
+      missing,
+      dialect,
+    );
+    // A text is never missing.
+    return given.map((type) =>
+      isOfText(type) ? { type: { ...type, hasMissing: false }, missing: 0 } : (plain.shift() as Measured),
+    );
+  }
+
+  /** Its words and counts. They come from a sample with a fixed seed, so the class is fixed before a run. */
+  private async textFeaturesOf(name: string, vocabulary: number | undefined): Promise<Feature[]> {
+    const { relation, texts } = this;
+    if (!texts.has(name)) {
+      const { value } = sqlColumn({ name, kind: 'text' }, [], relation.engine.dialect);
+      const rows = await relation.byKey({
+        seed: SEED,
+        count: Math.min(SAMPLED.rows, this.rowsPerFetch),
+        extras: [value],
+      });
+      texts.set(name, readColumns({ [name]: rows.map(({ extras }) => extras[0]) }, { isPlain: true }));
+    }
+    return textFeatures(texts.get(name) as Table, name, vocabulary).map(({ type: { index: _, ...type } }) => ({
+      ...type,
+      hasMissing: false,
+    }));
+  }
+
+  private async measurePlain(
+    given: readonly ColumnType[],
+    missing: readonly string[],
+    dialect: Dialect,
   ): Promise<Measured[]> {
     if (given.length === 0) return [];
     for (const type of given) {

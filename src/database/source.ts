@@ -7,7 +7,7 @@ import type { Answer } from '../run/answer.js';
 import type { TreeSettings } from '../run/options.js';
 import { type Dataset, type DatasetRoles, type Reserving, reservedBy } from '../source/dataset.js';
 import { type RowBatch, Source, type StoredLabels } from '../source/source.js';
-import { isOfText, sourceNameOf, withSets } from '../table/column.js';
+import { withSets } from '../table/column.js';
 import { tableFromColumns } from '../table/columns.js';
 import { type ColumnReport, checkUsable, type FeatureOptions } from '../table/features.js';
 import { fingerprintOf } from '../table/fingerprint.js';
@@ -36,13 +36,6 @@ export interface Opened {
   /** Empty, unless the engine hashes in an unusual way. */
   hashMark: string;
   profile: Profile;
-}
-
-function refuseText([column]: readonly string[] = []): void {
-  if (column === undefined) return;
-  throw new InputError(
-    `The words of column ${quote(column)} (--text) cannot be read in a database. Copy the rows to a CSV or Parquet file and use that. The rule's SQL export then runs in the database.`,
-  );
 }
 
 export class DatabaseSource extends Source {
@@ -80,7 +73,6 @@ export class DatabaseSource extends Source {
   }
 
   async report(options: FeatureOptions & Reserving, roles?: DatasetRoles): Promise<ColumnReport[]> {
-    refuseText(options.text);
     return (await this.opened.profile.report(options, reservedBy(options, roles))).report;
   }
 
@@ -89,7 +81,6 @@ export class DatabaseSource extends Source {
   }
 
   async dataset(settings: TreeSettings, roles: DatasetRoles = {}): Promise<Dataset> {
-    refuseText([...(settings.text ?? []), ...(roles.extra?.columns.filter(isOfText).map(sourceNameOf) ?? [])]);
     const { relation } = this;
     const { profile } = this.opened;
     const { dialect } = relation.engine;
@@ -134,7 +125,10 @@ export class DatabaseSource extends Source {
       );
     const values = distinct.map(([one]) => relation.cellValue(one, column)).sort();
     const { labelOf, ...classes } = readLabels(
-      tableFromColumns({ [name]: values }, { missing: this.options.missing }),
+      tableFromColumns(
+        { [name]: values },
+        { missing: this.options.missing, ...(this.options.types?.[name] && { types: { [name]: 'category' } }) },
+      ),
       name,
       reading,
     );

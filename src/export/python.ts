@@ -9,10 +9,11 @@ import re
 import unicodedata`;
 
 const TEXT = `def cell_of(row, name):
-    """The name a.b also finds the key b of a dict under a."""
+    """The name a.b also finds the key b of a dict under a, and a.0 a list's first."""
     if "." in name and name not in row:
         for key, inner in row.items():
-            if name.startswith("%s." % key) and isinstance(inner, dict):
+            if name.startswith("%s." % key) and hasattr(inner, "__iter__") and not isinstance(inner, str):
+                inner = inner if isinstance(inner, dict) else {str(i): part for i, part in enumerate(inner)}
                 return cell_of(inner, name[len(str(key)) + 1 :])
     return row.get(name)
 

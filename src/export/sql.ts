@@ -1,7 +1,10 @@
 import { InputError } from '../base/errors.js';
-import { DIALECT_NAMES, DIALECTS, type DialectName } from '../sql/dialects.js';
+import type { Dialect } from '../sql/dialect.js';
+import { DIALECTS, type DialectName } from '../sql/dialects.js';
+import type { Step } from '../sql/graphs.js';
 import { checkPlainColumns, freePrefix, indent, logicOf, type Passes, sourcesOf } from '../sql/logic.js';
 import { type SqlColumn, sqlColumn } from '../sql/sql-column.js';
+import { type ColumnType, sourceNameOf } from '../table/column.js';
 import { dialectFor } from '../table/first-release.js';
 import type { Graph, TermRule } from '../tree/graph.js';
 import type { AnyModel } from '../tree/model.js';
@@ -11,21 +14,31 @@ import { asks, type Tree, type TreeLeaf } from '../tree/tree.js';
 export function toSql(model: AnyModel, dialect: DialectName): string {
   const { decision, columns } = logicOf(model);
   checkPlainColumns(columns, 'SQL');
-  const engine = dialectFor(model, dialect, DIALECTS[dialect]);
+  const engine: Dialect = dialectFor(model, dialect, DIALECTS[dialect]);
   const readings = new Map(
     columns.map((type) => [type.name, sqlColumn(type, [...model.missing, ...(type.missing ?? [])], engine)]),
   );
   const passes: Passes = (test) => (readings.get(test.column) as SqlColumn).passes(test);
-  const guards = new Set(
-    [...readings.values()].flatMap(({ isUnreadable }) => (isUnreadable ? `WHEN ${isUnreadable} THEN NULL` : [])),
-  );
+  const named = columns.map((type) => ({ type, sql: engine.identifier(sourceNameOf(type)) }));
+  checkDistinct(named);
+  const doubts = [
+    ...[undefined, ...named].flatMap((column) => (named.length > 0 && engine.guards?.(column)) || []),
+    ...[...readings.values()].flatMap(({ isUnreadable }) => isUnreadable ?? []),
+  ];
+  const guards = new Set(doubts.map((doubt) => `WHEN ${doubt} THEN NULL`));
   const clauses =
     'levels' in decision
-      ? ['ELSE', ...indent(graphSql(decision, passes, dialect, freePrefix('n_', columns)))]
+      ? ['ELSE', ...indent(graphSql(decision, passes, engine, freePrefix('n_', columns)))]
       : decision.form === 'tree'
         ? treeClauses(decision.tree, passes)
-        : termClauses(decision, passes);
+        : termClauses(decision, passes, engine);
   return `${caseOf([...guards, ...clauses]).join('\n')}\n`;
+}
+
+function checkDistinct(named: readonly { type: ColumnType; sql: string }[]): void {
+  const owners = new Map(named.map(({ type, sql }) => [sql, sourceNameOf(type)]));
+  const twin = named.find(({ type, sql }) => owners.get(sql) !== sourceNameOf(type));
+  if (twin) throw new InputError(`In this dialect two of the rule's columns would both be ${twin.sql}. Rename one.`);
 }
 
 function caseOf(clauses: string[]): string[] {
@@ -49,30 +62,28 @@ function leafSql(leaf: TreeLeaf): string {
   return asks(leaf) ? 'NULL' : String(leaf.prediction);
 }
 
-function termClauses({ form, prediction, terms }: TermRule, passes: Passes): string[] {
+function termClauses({ form, prediction, terms }: TermRule, passes: Passes, dialect: Dialect): string[] {
   const conditions = terms.map((term) => {
-    // NOT would leave a NULL as it is, and Trino lacks IS NOT TRUE.
-    const parts = term.map((test) => (test.is === 'yes' ? passes(test) : `NOT COALESCE(${passes(test)}, FALSE)`));
+    // NOT would leave a NULL as it is, and SQL Server has no value TRUE.
+    const parts = term.map((test) =>
+      test.is === 'yes' ? passes(test) : `CASE WHEN ${passes(test)} THEN 1 ELSE 0 END = 0`,
+    );
     return parts.join(' AND ') || '1 = 1';
   });
   const otherwise = `ELSE ${1 - prediction}`;
   if (form === 'any' || terms.length < 2)
     return [...conditions.map((holds) => `WHEN ${holds} THEN ${prediction}`), otherwise];
   const counts = conditions.map((holds, i) => `${i > 0 ? '+ ' : ''}CASE WHEN ${holds} THEN 1 ELSE 0 END`);
-  return ['WHEN (', ...indent(counts), `) % 2 = 1 THEN ${prediction}`, otherwise];
+  const [open, close] = parityOf('\n', dialect).split('\n');
+  return [`WHEN ${open}`, ...indent(counts), `${close} = 1 THEN ${prediction}`, otherwise];
 }
-
-/** The SQL of some values, given that of the values of the step before. */
-type Step = (before: (node: number) => string) => string[];
-
-/** MySQL and MariaDB join at most 61 tables. */
-const MOST_MYSQL_LEVELS = 61;
 
 /**
  * A graph as one expression, with a 0 or 1 for each node. Writing a node's expression out wherever it is used would
  * take exponential space, and each engine has its own way to name a value instead. Names start with `prefix`.
  */
-function graphSql(graph: Graph, passes: Passes, dialect: DialectName, prefix: string): string[] {
+function graphSql(graph: Graph, passes: Passes, dialect: Dialect, prefix: string): string[] {
+  const parity = (bits: string[]): string => (bits.length > 1 ? parityOf(bits.join(' + '), dialect) : (bits[0] ?? '0'));
   const steps = graph.levels.map(({ tests, edges, width }): Step => {
     const cases = edges.map((fromNodes) => sourcesOf(fromNodes, width));
     const conditions = tests.map(passes);
@@ -87,63 +98,13 @@ function graphSql(graph: Graph, passes: Passes, dialect: DialectName, prefix: st
   });
   const end: Step = (before) => [parity(graph.ends.map(before))];
   if (steps.length === 0) return end(() => '1');
-  if (dialect === 'standard')
+  if (!dialect.graph)
     throw new InputError(
-      `Standard SQL cannot hold this graph, so it needs a dialect: ${DIALECT_NAMES.slice(1).join(', ')}.`,
+      'This dialect cannot hold a graph in one expression. Name another, or export to Python or TypeScript.',
     );
-  if (dialect === 'mysql') return withJsonTables(steps, end, prefix);
-  return dialect === 'duckdb' || dialect === 'trino'
-    ? withLambdas(steps, end, prefix, dialect)
-    : withCommonTables(steps, end, prefix, dialect);
+  return dialect.graph(steps, end, prefix);
 }
 
-function parity(bits: string[]): string {
-  return bits.length > 1 ? `(${bits.join(' + ')}) % 2` : (bits[0] ?? '0');
-}
-
-function listed(values: string[]): string[] {
-  return indent(values.map((value, i) => (i < values.length - 1 ? `${value},` : value)));
-}
-
-function withCommonTables(steps: Step[], end: Step, prefix: string, dialect: 'sqlite' | 'postgresql'): string[] {
-  const table = (level: number): string => `${prefix}level${level}`;
-  const named = (node: number): string => `${prefix}${node}`;
-  // An OFFSET keeps the planner from writing the expressions out after all.
-  const fence = dialect === 'sqlite' ? 'LIMIT 1 OFFSET 0' : 'OFFSET 0';
-  const tables = steps.flatMap((step, level) => [
-    `${level === 0 ? 'WITH' : ','} ${table(level)} AS (SELECT`,
-    ...listed(step(level === 0 ? () => '1' : named).map((value, node) => `${value} AS ${named(node)}`)),
-    `${level === 0 ? '' : `FROM ${table(level - 1)} `}${fence})`,
-  ]);
-  return ['(', ...indent([...tables, `SELECT ${end(named)} FROM ${table(steps.length - 1)}`]), ')'];
-}
-
-function withLambdas(steps: Step[], end: Step, prefix: string, dialect: 'duckdb' | 'trino'): string[] {
-  const [transform, lambda] =
-    dialect === 'duckdb' ? ['LIST_TRANSFORM', `lambda ${prefix}:`] : ['TRANSFORM', `${prefix} ->`];
-  const named = (node: number): string => `${prefix}[${node + 1}]`;
-  return [
-    `${`${transform}(`.repeat(steps.length + 1)}ARRAY[ARRAY[1]]`,
-    ...steps.flatMap((step) => [`, ${lambda} ARRAY[`, ...listed(step(named)), '])']),
-    `, ${lambda} ${end(named)})[1]`,
-  ];
-}
-
-/** JSON_TABLE is the one table that sees the outer row in both MySQL and MariaDB. */
-function withJsonTables(steps: Step[], end: Step, prefix: string): string[] {
-  if (steps.length > MOST_MYSQL_LEVELS)
-    throw new InputError(
-      `MySQL can run a graph of up to ${MOST_MYSQL_LEVELS} levels, but this one has ${steps.length}.`,
-    );
-  const named = (level: number) => (node: number) => (level < 0 ? '1' : `${prefix}level${level}.${prefix}${node}`);
-  const tables = steps.flatMap((step, level) => {
-    const values = step(named(level - 1));
-    const columns = values.map((_, node) => `${prefix}${node} INT PATH '$[${node}]'`);
-    return [
-      `${level === 0 ? 'FROM' : ','} JSON_TABLE(JSON_ARRAY(`,
-      ...listed(values),
-      `), '$' COLUMNS (${columns.join(', ')})) AS ${prefix}level${level}`,
-    ];
-  });
-  return ['(', ...indent([`SELECT ${end(named(steps.length - 1))}`, ...tables]), ')'];
+function parityOf(whole: string, { parity = (own) => `(${own}) % 2` }: Dialect): string {
+  return parity(whole);
 }

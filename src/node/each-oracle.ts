@@ -1,5 +1,5 @@
 import { OracleError } from '../base/errors.js';
-import { printable } from '../base/text.js';
+import { asciiJson, printable } from '../base/text.js';
 import { isMeantAsReply, type Oracle, parseJsonOrNothing, parseReply } from '../oracle/oracle.js';
 import { couldNotStart, describeExit, LONGEST_REPLY, Shell } from './shell.js';
 
@@ -13,7 +13,7 @@ export function eachOracle(command: string): Oracle {
       if (output.length <= LONGEST_REPLY) output += chunk;
       if (output.length > LONGEST_REPLY) shell.kill();
     });
-    shell.child.stdin.end(`${JSON.stringify(row)}\n`);
+    shell.child.stdin.end(`${asciiJson(row)}\n`);
     const exit = await shell.ended;
     if (output.length > LONGEST_REPLY) throw new OracleError('it printed more than 1 MB, but a reply is one label');
     if (exit.status !== 0) throw new OracleError(describeExit(exit), { retry: !couldNotStart(exit) });

@@ -18,6 +18,9 @@ const ENCODINGS: Record<string, string> = {
   'utf-16': 'utf-16',
   'utf-16-le': 'utf-16le',
   'utf-16-be': 'utf-16be',
+  'utf-32': 'utf-32',
+  'utf-32-le': 'utf-32le',
+  'utf-32-be': 'utf-32be',
   cp1252: 'windows-1252',
 };
 
@@ -42,6 +45,8 @@ export interface Bytes {
 /** What went wrong with a file, in words and without the path again. */
 export function fileProblem(error: unknown): string {
   const { errno, code } = error as NodeJS.ErrnoException;
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+    return 'not all of it is UTF-8. Name its encoding, as in --encoding windows-1252';
   if (code?.startsWith('Z_')) return `its gzip data is damaged (${messageOf(error)})`;
   return (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || messageOf(error);
 }
@@ -99,9 +104,15 @@ export async function encodingOf({ start }: Bytes): Promise<string> {
 export async function* decode(bytes: Bytes, encoding: string): AsyncGenerator<string, void> {
   if (!iconv.encodingExists(encoding))
     throw new OptionError('encoding', `must be a name such as utf-8, utf-16le or windows-1252, got ${quote(encoding)}`);
-  const decoder = iconv.getDecoder(encoding);
+  const decoder = encoding === 'utf-8' ? strictUtf8() : iconv.getDecoder(encoding);
   for await (const piece of bytes.pieces) yield decoder.write(piece);
   yield decoder.end() ?? '';
+}
+
+/** iconv-lite would put U+FFFD for a stray byte, and so change a cell in silence. */
+function strictUtf8(): ReturnType<typeof iconv.getDecoder> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  return { write: (piece) => decoder.decode(piece, { stream: true }), end: () => decoder.decode() };
 }
 
 export async function readText(path: string): Promise<string> {

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, OracleError } from '../base/errors.js';
 import type { Label } from '../base/label.js';
-import { printable, quote, show } from '../base/text.js';
+import { asciiJson, printable, quote, show } from '../base/text.js';
 import {
   isAnswer,
   isMeantAsReply,
@@ -54,7 +54,7 @@ export class LinesOracle {
       });
       answer.then(resolveCall, rejectCall);
       signal.addEventListener('abort', () => giveUp(`${messageOf(signal.reason)}. ${this.adviceOnSilence()}`));
-      stdin.write(`${JSON.stringify({ id, row })}\n`);
+      stdin.write(`${asciiJson({ id, row })}\n`);
     });
   };
 

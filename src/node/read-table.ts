@@ -2,7 +2,6 @@ import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../base/errors.js';
 import { type Given, option, parseOptions, text } from '../base/options.js';
-import { occurrences } from '../base/text.js';
 import type { TextReader } from '../table/collector.js';
 import type { TableContents } from '../table/contents.js';
 import { CSV_OPTIONS, type CsvOptions, CsvReader } from '../table/csv.js';
@@ -76,8 +75,6 @@ async function* readTextual(bytes: Bytes, isFile: boolean, options: ReadTableOpt
   const fileLength = isFile && isWhole ? await leastLength(bytes) : 0;
   checkLength(fileLength, path);
   const encoding = options.encoding ?? (await encodingOf(bytes));
-  const textOf = (source: Bytes): AsyncIterable<string> =>
-    options.encoding ? decode(source, encoding) : refuseGarbled(decode(source, encoding), encoding, path);
   const readerFor = async (start: string): Promise<TextReader> => {
     const { skipLines, headerLine } = options;
     const advice = (skipLines ?? headerLine) === undefined && adviceOnText(start);
@@ -85,12 +82,12 @@ async function* readTextual(bytes: Bytes, isFile: boolean, options: ReadTableOpt
     if (!JSON_START.test(start)) return new CsvReader(options, !isWhole);
     const json = { skipLines, isLines: /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(path) };
     // A batch needs all columns, and a key may first appear in the last record.
-    const names = isFile && !isWhole ? await keysIn(textOf(await openBytes(path)), json) : undefined;
+    const names = isFile && !isWhole ? await keysIn(decode(await openBytes(path), encoding), json) : undefined;
     return new JsonReader({ ...json, names });
   };
   let reader: TextReader | undefined;
   let length = 0;
-  for await (const piece of textOf(bytes)) {
+  for await (const piece of decode(bytes, encoding)) {
     reader ??= await readerFor(piece);
     const { collector } = reader;
     for (let at = 0; at < piece.length; at += SLICE_CHARACTERS) {
@@ -114,20 +111,4 @@ async function keysIn(text: AsyncIterable<string>, options: JsonOptions): Promis
   const reader = new JsonReader({ ...options, keepsNoRows: true });
   for await (const piece of text) reader.write(piece);
   return reader.collector.columns.map(({ name }) => name);
-}
-
-/** A byte that the encoding does not allow would silently change a cell. */
-async function* refuseGarbled(pieces: AsyncIterable<string>, encoding: string, path: string): AsyncIterable<string> {
-  let line = 1;
-  for await (const piece of pieces) {
-    const garbled = piece.search(/[\0\uFFFD]/);
-    line += occurrences('\n', garbled < 0 ? piece : piece.slice(0, garbled));
-    if (garbled >= 0) {
-      throw new InputError(
-        `Line ${line} of ${nameOfFile(path)} is not ${encoding.toUpperCase()} text. ` +
-          'If the file is a table, name its encoding, as in --encoding windows-1252 or --encoding utf-16le.',
-      );
-    }
-    yield piece;
-  }
 }

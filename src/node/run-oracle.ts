@@ -57,8 +57,7 @@ export function runOracle(command: string, names: readonly string[], settings: R
     return { ...process.env, ...Object.fromEntries(values), ASKTREE_INPUT: JSON.stringify(input) };
   };
   return async (input, { signal }) => {
-    // With no stream of ours, on Windows too the command is out of the reach of Ctrl-C, which could make it "fail".
-    const options = { env: environmentOf(input), shell: SH, stderr: 'ignore' } as const;
+    const options = { env: environmentOf(input), shell: SH };
     const shell = await Shell.start(`exec 2>&1\n${command}`, options).catch(adviseOnSize);
     let output = '';
     let isLate = false;

@@ -21,7 +21,6 @@ interface ShellOptions {
   env?: NodeJS.ProcessEnv;
   /** By default the system's own. */
   shell?: string;
-  stderr?: 'inherit' | 'ignore';
 }
 
 const running = new Set<Shell>();
@@ -37,13 +36,14 @@ export class Shell {
   /** Resolves once the command has exited and its output has been read. */
   readonly ended: Promise<Exit>;
 
-  private constructor(readonly child: ChildProcessByStdio<Writable, Readable, null>) {
+  private constructor(readonly child: ChildProcessByStdio<Writable, Readable, Readable | null>) {
     // A command need not read its input. If it has died, its exit says so.
     child.stdin.on('error', () => {});
     child.stdout.setEncoding('utf8');
+    child.stderr?.on('data', (chunk) => process.stderr.write(chunk));
     running.add(this);
     // The immediate gives what is in the pipe one more turn, however long the event loop was kept busy.
-    const letGo = (): unknown => setImmediate(() => child.stdout.destroy());
+    const letGo = (): unknown => setImmediate(() => [child.stdout, child.stderr].map((pipe) => pipe?.destroy()));
     child.on('exit', () => setTimeout(letGo, LINGER_MILLISECONDS).unref());
     this.ended = new Promise((resolve) =>
       child.on('close', (status, signal) => {
@@ -54,15 +54,16 @@ export class Shell {
   }
 
   /** Throws if the shell itself cannot be started, so that this is never taken for the command's exit. */
-  static async start(command: string, { env, shell, stderr = 'inherit' }: ShellOptions = {}): Promise<Shell> {
+  static async start(command: string, { env, shell }: ShellOptions = {}): Promise<Shell> {
     try {
       const child = spawn(command, {
         env,
         shell: shell ?? true,
         detached: !isWindows,
         windowsHide: true,
-        stdio: ['pipe', 'pipe', stderr],
-      });
+        // On Windows, a command that shares no stream of ours gets a console of its own, which Ctrl-C does not reach.
+        stdio: ['pipe', 'pipe', isWindows ? 'pipe' : 'inherit'],
+      }) as Shell['child'];
       if (child.pid === undefined) await new Promise((_, reject) => child.on('error', reject));
       return new Shell(child);
     } catch (cause) {

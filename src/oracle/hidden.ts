@@ -30,8 +30,9 @@ export function withoutColumns(row: Row, hidden: readonly string[]): Row {
       const own = name.toLowerCase();
       if (isHidden(own, names)) return [];
       const inner = names.flatMap((path) => (path.startsWith(`${own}.`) ? path.slice(own.length + 1) : []));
-      const isNested = inner.length > 0 && typeof value === 'object' && value !== null && !Array.isArray(value);
-      return [[name, isNested ? withoutColumns(value as Row, inner) : value]];
+      if (inner.length === 0 || typeof value !== 'object' || value === null) return [[name, value]];
+      const kept = withoutColumns(value as Row, inner);
+      return [[name, Array.isArray(value) ? value.map((_, i) => kept[i] ?? null) : kept]];
     }),
   );
 }

@@ -1,6 +1,6 @@
-import { type Bits, hasBit } from '../base/bits.js';
 import { countBelow, distinctSorted } from '../base/doubles.js';
 import { runNow, type Task } from '../base/task.js';
+import { type Holders, isHolder } from '../table/text/word-index.js';
 import type { FeatureValues } from '../tree/rule.js';
 import { type Box, type Condition, holds, type Region } from './region.js';
 
@@ -51,7 +51,7 @@ interface Lookup {
   values: ArrayLike<number>;
   edges: Float64Array;
   /** Text has a lookup for each word, in which the rows that contain it are stretch 1, and the others stretch 0. */
-  holders?: Bits;
+  holders?: Holders;
   /** One bit for each box, for each stretch (edge before, edge], then for values above all edges, then for missing. */
   passes: Int32Array;
 }
@@ -67,7 +67,11 @@ function markRows(lookups: readonly Lookup[], words: number, rows: Uint32Array, 
       const { values, edges, holders, passes } = lookups[k];
       const x = values[rows[i]];
       const stretch =
-        holders !== undefined ? Number(hasBit(holders, x)) : Number.isNaN(x) ? edges.length + 1 : countBelow(edges, x);
+        holders !== undefined
+          ? Number(isHolder(holders, x))
+          : Number.isNaN(x)
+            ? edges.length + 1
+            : countBelow(edges, x);
       const offset = words * stretch;
       any = 0;
       for (let word = 0; word < words; word++) {

@@ -1,7 +1,6 @@
-import { hasBit } from '../base/bits.js';
 import { sum } from '../base/doubles.js';
 import { type ColumnType, isOrdered } from '../table/column.js';
-import { holdersOf } from '../table/text/word-index.js';
+import { holdersOf, isHolder } from '../table/text/word-index.js';
 import { roundest } from '../tree/roundest.js';
 import type { Rule } from '../tree/rule.js';
 import type { KeySeed, Pool, Sample } from './pool.js';
@@ -54,7 +53,7 @@ export async function profileOf(
       const asked = (given as string[]) ?? (column as ColumnType).words ?? [];
       const shareWith = (word: string): number => {
         const holders = holdersOf(index, words.indexOf(word));
-        return shareOf((x) => hasBit(holders, x));
+        return shareOf((x) => isHolder(holders, x));
       };
       return { ...profile, shares: asked.map((word) => [word, shareWith(word)]) };
     }

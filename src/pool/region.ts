@@ -1,6 +1,6 @@
-import { type Bits, hasBit } from '../base/bits.js';
 import { countAtMost } from '../base/doubles.js';
 import type { Label } from '../base/label.js';
+import { type Holders, isHolder } from '../table/text/word-index.js';
 import { labelsOf, type Rule, type Split } from '../tree/rule.js';
 
 /** Holds if `x <= atMost` or `x > above`. An infinite limit switches its half off, or on for every value. */
@@ -24,7 +24,7 @@ interface Membership {
 interface Containment {
   feature: number;
   missing: boolean;
-  holders: Bits;
+  holders: Holders;
   among: boolean;
 }
 
@@ -45,7 +45,7 @@ export const WHOLE_TABLE: Region = { yes: [[]], no: [[]] };
 export function holds(condition: Condition, x: number): boolean {
   if (Number.isNaN(x)) return condition.missing;
   if ('categories' in condition) return admits(condition, x);
-  if ('holders' in condition) return hasBit(condition.holders, x) === condition.among;
+  if ('holders' in condition) return isHolder(condition.holders, x) === condition.among;
   return x <= condition.atMost || x > condition.above;
 }
 

@@ -31,9 +31,36 @@ function withOneSplitDropped(rule: Rule): Rule[] {
   return [
     rule.left,
     rule.right,
+    ...withNeighboursJoined(rule, 'left'),
+    ...withNeighboursJoined(rule, 'right'),
+    ...withSharedSplitRaised(rule),
     ...withOneSplitDropped(rule.left).map((left) => ({ ...rule, left })),
     ...withOneSplitDropped(rule.right).map((right) => ({ ...rule, right })),
   ];
+}
+
+/** A threshold moves to the next on its column, and the stretch between the two goes. No path gets longer. */
+function withNeighboursJoined(rule: Branch, side: 'left' | 'right'): Rule[] {
+  const inward = side === 'left' ? 'right' : 'left';
+  const moves = (node: Rule): { at: number; rest: Rule }[] =>
+    typeof node === 'number' || node.split.feature !== rule.split.feature
+      ? []
+      : [
+          { at: node.split.at, rest: node[side] },
+          ...moves(node[inward]).map(({ at, rest }) => ({ at, rest: { ...node, [inward]: rest } })),
+        ];
+  if (!rule.split.ordered) return [];
+  return moves(rule[side]).map(({ at, rest }) => ({ ...rule, split: { ...rule.split, at }, [side]: rest }));
+}
+
+/** Where both sides make the same split, it comes first, and one of its outcomes needs no other. */
+function withSharedSplitRaised({ split, left, right }: Branch): Rule[] {
+  if (typeof left === 'number' || typeof right === 'number') return [];
+  if (JSON.stringify(left.split) !== JSON.stringify(right.split)) return [];
+  return (['left', 'right'] as const).map((side) => ({
+    ...left,
+    [side]: { split, left: left[side], right: right[side] },
+  }));
 }
 
 function gapQueries(rule: Rule, box: Box): GapQuery[] {

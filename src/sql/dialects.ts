@@ -1,87 +1,9 @@
-import { InputError } from '../base/errors.js';
-import { quote } from '../base/text.js';
+import { type Dialect, hexOf, plainString, quoted, stringWith, trimming, UNSAFE, withExponent } from './dialect.js';
+import { withCommonTables, withJsonTables, withLambdas } from './graphs.js';
 import { sqliteDouble } from './sqlite-double.js';
+import { standard } from './standard.js';
 import * as textSql from './text.js';
-
-export const DIALECT_NAMES = ['standard', 'sqlite', 'postgresql', 'duckdb', 'trino', 'mysql'] as const;
-export type DialectName = (typeof DIALECT_NAMES)[number];
-
-/** How an engine quotes, and how it reads a column as asktree does. A `column` is SQL; NULL stays NULL. */
-export interface Dialect {
-  identifier(name: string): string;
-  string(text: string): string;
-  /** For comparison with `text`, where `string` will not do. */
-  category?(text: string): string;
-  /** A literal that the engine reads as exactly this finite double. */
-  double(x: number): string;
-  /** As a double. Without the cast, some engines would narrow the threshold to the column's type instead. */
-  number(column: string): string;
-  /** Absent where there is no NaN. */
-  isNaN?(double: string): string;
-  /** Present where a cast turns any text into a number without complaint. */
-  isNumber?(column: string): string;
-  /**
-   * Whole milliseconds since 1970, rounded down. A value without a zone is UTC, whatever the session's zone. The dates
-   * `infinity` and `-infinity` are infinite.
-   */
-  milliseconds(column: string): string;
-  /** Any type as text without the spaces, tabs and line ends around it, to be compared character by character. */
-  text(column: string): string;
-  /** The same in lower case. */
-  lowerText(column: string): string;
-  words: textSql.WordsDialect;
-}
-
-function quoted(mark: string): (text: string) => string {
-  return (text) => {
-    if (text.includes('\0')) throw new InputError(`SQL cannot hold the NUL character in ${quote(text)}.`);
-    return mark + text.replaceAll(mark, mark + mark) + mark;
-  };
-}
-
-const plainString = quoted("'");
-
-/** Control characters would not survive a copy and paste, and what a backslash means can be a setting. */
-const UNSAFE = /([\p{Cc}\\])/u;
-
-function stringWith(character: string): (text: string) => string {
-  return (text) => {
-    if (!UNSAFE.test(text)) return plainString(text);
-    const pieces = text
-      .split(UNSAFE)
-      .map((piece, i) => (i % 2 ? `${character}(${piece.charCodeAt(0)})` : plainString(piece)));
-    return `(${pieces.filter((piece) => piece !== "''").join(' || ')})`;
-  };
-}
-
-/** Of a text's UTF-8. */
-function hexOf(text: string): string {
-  return Array.from(new TextEncoder().encode(text), (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
-
-/** Without an exponent, 0.1 is a DECIMAL, whose conversion need not give the nearest double. */
-function withExponent(x: number): string {
-  return Number.isSafeInteger(x) || String(x).includes('e') ? String(x) : `${x}e0`;
-}
-
-function trimming(trim: (column: string) => string, collation = ''): Pick<Dialect, 'text' | 'lowerText'> {
-  return { text: (column) => trim(column) + collation, lowerText: (column) => `LOWER(${trim(column)})` };
-}
-
-const standard: Dialect = {
-  identifier: quoted('"'),
-  string: plainString,
-  double: withExponent,
-  number: (column) => `CAST(${column} AS DOUBLE PRECISION)`,
-  isNaN: (double) => `LOWER(CAST(${double} AS VARCHAR)) IN ('nan', '-nan')`,
-  milliseconds: () => {
-    throw new InputError(
-      `Engines differ on dates, so this rule needs a dialect: ${DIALECT_NAMES.slice(1).join(', ')}.`,
-    );
-  },
-  ...trimming((column) => `TRIM(CAST(${column} AS VARCHAR))`),
-  words: textSql.standardWords,
-};
+import { bigquery, snowflake, spark, sqlserver } from './warehouses.js';
 
 const sqlite: Dialect = {
   // In double quotes, the name of a column that the table lacks would pass for a string.
@@ -97,10 +19,11 @@ const sqlite: Dialect = {
   // A function's result does not inherit the column's collation.
   ...trimming((column) => `TRIM(${column}, CHAR(9, 10, 13, 32, 160))`),
   words: textSql.sqliteWords,
+  graph: withCommonTables('LIMIT 1 OFFSET 0'),
 };
 
 const postgresql: Dialect = {
-  ...standard,
+  identifier: quoted('"'),
   string: stringWith('CHR'),
   category: (text) => {
     // A LATIN1 database refuses a statement with a combining accent, but takes any bytes.
@@ -110,16 +33,19 @@ const postgresql: Dialect = {
     return hexOf(text).endsWith('a0') ? `RTRIM(${literal}, CHR(160))` : literal;
   },
   double: String,
+  number: (column) => `CAST(${column} AS DOUBLE PRECISION)`,
   isNaN: (double) => `${double} = 'NaN'`,
   milliseconds: (column) => `FLOOR(EXTRACT(EPOCH FROM ${column}) * 1000)`,
   ...trimming((column) => `BTRIM(CAST(${column} AS TEXT), E' \\t\\n\\r' || CHR(160))`, ' COLLATE "C"'),
   words: textSql.postgresqlWords,
+  graph: withCommonTables('OFFSET 0'),
 };
 
 const duckdb: Dialect = {
-  ...standard,
+  identifier: quoted('"'),
   string: stringWith('CHR'),
   number: (column) => `CAST(${column} AS DOUBLE)`,
+  double: withExponent,
   isNaN: (double) => `ISNAN(${double})`,
   milliseconds: (column) => {
     // EPOCH_MS alone would round towards 1970, and DATE_TRUNC rounds nanoseconds first, or refuses them.
@@ -131,13 +57,15 @@ const duckdb: Dialect = {
     return `COALESCE(${finite}, CAST(CAST(${column} AS VARCHAR) AS DOUBLE))`;
   },
   ...trimming((column) => `TRIM(CAST(${column} AS VARCHAR), E' \\t\\n\\r' || CHR(160))`, ' COLLATE "C"'),
-  words: textSql.translatingWords(' COLLATE "C"'),
+  words: textSql.translatingWords((column) => `CAST(${column} AS VARCHAR) COLLATE "C"`),
+  graph: withLambdas({ transform: 'LIST_TRANSFORM', lambda: (name) => `lambda ${name}:`, brackets: '[]', first: 1 }),
 };
 
 const trino: Dialect = {
-  ...standard,
+  identifier: quoted('"'),
   string: stringWith('CHR'),
   number: (column) => `CAST(${column} AS DOUBLE)`,
+  double: withExponent,
   isNaN: (double) => `IS_NAN(${double})`,
   milliseconds: (column) => {
     const zoned = `CAST(${column} AS TIMESTAMP(9) WITH TIME ZONE)`;
@@ -145,7 +73,8 @@ const trino: Dialect = {
     return `ROUND(1000 * TO_UNIXTIME(DATE_TRUNC('millisecond', IF(TYPEOF(${column}) LIKE '%zone', ${zoned}, ${unzoned}))))`;
   },
   ...trimming((column) => `TRIM(CAST(${column} AS VARCHAR), U&' \\0009\\000A\\000D\\00A0')`),
-  words: textSql.translatingWords(''),
+  words: textSql.translatingWords((column) => `CAST(${column} AS VARCHAR)`),
+  graph: withLambdas({ transform: 'TRANSFORM', lambda: (name) => `${name} ->`, brackets: '[]', first: 1 }),
 };
 
 /** A BIT(1) would turn into a control character. */
@@ -176,6 +105,9 @@ const mysql: Dialect = {
   text: (column) => `CAST(${mysqlTrim(column)} AS BINARY)`,
   lowerText: (column) => `CAST(LOWER(${mysqlTrim(column)}) AS BINARY)`,
   words: textSql.mysqlWords,
+  graph: withJsonTables,
 };
 
-export const DIALECTS: Record<DialectName, Dialect> = { standard, sqlite, postgresql, duckdb, trino, mysql };
+export const DIALECTS = { standard, sqlite, postgresql, duckdb, trino, mysql, spark, bigquery, snowflake, sqlserver };
+export type DialectName = keyof typeof DIALECTS;
+export const DIALECT_NAMES = Object.keys(DIALECTS) as DialectName[];

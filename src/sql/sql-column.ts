@@ -6,7 +6,7 @@ import { foldCase } from '../table/text/case.js';
 import { COUNTED } from '../table/text/counts.js';
 import { MISSING, MISSING_AMONG_NUMBERS, TRUTH } from '../table/words.js';
 import type { Test } from '../tree/tree.js';
-import type { Dialect } from './dialects.js';
+import type { Dialect } from './dialect.js';
 import { numberOf } from './logic.js';
 
 // How `predict` reads a cell, as lists that exported code can hold. `declared` is a model's `missing`.
@@ -120,7 +120,12 @@ function ordered(column: string, type: ColumnType, missing: readonly string[], d
   const standIns = missingValues(type, missing).map(dialect.double);
   const isStandIn = standIns.length > 0 && isIn(value, standIns);
   const words = missingTexts(type, missing).map(dialect.string);
-  const reasons = [`${isDate ? value : column} IS NULL`, !isDate && (dialect.isNaN?.(value) ?? isOtherText), isStandIn];
+  const reasons = [
+    `${isDate ? value : column} IS NULL`,
+    !isDate && dialect.isNaN?.(value),
+    !isDate && isOtherText,
+    isStandIn,
+  ];
   return {
     value,
     isMissing: `(${reasons.filter(Boolean).join(' OR ')})`,

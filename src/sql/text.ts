@@ -31,10 +31,10 @@ function replacingCapitals(text: string, pairs: ReturnType<typeof casePairsOf>, 
   return pairs.reduce((inner, { capital, small }) => `REPLACE(${inner}, ${string(capital)}, ${string(small)})`, text);
 }
 
-function countByReplacing(text: string, characters: string): string {
+function countByReplacing(text: string, characters: string, length = 'LENGTH'): string {
   const groups = characters.match(new RegExp(`.{1,${MOST_NESTED}}`, 'g')) ?? [];
   const rest = (group: string): string => [...group].reduce((inner, c) => `REPLACE(${inner}, '${c}', '')`, text);
-  return groups.map((group) => `LENGTH(${text}) - LENGTH(${rest(group)})`).join(' + ');
+  return groups.map((group) => `${length}(${text}) - ${length}(${rest(group)})`).join(' + ');
 }
 
 function countByTranslating(text: string, characters: string): string {
@@ -78,16 +78,19 @@ export const postgresqlWords: WordsDialect = (string) => ({
   count: countByTranslating,
 });
 
-/** DuckDB and Trino. */
-export function translatingWords(collation: string): WordsDialect {
+/** For engines with TRANSLATE. `position` is above 0 where a text has a word. */
+export function translatingWords(
+  whole: Quote,
+  position = (text: string, word: string): string => `STRPOS(${text}, ${word})`,
+): WordsDialect {
   return (string) => ({
-    whole: (column) => `CAST(${column} AS VARCHAR)${collation}`,
+    whole,
     contains: (text, word) => {
       const pairs = casePairsOf(word);
       const [from, to] = (['capital', 'small'] as const).map((side) =>
         string(pairs.map((pair) => pair[side]).join('')),
       );
-      return `STRPOS(${pairs.length > 0 ? `TRANSLATE(${text}, ${from}, ${to})` : text}, ${string(word)}) > 0`;
+      return `${position(pairs.length > 0 ? `TRANSLATE(${text}, ${from}, ${to})` : text, string(word))} > 0`;
     },
     length: (text) => `LENGTH(${text})`,
     count: countByTranslating,
@@ -102,3 +105,12 @@ export const mysqlWords: WordsDialect = (string) => ({
   length: (text) => `CHAR_LENGTH(${text})`,
   count: countByReplacing,
 });
+
+/** LEN leaves out spaces at the end, and counts code points only under an SC collation. */
+export function sqlServerWords(whole: Quote): WordsDialect {
+  return (string) => ({
+    ...translatingWords(whole, (text, word) => `CHARINDEX(${word}, ${text})`)(string),
+    length: (text) => `LEN((${text} + N'.') COLLATE Latin1_General_100_CS_AS_SC) - 1`,
+    count: (text, characters) => `(${countByReplacing(text, characters, 'DATALENGTH')}) / 2`,
+  });
+}

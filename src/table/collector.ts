@@ -3,6 +3,8 @@ import { CellsBuilder } from './cells-builder.js';
 import type { TableContents } from './contents.js';
 import { checkFilled, checkSize } from './limits.js';
 
+const LONGEST_BATCH = 1 << 15;
+
 /** The line of a file that each row starts on. Only the rows after a gap take memory. */
 class Lines {
   private readonly rows: number[] = [];
@@ -42,9 +44,13 @@ export class Collector {
 
   constructor(private readonly places: Places) {}
 
-  addColumn(name: string): void {
+  addColumn(name: string, capacity?: number): void {
     checkSize(this.rows, this.columns.length + 1);
-    const column = new CellsBuilder(name, (row) => this.places.locate(this.lines.get(row), this.rowsTaken + row));
+    const column = new CellsBuilder(
+      name,
+      (row) => this.places.locate(this.lines.get(row), this.rowsTaken + row),
+      capacity,
+    );
     this.columns.push(column);
   }
 
@@ -72,7 +78,8 @@ export class Collector {
     this.lines = new Lines();
     this.notes = [];
     this.columns = [];
-    for (const name of names) this.addColumn(name);
+    // The next batch is about as long. Memory that is never written to costs nothing.
+    for (const name of names) this.addColumn(name, Math.min(LONGEST_BATCH, 2 * cells[0].length));
     return {
       names,
       cells,

@@ -85,7 +85,7 @@ function spreadObjects(name: string, cells: Cells, locate: Locate): Map<string, 
   return new Map([...columns].map(([path, column]) => [path, column.cells.finish(cells.length)]));
 }
 
-/** The one column `name` out of the objects in column `parent`. Undefined if there are some, and none has the key. */
+/** The one column `name` out of the objects or lists in column `parent`. Undefined if there are some, and none has the key. */
 export function cellsUnder(name: string, parent: string, cells: Cells, locate: Locate): Cells | undefined {
   const column = new CellsBuilder(name, locate);
   let isFound = cells.parts.used === FORM.empty;
@@ -108,8 +108,9 @@ function leavesOf(path: string, value: unknown, depth: number): [string, unknown
 }
 
 function valueUnder(object: unknown, path: string): unknown {
-  if (!isObject(object)) return object === null ? null : undefined;
-  if (Object.hasOwn(object, path)) return object[path];
-  const key = Object.keys(object).find((key) => path.startsWith(`${key}.`));
-  return key === undefined ? undefined : valueUnder(object[key], path.slice(key.length + 1));
+  if (typeof object !== 'object' || object === null) return object === null ? null : undefined;
+  const entries = Object.entries(object);
+  const [key, inner] =
+    entries.find(([own]) => own === path) ?? entries.find(([own]) => path.startsWith(`${own}.`)) ?? [];
+  return key === undefined || key === path ? inner : valueUnder(inner, path.slice(key.length + 1));
 }

@@ -20,11 +20,11 @@ export const CSV_OPTIONS = {
   }),
   /**
    * `enclosing` quotes stand around a cell, as in CSV, and `literal` ones are part of its text. By default they
-   * enclose, and it is an error if they seem to swallow rows.
+   * enclose, and it is an error if they seem to swallow rows. With `single`, ' stands around cells instead.
    */
-  quotes: option(oneOf(['literal', 'enclosing']).optional(), {
+  quotes: option(oneOf(['literal', 'enclosing', 'single']).optional(), {
     value: 'role',
-    help: 'literal if quotes are part of the text, or enclosing if they stand around cells',
+    help: `literal if quotes are part of the text, enclosing if they stand around cells, or single if ' does`,
   }),
 };
 
@@ -108,7 +108,7 @@ export class CsvReader implements TextReader {
     const { delimiter, newline, isAligned } = dialect;
     const breaksIn = (record: string[]): number => occurrences(newline, record.join(''));
     const open = isEnd ? [] : (data.pop() as string[]);
-    const hasQuotes = this.rest.includes('"');
+    const hasQuotes = this.rest.includes('"') || this.rest.includes(dialect.quoteChar);
     const lines = this.collector.csvLines && delimiter === ',' && !hasQuotes ? plainLines(this.rest) : undefined;
     for (let i = 1; i < data.length; i++) {
       const record = data[i];

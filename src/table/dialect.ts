@@ -10,6 +10,7 @@ export interface Dialect {
   newline: '\n' | '\r';
   /** Papa's word for taking quotes as any other character. */
   fastMode: boolean;
+  quoteChar: string;
   /** Whether a run of spaces is one delimiter, as between columns that are lined up. */
   isAligned?: boolean;
 }
@@ -17,7 +18,7 @@ export interface Dialect {
 interface DialectOptions {
   delimiter?: string;
   headerLine?: number;
-  quotes?: 'literal' | 'enclosing';
+  quotes?: 'literal' | 'enclosing' | 'single';
 }
 
 const DELIMITERS = ['\t', ';', ',', '|'];
@@ -28,6 +29,7 @@ export const SEP_LINE = /^"?sep=([^"\r\n])"?[,;\t]*(?:\r?\n|\r)/i;
 export function guessDialect(start: string, options: DialectOptions): Dialect {
   const { delimiter: given, headerLine = 1 } = options;
   const fastMode = options.quotes === 'literal';
+  const quoteChar = options.quotes === 'single' ? "'" : '"';
   // Splitting at \n alone also serves files that mix it with \r\n.
   const hasOnlyReturns = start.includes('\n') ? /^[^\n"]*\r(?!\r*\n)/.test(start) : start.includes('\r');
   const newline = hasOnlyReturns ? '\r' : '\n';
@@ -36,17 +38,20 @@ export function guessDialect(start: string, options: DialectOptions): Dialect {
   const stated = given ?? SEP_LINE.exec(start)?.[1];
   // Papa takes a quote after a space for text, unless the space is part of the delimiter.
   const candidates = (stated ? [stated] : DELIMITERS).flatMap((delimiter) =>
-    text.includes(`${delimiter} "`) && !fastMode ? [`${delimiter} `, delimiter] : [delimiter],
+    text.includes(`${delimiter} ${quoteChar}`) && !fastMode ? [`${delimiter} `, delimiter] : [delimiter],
   );
-  const trials = candidates.map((delimiter) => ({ delimiter, fit: fitOf(text, { delimiter, newline, fastMode }) }));
+  const trials = candidates.map((delimiter) => ({
+    delimiter,
+    fit: fitOf(text, { delimiter, newline, fastMode, quoteChar }),
+  }));
   const best = trials.reduce((a, b) => (b.fit > a.fit ? b : a));
   if (stated === ' ' || (!stated && best.fit === 0)) {
-    const spaces: Dialect = { delimiter: ' ', newline, fastMode };
+    const spaces: Dialect = { delimiter: ' ', newline, fastMode, quoteChar };
     const records = previewOf(text, spaces).filter((record) => extentOf(record) > 0);
     const words = records.map(withoutGaps);
     if (areEven(words) && (stated ? !areEven(records) : areColumns(words))) return { ...spaces, isAligned: true };
   }
-  return { delimiter: best.fit > 0 ? best.delimiter : (stated ?? ','), newline, fastMode };
+  return { delimiter: best.fit > 0 ? best.delimiter : (stated ?? ','), newline, fastMode, quoteChar };
 }
 
 export function withoutGaps(record: string[]): string[] {

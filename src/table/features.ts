@@ -1,9 +1,10 @@
-import { distinctSorted } from '../base/doubles.js';
 import { InputError } from '../base/errors.js';
 import { quote } from '../base/text.js';
+import { FORM } from './cells.js';
 import { type Column, type ColumnKind, withSets } from './column.js';
 import { checkClassesRemain, leakWarner } from './label-checks.js';
 import type { Notation } from './read-column.js';
+import { countMissing, holdsVectors, numbersTheRows, roleOf } from './roles.js';
 import type { Table } from './table.js';
 import { textFeatures } from './text/vocabulary.js';
 
@@ -49,18 +50,13 @@ export interface ColumnReport {
 type Role = ColumnReport['role'];
 
 const WHOLE_TEXT = 'it looks like free text, but only whole cells are compared (--text splits on its words)';
-const MOST_CATEGORIES = 1000;
-const LONGEST_MEAN_CATEGORY = 60;
-/** In a smaller table even a true category may seldom repeat. */
-const ROWS_TO_JUDGE_REPEATS = 20;
-const ID_WORD =
-  /(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z]|^(?:rowid|index|idx|key|#|row(?:.?(?:num|number|no))?|column 1|unnamed: 0|__index_level_0__)$/i;
-const ID_SUFFIX = /[a-z](?:Id|ID)$/;
-const SERIAL_WORD =
-  /(?:^|[^a-z])(?:number|num|no|nr|nbr|serial|seq|sequence|record|line|case|obs|observation|respondent|participant)\.?$|#$/i;
-const LEAST_SERIAL = 1000;
-const YEARS = [1500, 2200];
-const SERIAL_SUFFIX = /[a-z](?:Number|Num|No|Nr)$/;
+/** Why a column is left out, with the flag that uses it. */
+const USES = {
+  id: (name: string) => `looks like an id. To split on it all the same, add --features ${quote(name)}`,
+  text: (name: string) => `looks like free text. To split on its words, add --text ${quote(name)}`,
+  vector: (name: string) =>
+    `holds vectors, which no rule splits on. To have fill or learn guided by them, add --guide ${quote(name)}`,
+};
 
 /** Picks the columns to split on. `reserved` names those that have another job, such as holding the labels. */
 export function chooseFeatures(
@@ -82,12 +78,11 @@ export function chooseFeatures(
 export function checkUsable(report: readonly ColumnReport[]): void {
   const features = report.filter(({ role }) => role === 'feature');
   for (const { problem } of features) if (problem) throw new InputError(problem);
-  const unusable = report.find(({ role }) => role === 'id' || role === 'text');
-  if (features.length === 0 && unusable) {
-    const reason = `${quote(unusable.name)} looks like ${unusable.role === 'id' ? 'an id' : 'free text'}`;
-    const words = unusable.role === 'text' ? `, or split on its words with --text ${quote(unusable.name)}` : '';
-    throw new InputError(`No column is left to split on: ${reason}. Name the columns to use with --features${words}.`);
-  }
+  const unusable = (['text', 'vector', 'id'] as const).flatMap((own) =>
+    report.flatMap(({ name, role }) => (role === own ? `${quote(name)} ${USES[own](name)}` : [])),
+  );
+  if (features.length === 0 && unusable.length > 0)
+    throw new InputError(`No column is left to split on: ${unusable[0]}.`);
 }
 
 /** As `chooseFeatures`, but a feature that is in doubt has a `problem` instead of being an error. */
@@ -105,38 +100,51 @@ export function reportColumns(
   const labelColumn = [...jobs].find(([, role]) => role === 'label')?.[0];
   if (labelColumn !== undefined && !table.options.isPlain) checkClassesRemain(table, labelColumn);
   const leakIn = labelColumn === undefined ? undefined : leakWarner(table, labelColumn);
-  const report = table.columnNames.map((name): ColumnReport => {
-    const job = jobs.get(name);
-    if (job && (wanted?.has(name) || prose.has(name)))
-      throw new InputError(`${quote(name)} is the ${job} column, so it cannot be a feature.`);
-    if (prose.has(name)) return textReport(table, name, unwanted.has(name), vocabulary);
-    const isLeftOut = unwanted.has(name) || wanted?.has(name) === false;
-    const { cells } = table.source(name);
-    if (cells.areVectors && !wanted?.has(name)) {
-      const role = job ?? (isLeftOut ? 'ignored' : 'vector');
-      return { name, kind: 'category', role, missing: cells.length - cells.parts.vectors.size, isVector: true };
-    }
-    const column = table.column(name);
-    const role = job ?? (isLeftOut ? 'ignored' : roleOf(column, Boolean(wanted ?? table.declaredKind(name))));
-    const { type, problem } = column;
-    const isWholeText = role === 'feature' && type.kind === 'category' && roleOf(column, false) === 'text';
-    const note = [column.note, role === 'feature' && !problem && leakIn?.(column), isWholeText && WHOLE_TEXT]
-      .filter(Boolean)
-      .join('; ');
-    const retype =
-      type.kind === 'category' ? '' : ` To read the column as text add --type ${quote(`${name}=category`)}.`;
-    return {
-      name,
-      kind: type.kind,
-      role,
-      missing: countMissing(column),
-      ...(type.kind === 'category' && !problem && { categories: type.categories?.length }),
-      ...(type.unit !== undefined && { unit: type.unit }),
-      ...(note && !job && !isLeftOut && { note }),
-      ...(problem &&
-        role === 'feature' && { problem: `${problem}${retype} To leave it out add --ignore ${quote(name)}.` }),
-    };
-  });
+  // A path into a list is a column only once it is named, and one with a job stands for its list.
+  const names = new Set([
+    ...table.columnNames,
+    ...[...jobs.keys()].flatMap((name) => table.partsOf(name)),
+    ...(wanted ?? []),
+    ...prose,
+  ]);
+  const holdsAJob = (name: string): boolean =>
+    [...jobs.keys()].some((path) => path.startsWith(`${name}.`) && !table.columnNames.includes(path));
+  const report = [...names]
+    .filter((name) => wanted?.has(name) || !holdsAJob(name))
+    .map((name): ColumnReport => {
+      const job = jobs.get(name);
+      if (job && (wanted?.has(name) || prose.has(name)))
+        throw new InputError(`${quote(name)} is the ${job} column, so it cannot be a feature.`);
+      if (prose.has(name)) return textReport(table, name, unwanted.has(name), vocabulary);
+      const isLeftOut = unwanted.has(name) || wanted?.has(name) === false;
+      const source = table.source(name);
+      if (!table.declaredKind(name) && holdsVectors(source)) {
+        if (wanted?.has(name)) throw new InputError(`Column ${quote(name)} ${USES.vector(name)}.`);
+        const role = job ?? (isLeftOut ? 'ignored' : 'vector');
+        const missing = source.cells.parts.forms.filter((form) => form === FORM.empty).length;
+        return { name, kind: 'category', role, missing, isVector: true };
+      }
+      const column = table.column(name);
+      const role = job ?? (isLeftOut ? 'ignored' : roleOf(column, Boolean(wanted ?? table.declaredKind(name))));
+      const { type, problem } = column;
+      const isWholeText = role === 'feature' && type.kind === 'category' && roleOf(column, false) === 'text';
+      const note = [column.note, role === 'feature' && !problem && leakIn?.(column), isWholeText && WHOLE_TEXT]
+        .filter(Boolean)
+        .join('; ');
+      const retype =
+        type.kind === 'category' ? '' : ` To read the column as text add --type ${quote(`${name}=category`)}.`;
+      return {
+        name,
+        kind: type.kind,
+        role,
+        missing: countMissing(column),
+        ...(type.kind === 'category' && !problem && { categories: type.categories?.length }),
+        ...(type.unit !== undefined && { unit: type.unit }),
+        ...(note && !job && !isLeftOut && { note }),
+        ...(problem &&
+          role === 'feature' && { problem: `${problem}${retype} To leave it out add --ignore ${quote(name)}.` }),
+      };
+    });
   return wanted || table.options.isPlain ? report : withoutCounters(report, table);
 }
 
@@ -158,45 +166,4 @@ function withoutCounters(report: ColumnReport[], table: Table): ColumnReport[] {
   return report.map((column) =>
     counters.includes(column) ? { ...column, role: 'id', note: 'it numbers the rows' } : column,
   );
-}
-
-/**
- * In a file, a count in the order of the rows needs no telling name if it is 1 to n, n to 1, or too high for ages and
- * no run of years. Other runs of whole numbers do.
- */
-function numbersTheRows(table: Table, name: string): boolean {
-  const { type, values, problem } = table.column(name);
-  if (type.kind !== 'number' || type.unit || problem || values.length < ROWS_TO_JUDGE_REPEATS) return false;
-  const [first, last] = [values[0], values[values.length - 1]];
-  const step = first < last ? 1 : -1;
-  const [least, greatest] = step > 0 ? [first, last] : [last, first];
-  const isSerial = least === 1 || (least >= LEAST_SERIAL && (least < YEARS[0] || greatest > YEARS[1]));
-  if (table.source(name).isFromFile && isSerial && values.every((x, row) => x === first + step * row)) return true;
-  if (!(SERIAL_WORD.test(name) || SERIAL_SUFFIX.test(name)) || !values.every(Number.isInteger)) return false;
-  const sorted = distinctSorted(values);
-  const isDense = sorted[sorted.length - 1] - sorted[0] < 2 * sorted.length;
-  return sorted.length === values.length && (isDense || values.every((x, row) => x === sorted[row]));
-}
-
-function countMissing({ values }: Column): number {
-  let missing = 0;
-  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) missing++;
-  return missing;
-}
-
-function roleOf(column: Column, isChosen: boolean): Role {
-  const { type, values } = column;
-  if (!column.problem && values.every((x) => Object.is(x, values[0]))) return 'constant';
-  if (isChosen) return 'feature';
-  const present = values.length - countMissing(column);
-  const hasIdName = ID_WORD.test(type.name) || ID_SUFFIX.test(type.name);
-  if (type.kind === 'number') {
-    const isWhole = hasIdName && values.every((x) => Number.isNaN(x) || Number.isInteger(x));
-    return isWhole && distinctSorted(values).length > present / 2 ? 'id' : 'feature';
-  }
-  const { categories = [] } = type;
-  const seldomRepeats = categories.length > present / 2 && (hasIdName || present >= ROWS_TO_JUDGE_REPEATS);
-  const isLong = categories.reduce((total, text) => total + text.length, 0) > LONGEST_MEAN_CATEGORY * categories.length;
-  if (!seldomRepeats && !isLong && categories.length <= MOST_CATEGORIES) return 'feature';
-  return categories.some((text) => /\s/.test(text)) ? 'text' : 'id';
 }

@@ -2,7 +2,7 @@ import { InputError } from '../base/errors.js';
 import { count, quote, quoteList } from '../base/text.js';
 import type { CellsBuilder } from './cells-builder.js';
 import { Collector } from './collector.js';
-import { columnNames, findHeader, furtherHeaders, looksLikeData, nameOf } from './header.js';
+import { columnLikeData, columnNames, findHeader, furtherHeaders, nameOf } from './header.js';
 import { extentOf, GridRecord, isBlank, type LayoutOptions, skipTest } from './layout.js';
 import { MOST_COLUMNS } from './limits.js';
 import { DECIMAL_MARKS, numberIn, parseNumber } from './numbers.js';
@@ -95,8 +95,8 @@ export class Grid {
     const header = records[titles];
     const rows = records.slice(headerLine === 0 ? 0 : titles + 1);
     const where = `${this.unit} ${header.line}`;
-    if (headerLine === undefined && looksLikeData(header, rows)) {
-      const column = header.cells.findIndex((cell) => /\d/.test(nameOf(cell)));
+    const column = headerLine === undefined ? columnLikeData(header, rows) : -1;
+    if (column >= 0) {
       throw new InputError(
         `${this.place(header.line)} looks like data, not like names: column ${column + 1} has ${quote(nameOf(header.cells[column]))}. ` +
           `Add --header-line 0 if the table has no header, or --header-line ${records[0].line} if it is on that ${this.unit}.`,
@@ -130,10 +130,8 @@ export class Grid {
       throw new InputError(
         `${this.place(line)} has ${count(extentOf(cells), 'cell')}, but the header has ${columns.length}: ` +
           `${quote(nameOf(cells[extra]))} in column ${extra + 1} has no name. ` +
-          (this.unit === 'line'
-            ? 'Put quotes around a cell that holds the delimiter, check --delimiter'
-            : 'Name the column') +
-          ` and --header-line, or add --skip-lines ${line}.`,
+          (this.adviceOnQuotes(cells) ??
+            `${this.unit === 'line' ? 'Put quotes around a cell that holds the delimiter, check --delimiter' : 'Name the column'} and --header-line, or add --skip-lines ${line}.`),
       );
     }
     const { collector } = this;
@@ -180,8 +178,15 @@ export class Grid {
     throw new InputError(
       `${this.place(line)} has ${count(length, 'cell')}, but the header has ${columns.length}: ` +
         `after ${quote(nameOf(cells[length - 1]))} there is none for column ${quote(columns[length].name)}. ` +
-        'Add --short-rows pad to fill such rows up with missing values, or --short-rows skip to leave them out.',
+        (this.adviceOnQuotes(cells) ??
+          'Add --short-rows pad to fill such rows up with missing values, or --short-rows skip to leave them out.'),
     );
+  }
+
+  private adviceOnQuotes(cells: readonly unknown[]): string | undefined {
+    const opens = (cell: unknown): boolean => /^'(?:[^']|'')*$/.test(nameOf(cell));
+    if (this.unit === 'row' || !cells.some(opens)) return undefined;
+    return 'Its cells seem to stand in single quotes. If so, add --quotes single; if not, correct the line.';
   }
 
   private place(line: number): string {

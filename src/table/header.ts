@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { quote } from '../base/text.js';
-import { formatDate, parseDate } from './dates.js';
+import { DATE_ORDERS, formatDate, parseDate } from './dates.js';
 import { extentOf, type GridRecord, isBlank } from './layout.js';
 import { numberIn } from './numbers.js';
 import { isMissingAmongNumbers } from './words.js';
@@ -26,8 +26,53 @@ function upperQuartile(counts: number[]): number {
   return counts.toSorted((a, b) => a - b)[Math.ceil(0.75 * counts.length) - 1];
 }
 
-/** A header that has a number above every column of numbers is probably the first row, and its file has none. */
-export function looksLikeData(header: GridRecord, rows: readonly GridRecord[]): boolean {
+/** If the header is probably the first row of a file that has none, a column that shows it. Otherwise −1. */
+export function columnLikeData(header: GridRecord, rows: readonly GridRecord[]): number {
+  const names = header.cells.map(nameOf);
+  // pandas numbers the columns that it has no names for.
+  if (names.filter(Boolean).every((name, i) => name === String(i))) return -1;
+  if (hasNumbersForNames(header, rows)) return names.findIndex((name) => /\d/.test(name));
+  if (rows.length < CELLS_TO_JUDGE) return -1;
+  const likenesses = names.map((name, column) =>
+    likenessOf(
+      name,
+      rows.map(({ cells }) => nameOf(cells[column])),
+    ),
+  );
+  return likenesses.includes('unlike') ? -1 : likenesses.indexOf('like');
+}
+
+const WORDS_OF_A_SENTENCE = 6;
+
+/** Of a name to the cells below it. */
+function likenessOf(name: string, cells: readonly string[]): 'like' | 'unlike' | 'open' {
+  const present = cells.filter((cell) => !isMissingAmongNumbers(cell));
+  if (isMissingAmongNumbers(name) || present.length === 0) return name === '' ? 'unlike' : 'open';
+  if (present.every(isValue))
+    return !isValue(name)
+      ? 'unlike'
+      : present.includes(name) || (isDate(name) && present.every(isDate))
+        ? 'like'
+        : 'open';
+  if (present.includes(name)) return 'like';
+  const lengths = present.map(({ length }) => length);
+  const isAsLong = name.length >= 0.7 * Math.min(...lengths) && name.length <= 1.5 * Math.max(...lengths);
+  if (!isAsLong || new Set(present).size <= present.length / 4) return 'unlike';
+  const isSentence = name.split(/\s+/).length >= WORDS_OF_A_SENTENCE || /[，。]/.test(name);
+  const asks = (text: string): boolean => /[?:？]$/.test(text);
+  return isSentence && (!asks(name) || present.every(asks)) ? 'like' : 'open';
+}
+
+function isDate(text: string): boolean {
+  return DATE_ORDERS.some((order) => !Number.isNaN(parseDate(text, order)));
+}
+
+function isValue(text: string): boolean {
+  return !Number.isNaN(numberIn(text)) || isDate(text);
+}
+
+/** Above every column of numbers. Years and a count may be names. */
+function hasNumbersForNames(header: GridRecord, rows: readonly GridRecord[]): boolean {
   const isNumeric = (column: number): boolean => {
     const present = rows.map(({ cells }) => cells[column]).filter((cell) => !isMissingAmongNumbers(nameOf(cell)));
     return present.length > 0 && present.every((cell) => !Number.isNaN(numberIn(cell)));
@@ -48,8 +93,6 @@ const PROMPT = /[?:]$|^[{([]|\S\s+\S+\s+\S/;
  * text, and in two columns it stands above numbers, or is a question above a few short answers.
  */
 export function furtherHeaders(rows: readonly GridRecord[], missing: readonly string[]): GridRecord[] {
-  const isValue = (text: string): boolean =>
-    !Number.isNaN(numberIn(text)) || !Number.isNaN(parseDate(text, 'dmy')) || !Number.isNaN(parseDate(text, 'mdy'));
   const isPresent = (text: string): boolean => !isMissingAmongNumbers(text) && !missing.includes(text);
   const isHeaderOf = (below: readonly GridRecord[], { cells }: GridRecord): boolean => {
     let signs = 0;

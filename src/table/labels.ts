@@ -97,6 +97,7 @@ function flagForMissing({ table, name }: LabelCells, text: string): string {
 /** Reads yes/no labels. Of two other values the later in the alphabet is 1, unless `positive` says which is. */
 function readYesNo(cells: LabelCells, positive: string | undefined): Meanings {
   const { table, name, values, texts } = cells;
+  if (positive !== undefined) checkOneLabelEach(cells, positive);
   const isYesNo = texts.every((text) => parseYesNo(text) !== undefined) && !areCodes(texts);
   const meaningOf = (text: string): string => {
     const isCode = !isYesNo && /^\p{L}$/u.test(text);
@@ -131,6 +132,21 @@ function readYesNo(cells: LabelCells, positive: string | undefined): Meanings {
   const isAgainstSeveral = others.length > 1 && others.length < MOST_CLASSES;
   const rest = isAgainstSeveral ? others.map((meaning) => spellings.get(meaning) as string) : undefined;
   return { labels, names, rest };
+}
+
+/** A cell such as "4,7" or ["a", "b"] would count as 0, though it has the positive value. */
+function checkOneLabelEach({ table, name, values, texts }: LabelCells, positive: string): void {
+  if (table.declaredKind(name)) return;
+  const wanted = plainSpelling(positive);
+  const separator = /^\d+$/.test(wanted) ? /[,;|\s]/ : /[,;|]/;
+  const partsOf = (text: string): string[] =>
+    text.split(separator).map((part) => plainSpelling(part.replace(/^[\s[{("']+|[\s\]})"']+$/g, '')));
+  const value = texts.findIndex((text) => plainSpelling(text) !== wanted && partsOf(text).includes(wanted));
+  if (value < 0) return;
+  throw new InputError(
+    `The cells of column ${quote(name)} seem to hold several labels: ${table.source(name).locate(values.indexOf(value))} has ${quote(texts[value])}. ` +
+      `Make a column that says whether a row has ${quote(positive)}, or add --type ${quote(`${name}=category`)} to compare whole cells.`,
+  );
 }
 
 /** Of three meanings, the one beside a yes and a no, or the one that is a customary way to say "no label". */

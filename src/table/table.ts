@@ -132,8 +132,12 @@ export class Table {
     const source = this.#find(name);
     if (source) return source;
     const [first, ...others] = this.columnNames;
-    const hint =
-      others.length === 0 && first.includes(' ') ? ' If spaces separate the cells, add --delimiter " ".' : '';
+    const isSpaced = others.length === 0 && first.includes(' ');
+    const hint = isSpaced
+      ? ' If spaces separate the cells, add --delimiter " ".'
+      : /\[\d/.test(name)
+        ? ' A place in a list is written as in tags.0.name.'
+        : '';
     throw new InputError(
       `There is no column ${quote(name)}. The columns are ${quoteList(this.columnNames, 30)}.${hint}`,
     );
@@ -142,7 +146,8 @@ export class Table {
   /** @internal The columns that a name stands for: itself, or those made of its objects' keys. */
   partsOf(given: string): string[] {
     const { name } = this.source(given);
-    return this.columnNames.includes(name) ? [name] : this.columnNames.filter((part) => part.startsWith(`${name}.`));
+    const parts = this.columnNames.includes(name) ? [] : this.columnNames.filter((part) => part.startsWith(`${name}.`));
+    return parts.length > 0 ? parts : [name];
   }
 
   /** @internal Whether the name is that of a key in a column of objects, which none of them has. */

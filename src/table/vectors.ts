@@ -3,14 +3,16 @@ import { count, quote } from '../base/text.js';
 import { ANY_FORM, type Cells, type ColumnSource } from './cells.js';
 /** Undefined unless a cell holds a list of numbers, be it as text. */
 export function vectorAt(cells: Cells, row: number): ArrayLike<number> | undefined {
-  const kept = cells.parts.vectors.get(row);
-  if (kept) return kept;
+  return cells.parts.vectors.get(row) ?? numbersOf(cells.get(row));
+}
+
+export function numbersOf(text: string): number[] | undefined {
   // PostgreSQL writes an array in braces, and NumPy without commas.
-  const inside = /^\s*[[{]([^[\]{}]+)[\]}]\s*$/.exec(cells.get(row))?.[1];
+  const inside = /^\s*[[{]([^[\]{}]+)[\]}]\s*$/.exec(text)?.[1];
   const numbers = inside
     ?.trim()
     .split(/\s*,\s*|\s+/)
-    .map((text) => (text === '' ? NaN : Number(text)));
+    .map((part) => (part === '' ? NaN : Number(part)));
   return numbers?.every(Number.isFinite) ? numbers : undefined;
 }
 

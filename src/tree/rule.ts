@@ -1,7 +1,6 @@
-import { type Bits, hasBit } from '../base/bits.js';
 import { type AnswerLabel, FAILED, type Label } from '../base/label.js';
 import type { ColumnType } from '../table/column.js';
-import { holdersOf, type WordIndex } from '../table/text/word-index.js';
+import { type Holders, holdersOf, isHolder, type WordIndex } from '../table/text/word-index.js';
 
 /** Sends a row left if `x <= at` (ordered) or `x === at` (category). With `at` = −∞ it asks "is x missing?". */
 export interface Split {
@@ -12,7 +11,7 @@ export interface Split {
   /** Two or more categories, ascending, that all go left. `at` is the first. */
   among?: number[];
   /** Text: the rows that contain word number `at`, and go left. They are rows of the table that the feature was read from. */
-  holders?: Bits;
+  holders?: Holders;
 }
 
 export interface Branch {
@@ -33,7 +32,7 @@ export type FeatureValues = readonly ArrayLike<number>[];
 export function goesLeft({ ordered, at, missingLeft, among, holders }: Split, x: number): boolean {
   if (Number.isNaN(x)) return missingLeft;
   if (ordered) return x <= at;
-  return holders !== undefined ? hasBit(holders, x) : among ? among.includes(x) : x === at;
+  return holders !== undefined ? isHolder(holders, x) : among ? among.includes(x) : x === at;
 }
 
 /** The split that sends these categories left, in its one form. */

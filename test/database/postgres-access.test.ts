@@ -84,7 +84,6 @@ it.each([
   ['sslnegotiation=direct', 'sslnegotiation=direct needs'],
   ['sslrootcert=system&sslmode=disable', 'sslrootcert=system needs'],
   ['ssl_max_protocol_version=TLSv1.1', 'ssl_max_protocol_version must be at least'],
-  ['passfile=passwords', 'passfile is not supported'],
 ])('refuses %s before it connects', async (parameters, words) => {
   expect(await visit(parameters)).toMatchObject({ connections: 0, ...refusal(words) });
 });

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { exportModel } from '../../src/export.js';
 import { fit, tableFromRows } from '../../src/index.js';
-import { answersInSql, awkwardCases, quoted, STANDARD_SQL } from '../support/awkward-models.js';
-import { awkwardTextCases } from '../support/awkward-texts.js';
+import { quoted, STANDARD_SQL } from '../support/awkward-models.js';
+import { dialectContract } from '../support/dialect-contract.js';
 import { server } from '../support/servers.js';
 
 /** The exported rule that tells the second value of x from the first. */
@@ -20,6 +20,7 @@ describe.each(['mariadb', 'mysql'])('the MySQL export in %s', (name) => {
     const output = execFileSync(read('client'), [...flags, ...(name === 'mysql' ? ['--user=root'] : []), '-NB'], {
       input: `CREATE DATABASE IF NOT EXISTS tests; USE tests; ${sql}`,
       encoding: 'utf8',
+      stdio: 'pipe',
     });
     return output
       .trim()
@@ -39,18 +40,13 @@ describe.each(['mariadb', 'mysql'])('the MySQL export in %s', (name) => {
       .join();
   }
 
-  it("gives predict's answers", async () => {
-    const literals = {
-      ...STANDARD_SQL.literals,
-      number: (x) => (Number.isNaN(x) ? 'NULL' : x.toExponential()),
-      category: (text) => `_utf8mb4 X'${Buffer.from(text).toString('hex')}'`,
-    };
-    const types = { ...STANDARD_SQL.types, date: 'DATETIME(3)', category: 'TEXT' };
-    for (const each of [...awkwardCases(24), ...awkwardTextCases()]) {
-      const sql = exportModel(each.model, { format: 'sql', dialect: 'mysql' });
-      expect(await answersInSql(each, sql, { quote: quoted('`'), literals, types, query }), sql).toEqual(each.expected);
-    }
-  });
+  const literals = {
+    ...STANDARD_SQL.literals,
+    number: (x) => (Number.isNaN(x) ? 'NULL' : x.toExponential()),
+    category: (text) => `_utf8mb4 X'${Buffer.from(text).toString('hex')}'`,
+  };
+  const types = { ...STANDARD_SQL.types, date: 'DATETIME(3)', category: 'TEXT' };
+  dialectContract('mysql', { quote: quoted('`'), literals, types, query }, { takesStandard: false });
 
   it("reads a time the same in any of the connection's zones", async () => {
     const rule = await ruleFor('2024-03-01T12:00:00Z', '2024-03-01T12:00:00.001Z', 'date');

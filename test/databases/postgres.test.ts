@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../src/database.js';
 import { exportModel } from '../../src/export.js';
 import { fill, learn } from '../../src/index.js';
+import { workspace } from '../support/cli.js';
 import { endlessDates } from '../support/endless-dates.js';
 import { engineContract } from '../support/engine-contract.js';
 import { range } from '../support/random.js';
@@ -218,6 +220,22 @@ describe('a URL', () => {
     expect(await lineOf(location)).toBe('tls');
     vi.stubEnv('PGHOST', folder);
     expect(await lineOf(`postgres://asktree@:${port}/postgres`)).toBe('socket');
+  });
+
+  it('takes a + for itself, and a password from a file without a warning', async () => {
+    await query("DROP ROLE IF EXISTS plus; CREATE ROLE plus LOGIN PASSWORD 'a+b c:d'");
+    const url = location.replace('asktree@', 'plus@');
+    const { dir, write } = workspace();
+    write('passwords', `# first\nelsewhere:*:*:plus:wrong\n127.0.0.1:${port}:*:plus:a+b c\\:d\n`);
+    chmodSync(`${dir}/passwords`, 0o600);
+    vi.stubEnv('PGPASSWORD', undefined);
+    const warned = vi.spyOn(process, 'emitWarning');
+    for (const parameter of ['password=a+b%20c:d', `passfile=${dir}/passwords`])
+      expect([await lineOf(`${url}?${parameter}`), psqlLineOf(`${url}?${parameter}`)]).toEqual(['tls', 'tls']);
+    vi.stubEnv('PGPASSFILE', `${dir}/passwords`);
+    expect([await lineOf(url), warned.mock.calls]).toEqual(['tls', []]);
+    chmodSync(`${dir}/passwords`, 0o644);
+    await expect(lineOf(url)).rejects.toThrow('chmod 600');
   });
 
   it('may say how the server is to have us log in', async () => {

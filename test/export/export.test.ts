@@ -8,7 +8,7 @@ import * as ort from 'onnxruntime-web';
 import { describe, expect, it } from 'vitest';
 import { exportModel, reportOf } from '../../src/export.js';
 import { fit, learn, predict, tableFromCsv } from '../../src/index.js';
-import { answersInSql, awkwardCases, quoted, STANDARD_SQL } from '../support/awkward-models.js';
+import { answersInSql, awkwardCases, STANDARD_SQL } from '../support/awkward-models.js';
 import { workspace } from '../support/cli.js';
 import { gridRows, range } from '../support/random.js';
 
@@ -57,29 +57,6 @@ describe("gives predict's answer on every row", () => {
     expect(EXPECTED.filter((answers) => new Set(answers).size >= 2).length).toBeGreaterThan(30);
     expect(EXPECTED.filter((answers) => new Set(answers).size >= 3).length).toBeGreaterThan(4);
     expect(EXPECTED.filter((answers) => answers.includes(31)).length).toBeGreaterThan(2);
-  });
-
-  it('in SQLite', async () => {
-    const database = new Database(':memory:');
-    for (const { model, columns, rows, expected } of CASES) {
-      database.exec(
-        `DROP TABLE IF EXISTS t; CREATE TABLE t (${columns.map(({ name }) => `${quoted('"')(name)} COLLATE NOCASE`)})`,
-      );
-      const stored = (x) => (x instanceof Date ? x.toISOString() : typeof x === 'boolean' ? BigInt(x) : x);
-      for (const row of rows) database.prepare('INSERT INTO t VALUES (?, ?, ?, ?)').run(Object.values(row).map(stored));
-      const sql = exportModel(model, { format: 'sql', dialect: 'sqlite' });
-      expect(database.prepare(`SELECT ${sql} FROM t ORDER BY rowid`).pluck().all()).toEqual(expected);
-    }
-  });
-
-  it('in DuckDB', { tags: 'long' }, async () => {
-    const connection = await (await DuckDBInstance.create()).connect();
-    await connection.run("SET TimeZone = 'Asia/Kathmandu'; SET default_collation = 'nocase'");
-    const query = async (sql) => (await connection.runAndReadAll(sql)).getRows();
-    for (const each of CASES) {
-      const sql = exportModel(each.model, { format: 'sql', dialect: 'duckdb' });
-      expect(await answersInSql(each, sql, { ...STANDARD_SQL, query })).toEqual(each.expected);
-    }
   });
 
   it('in standard SQL, on both of these', async () => {

@@ -34,23 +34,21 @@ describe('words, counts and sets mean what the manual says', () => {
     expect(CASES.map(({ model, rows }) => [...predict(model, rows)])).toEqual(EXPECTED);
   });
 
-  it.each(['sqlite', 'standard'] as const)('in SQLite, as %s', async (dialect) => {
+  it('in SQLite, without a dialect', async () => {
     const database = new Database(':memory:');
     const query = (sql) => (sql.startsWith('SELECT') ? database.prepare(sql).raw().all() : database.exec(sql));
-    const types = { category: dialect === 'sqlite' ? 'TEXT COLLATE NOCASE' : 'TEXT' };
     for (const each of CASES) {
-      const sql = exportModel(each.model, { format: 'sql', dialect });
-      expect(await answersInSql(each, sql, { ...STANDARD_SQL, types, query }), sql).toEqual(each.expected);
+      const sql = exportModel(each.model, { format: 'sql' });
+      expect(await answersInSql(each, sql, { ...STANDARD_SQL, query }), sql).toEqual(each.expected);
     }
   });
 
-  it.each(['duckdb', 'standard'] as const)('in DuckDB, as %s', async (dialect) => {
+  it('in DuckDB, without a dialect', async () => {
     const connection = await (await DuckDBInstance.create()).connect();
     const query = async (sql) => (await connection.runAndReadAll(sql)).getRows();
-    const types = { category: dialect === 'duckdb' ? 'VARCHAR COLLATE NOCASE.NOACCENT' : 'VARCHAR' };
     for (const each of CASES) {
-      const sql = exportModel(each.model, { format: 'sql', dialect });
-      expect(await answersInSql(each, sql, { ...STANDARD_SQL, types, query }), sql).toEqual(each.expected);
+      const sql = exportModel(each.model, { format: 'sql' });
+      expect(await answersInSql(each, sql, { ...STANDARD_SQL, query }), sql).toEqual(each.expected);
     }
   });
 

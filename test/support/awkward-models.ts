@@ -93,19 +93,22 @@ export function awkwardCases(count) {
 
 /**
  * Runs each case's SQL in an engine. `types` and `literals` say how it stores each kind of value, and `query` returns
- * rows as lists.
+ * rows as lists. With `isInline` the rows are part of the query, for an engine in which a table is slow.
  */
-export async function answersInSql({ columns, rows }, sql, { table = 't', quote, types, literals, query }) {
+export async function answersInSql({ columns, rows }, sql, { table = 't', quote, types, literals, query, isInline }) {
   const cell = (kind, value) => `${value === null ? 'NULL' : literals[kind](value)}`;
   const values = rows.map((row, id) => `(${id}, ${columns.map(({ name, kind }) => cell(kind, row[name]))})`);
-  await query(`DROP TABLE IF EXISTS ${table}`);
-  await query(
-    `CREATE TABLE ${table} (id INTEGER, ${columns.map(({ name, kind }) => `${quote(name)} ${types[kind]}`)})`,
+  const typed = columns.map(({ name, kind }, i) =>
+    isInline ? `CAST(c${i} AS ${types[kind]}) AS ${quote(name)}` : `${quote(name)} ${types[kind]}`,
   );
-  await query(`INSERT INTO ${table} VALUES ${values}`);
-  return (await query(`SELECT ${sql} FROM ${table} ORDER BY id`)).map(([answer]) =>
-    answer === null ? null : Number(answer),
-  );
+  const inline = `(SELECT ${typed} FROM VALUES ${values} AS cells (id, ${columns.map((_, i) => `c${i}`)}))`;
+  if (!isInline) {
+    await query(`DROP TABLE IF EXISTS ${table}`);
+    await query(`CREATE TABLE ${table} (id INTEGER, ${typed})`);
+    await query(`INSERT INTO ${table} VALUES ${values}`);
+  }
+  const answers = await query(`SELECT ${sql} FROM ${isInline ? inline : `${table} ORDER BY id`}`);
+  return answers.map(([answer]) => (answer === null ? null : Number(answer)));
 }
 
 export const quoted = (mark) => (text) => mark + text.replaceAll(mark, mark + mark) + mark;

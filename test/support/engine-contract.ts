@@ -41,6 +41,30 @@ export function engineContract({ location, dialect, query, series, zoned }) {
       return (await source.dataset({ weightColumn, features: ['x', 'c'] })).pool;
     }));
 
+  it.each([
+    { leaves: 4, budget: 150 },
+    { minPrecision: 0.9, budget: 200 },
+  ])('splits on words, with %j', { tags: 'long' }, async (options) => {
+    const said = "CASE i % 7 WHEN 0 THEN 'a REFUND, please' WHEN 1 THEN 'Rückgabe' WHEN 2 THEN NULL ELSE 'thanks' END";
+    await create(
+      'messages',
+      `SELECT i AS id, ${said} || ' for order ' || CAST(i AS VARCHAR) AS body FROM ${series(7000)}`,
+    );
+    const source = await open('messages');
+    source.opened.profile.rowsPerFetch = 2000;
+    const oracle = ({ body }) => /refund|rückgabe/i.test(body ?? '');
+    const { model, certificate, leafRows, futureError } = await learn(source, oracle, {
+      text: ['body'],
+      seed: 1,
+      ...options,
+    });
+    const sql = exportModel(model, { format: 'sql', dialect });
+    const [[wrong]] = await query(`SELECT COUNT(*) FROM messages WHERE (${sql} = 1) <> (id % 7 < 2)`);
+    expect([Number(wrong), certificate.errorRate[0], futureError ?? null]).toEqual([0, 0, null]);
+    expect(certificate.precision[0]).toBeGreaterThan(0.7);
+    expect(leafRows.every((rows) => rows % 1000 === 0)).toBe(true);
+  });
+
   it('fills every row, a page at a time, and keeps its promise on the whole table', { tags: 'long' }, async () => {
     const source = await open('noisy');
     source.opened.profile.rowsPerFetch = 30_000;

@@ -1,21 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/database.js';
-import { exportModel } from '../../src/export.js';
 import { learn } from '../../src/index.js';
-import { answersInSql, awkwardCases, STANDARD_SQL } from './awkward-models.js';
-import { awkwardTextCases } from './awkward-texts.js';
 import { workspace } from './cli.js';
+import { dialectContract } from './dialect-contract.js';
 import { unreliableLine } from './servers.js';
 
 /** What the engines behind a network must do too. `secureUrl` takes TLS and this password. */
 export function serverContract({ location, dialect, query, secureUrl, certificate, password }) {
-  it("runs exported SQL with predict's answers", async () => {
-    for (const each of [...awkwardCases(16), ...awkwardTextCases()]) {
-      const sql = exportModel(each.model, { format: 'sql', dialect });
-      expect(await answersInSql(each, sql, { ...STANDARD_SQL, query }), sql).toEqual(each.expected);
-    }
-  }, 300_000);
+  dialectContract(dialect, { query }, { models: 16 });
 
   it.each([
     ['gets over a dropped connection', false],

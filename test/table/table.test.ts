@@ -69,7 +69,7 @@ describe('CSV', () => {
     expect((await readTable(`${dir}/wide.csv`)).text(0, 'name')).toBe('Zoë €');
     expect((await readTable(`${dir}/legacy.csv`)).text(0, 'name')).toBe('Zoë €');
     expect((await readTable(`${dir}/late.csv`, { encoding: 'windows-1252' })).text(400_000, 'name')).toBe('Zoë');
-    await expect(readTable(`${dir}/late.csv`)).rejects.toThrow(/Line 400002 .* is not UTF-8.*--encoding/);
+    await expect(readTable(`${dir}/late.csv`)).rejects.toThrow(/not all of it is UTF-8.*--encoding/);
     await expect(readTable(`${dir}/absent.csv`)).rejects.toThrow('no such file');
   });
 });

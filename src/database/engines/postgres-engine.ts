@@ -1,4 +1,5 @@
-import { DIALECTS, type Dialect } from '../../sql/dialects.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { DIALECTS } from '../../sql/dialects.js';
 import type { Engine, StoredColumn } from '../connection.js';
 import { RANDOM_MASK, seedLiteral } from './client.js';
 

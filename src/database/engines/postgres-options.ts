@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions, SecureVersion } from 'node:tls';
 import type { ClientConfig } from 'pg';
 import { InputError } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
 import { readTlsFile } from './client.js';
+import { passwordIn } from './postgres-passfile.js';
 
 interface Parameter {
   /** Where libpq looks if the URL does not have it. */
@@ -34,6 +35,7 @@ const PARAMETERS = {
   dbname: { variable: 'PGDATABASE' },
   user: { variable: 'PGUSER' },
   password: { variable: 'PGPASSWORD' },
+  passfile: { variable: 'PGPASSFILE' },
   options: { variable: 'PGOPTIONS' },
   application_name: { variable: 'PGAPPNAME' },
   sslmode: { variable: 'PGSSLMODE', values: Object.keys(SSL_MODES) },
@@ -56,8 +58,6 @@ const PARAMETERS = {
   hostaddr: { variable: 'PGHOSTADDR', values: UNSUPPORTED },
   requirepeer: { variable: 'PGREQUIREPEER', values: UNSUPPORTED },
   sslcrldir: { variable: 'PGSSLCRLDIR', values: UNSUPPORTED },
-  // The client reads PGPASSFILE itself, but takes no path from us.
-  passfile: { values: UNSUPPORTED },
   replication: { values: UNSUPPORTED },
 } satisfies Record<string, Parameter>;
 
@@ -125,8 +125,15 @@ export async function postgresAttempts(parameters: PostgresParameters): Promise<
   const isDirect = parameters.sslnegotiation === 'direct';
   if (isDirect && SSL_MODES[mode].includes(false))
     throw new InputError(`sslnegotiation=direct needs an sslmode of require or stronger, got ${quote(mode)}`);
-  const { user, password, dbname: database, options, application_name } = parameters;
-  const common = { port, user, password, database, options, application_name };
+  const {
+    user = userInfo().username,
+    dbname: database = user,
+    password,
+    passfile,
+    options,
+    application_name,
+  } = parameters;
+  const common = { port, user, database, options, application_name };
   const sockets = SOCKET_FOLDERS.filter((folder) => existsSync(join(folder, `.s.PGSQL.${port}`)));
   const attempts: ClientConfig[] = [];
   for (const place of host ? [host] : [...sockets, 'localhost']) {
@@ -135,6 +142,10 @@ export async function postgresAttempts(parameters: PostgresParameters): Promise<
       attempts.push({
         ...common,
         host: place,
+        password:
+          password ??
+          (() =>
+            passwordIn(passfile, [SOCKET_FOLDERS.includes(place) ? 'localhost' : place, String(port), database, user])),
         ssl: isTls && (await tlsOptions(mode, parameters)),
         sslnegotiation: isTls && isDirect ? 'direct' : 'postgres',
         enableChannelBinding: isTls && binding !== 'disable',
@@ -180,7 +191,7 @@ export function withoutBareUser(location: string): string {
   if (!found) return location;
   const [, scheme, user, password, port, path = '', query] = found;
   const moved = Object.entries({ user, password, port }).flatMap(([name, value]) =>
-    value ? `${name}=${value.replace(/[+&]/g, encodeURIComponent)}` : [],
+    value ? `${name}=${value.replaceAll('&', '%26')}` : [],
   );
   const parameters = [...moved, ...(query ? [query] : [])].join('&');
   return `${scheme}${path}${parameters && `?${parameters}`}`;

@@ -154,8 +154,6 @@ export class PostgresConnection implements Connection {
       await client.connect();
     } catch (error) {
       await client.end();
-      if (/password must be a/.test(messageOf(error)))
-        throw new Error('the server wants a password. Put it in PGPASSWORD, ~/.pgpass or the URL');
       throw error;
     }
     return client;

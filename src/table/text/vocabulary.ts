@@ -10,7 +10,7 @@ import { MOST_WORDS, WordFinder } from './word-index.js';
 export const USUAL_VOCABULARY = 5000;
 
 /** Words are gathered from a part of a large table, and from the start of a long cell. */
-const SAMPLED = { rows: 20_000, characters: 2_000_000, ofOneCell: 1000 };
+export const SAMPLED = { rows: 20_000, characters: 2_000_000, ofOneCell: 1000 };
 /** Its multiples' fractions fall into no cycle. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 /** Anything longer is an address or a code. */
@@ -21,7 +21,7 @@ const LEAST_ROWS = 2;
 const LEAST_WHOLE = 0.25;
 
 /** Scripts that put no space between words or, as Korean, none before an ending. */
-const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
+export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
   .map((script) => `\\p{Script=${script}}`)
   .concat('ー')
   .join('');

@@ -1,4 +1,4 @@
-import { type Bits, bitsOf } from '../../base/bits.js';
+import { type Bits, bitsOf, hasBit } from '../../base/bits.js';
 import { InputError } from '../../base/errors.js';
 import { count, quote } from '../../base/text.js';
 import type { ColumnSource } from '../cells.js';
@@ -18,52 +18,101 @@ export interface WordIndex {
   entries: Uint16Array;
 }
 
-export function indexWords({ name, cells }: ColumnSource, words: readonly string[]): WordIndex {
-  const finder = new WordFinder(words);
-  const starts = new Uint32Array(cells.length + 1);
-  let entries = new Uint16Array(2 * words.length);
-  for (let row = 0, size = 0; row < cells.length; row++) {
+/** An index that texts are added to. Each gets the next row. */
+export class GrowingIndex implements WordIndex {
+  starts: Uint32Array;
+  entries: Uint16Array;
+  private rows = 0;
+  private readonly finder: WordFinder;
+
+  constructor(
+    private readonly name: string,
+    private readonly words: readonly string[],
+    expectedRows = 0,
+  ) {
+    this.finder = new WordFinder(words);
+    this.starts = new Uint32Array(expectedRows + 1);
+    this.entries = new Uint16Array(2 * words.length);
+  }
+
+  add(text: string): number {
+    const size = this.starts[this.rows];
     if (size > MOST_ENTRIES)
       throw new InputError(
-        `The rows of column ${quote(name)} contain more than ${count(MOST_ENTRIES, 'word')} of its vocabulary in all, which is the limit. Give a smaller --vocabulary.`,
+        `The rows of column ${quote(this.name)} contain more than ${count(MOST_ENTRIES, 'word')} of its vocabulary in all, which is the limit. Give a smaller --vocabulary.`,
       );
-    if (size + words.length > entries.length) {
-      const larger = new Uint16Array(Math.ceil(1.5 * entries.length));
-      larger.set(entries);
-      entries = larger;
-    }
-    const found = entries.subarray(size);
-    size += found.subarray(0, finder.find(cells.get(row), found)).sort().length;
-    starts[row + 1] = size;
+    if (size + this.words.length > this.entries.length) this.entries = lengthened(this.entries, Uint16Array);
+    if (this.rows + 1 === this.starts.length) this.starts = lengthened(this.starts, Uint32Array);
+    const found = this.entries.subarray(size);
+    this.starts[this.rows + 1] = size + found.subarray(0, this.finder.find(text, found)).sort().length;
+    return this.rows++;
   }
-  return { starts, entries: entries.slice(0, starts[cells.length]) };
+}
+
+function lengthened<T extends Uint16Array | Uint32Array>(array: T, Kind: new (length: number) => T): T {
+  const longer = new Kind(Math.ceil(1.5 * array.length));
+  longer.set(array);
+  return longer;
+}
+
+export function indexWords({ name, cells }: ColumnSource, words: readonly string[]): WordIndex {
+  const index = new GrowingIndex(name, words, cells.length);
+  for (let row = 0; row < cells.length; row++) index.add(cells.get(row));
+  return { starts: index.starts, entries: index.entries.slice(0, index.starts[cells.length]) };
 }
 
 export function wordsOf({ starts, entries }: WordIndex, row: number): Uint16Array {
   return entries.subarray(starts[row], starts[row + 1]);
 }
 
-const remembered = new WeakMap<WordIndex, Map<number, Bits>>();
+/** The rows that contain a word. Those of an index that grows cannot be listed, and are looked up. */
+export type Holders = Bits | GrowingHolders;
 
-/** The rows that contain a word. Finding them takes a pass over the table, so the latest are kept. */
-export function holdersOf(index: WordIndex, word: number): Bits {
-  const { starts, entries } = index;
-  const known = remembered.get(index) ?? new Map<number, Bits>();
+export class GrowingHolders {
+  // Private to the language, so that a rule's JSON has the word alone.
+  readonly #index: WordIndex;
+
+  constructor(
+    index: WordIndex,
+    readonly word: number,
+  ) {
+    this.#index = index;
+  }
+
+  has(row: number): boolean {
+    return hasWord(this.#index, row, this.word);
+  }
+}
+
+export function isHolder(holders: Holders, row: number): boolean {
+  return typeof holders === 'string' ? hasBit(holders, row) : holders.has(row);
+}
+
+function hasWord({ starts, entries }: WordIndex, row: number, word: number): boolean {
+  let [low, high] = [starts[row], starts[row + 1]];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (entries[middle] < word) low = middle + 1;
+    else high = middle;
+  }
+  return low < starts[row + 1] && entries[low] === word;
+}
+
+const remembered = new WeakMap<WordIndex, Map<number, Holders>>();
+
+/** Listing them takes a pass over the table, so the latest are kept. */
+export function holdersOf(index: WordIndex, word: number): Holders {
+  const known = remembered.get(index) ?? new Map<number, Holders>();
   remembered.set(index, known);
   const holders =
     known.get(word) ??
-    bitsOf(starts.length - 1, (row) => {
-      let [low, high] = [starts[row], starts[row + 1]];
-      while (low < high) {
-        const middle = (low + high) >>> 1;
-        if (entries[middle] < word) low = middle + 1;
-        else high = middle;
-      }
-      return low < starts[row + 1] && entries[low] === word;
-    });
+    (index instanceof GrowingIndex
+      ? new GrowingHolders(index, word)
+      : bitsOf(index.starts.length - 1, (row) => hasWord(index, row, word)));
   known.delete(word);
   known.set(word, holders);
-  if (known.size * holders.length > REMEMBERED_BYTES) known.delete(known.keys().next().value as number);
+  if (typeof holders === 'string' && known.size * holders.length > REMEMBERED_BYTES)
+    known.delete(known.keys().next().value as number);
   return holders;
 }
 
