@@ -6,6 +6,7 @@ import { readText } from '../node/files.js';
 import { readBatches } from '../node/read-table.js';
 import { DRIVE_OPTIONS } from '../oracle/run-to-end.js';
 import { readBudget } from '../run/options.js';
+import { sourceNameOf } from '../table/column.js';
 import { type AnyModel, defers, parseAnyModel, parseModel } from '../tree/model.js';
 import { Predictor } from '../tree/predict.js';
 import { ASK } from '../tree/rule.js';
@@ -62,7 +63,8 @@ async function streamPredictions(model: AnyModel, path: string, flags: CascadeFl
   const endings = predictionTexts(model, flags).map((text) => [text]);
   let isFirst = true;
   let [rows, deferred] = [0, 0];
-  for await (const table of readBatches(path, tableOptions(flags), ROWS_PER_BATCH)) {
+  const reads = flags.escapeFormulas ? undefined : model.columns.map(sourceNameOf);
+  for await (const table of readBatches(path, tableOptions(flags), ROWS_PER_BATCH, reads)) {
     checkNewColumns(table.storedNames, [flags.as]);
     for (const text of table.notes) note(text);
     const predictions = predictor.predict(table);

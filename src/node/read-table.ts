@@ -6,7 +6,7 @@ import type { TextReader } from '../table/collector.js';
 import type { TableContents } from '../table/contents.js';
 import { CSV_OPTIONS, type CsvOptions, CsvReader } from '../table/csv.js';
 import { type JsonOptions, JsonReader } from '../table/json.js';
-import { Table } from '../table/table.js';
+import { looseName, Table } from '../table/table.js';
 import { checkLength, checkLines, leastLength } from './file-size.js';
 import { type Bytes, cannotRead, decode, encodingOf, nameOfFile, openBytes, STANDARD_INPUT } from './files.js';
 import { adviceOnBytes, adviceOnText } from './foreign-formats.js';
@@ -36,11 +36,19 @@ export async function readTable(path: string, options: ReadTableOptions = {}): P
   throw new InputError('The table is empty.');
 }
 
-/** The same table in parts of about `rows` rows, or of a Parquet file's row groups. */
-export async function* readBatches(path: string, options: ReadTableOptions, rows: number): AsyncGenerator<Table, void> {
+/**
+ * The same table in parts of about `rows` rows, or of a Parquet file's row groups. A caller that prints the other columns from
+ * `csvLines` may name those that it `reads`, which saves building the rest.
+ */
+export async function* readBatches(
+  path: string,
+  options: ReadTableOptions,
+  rows: number,
+  reads?: readonly string[],
+): AsyncGenerator<Table, void> {
   const settings = parseOptions(READ_OPTIONS, options);
   try {
-    for await (const contents of await contentsOf(path, settings, rows)) yield new Table(contents, settings);
+    for await (const contents of await contentsOf(path, settings, rows, reads)) yield new Table(contents, settings);
   } catch (error) {
     throw cannotRead(path, error);
   }
@@ -48,7 +56,12 @@ export async function* readBatches(path: string, options: ReadTableOptions, rows
 
 type Batches = AsyncIterable<TableContents> | TableContents[];
 
-async function contentsOf(path: string, options: ReadTableOptions, rows: number): Promise<Batches> {
+async function contentsOf(
+  path: string,
+  options: ReadTableOptions,
+  rows: number,
+  reads?: readonly string[],
+): Promise<Batches> {
   const bytes = await openBytes(path);
   const start = bytes.start.toString('latin1', 0, 16);
   const isFile = path !== STANDARD_INPUT && (await stat(path)).isFile();
@@ -66,10 +79,16 @@ async function contentsOf(path: string, options: ReadTableOptions, rows: number)
   }
   const advice = adviceOnBytes(start);
   if (advice) throw new InputError(`${nameOfFile(path)} is ${advice}.`);
-  return readTextual(bytes, isFile, options, rows);
+  return readTextual(bytes, isFile, options, rows, reads);
 }
 
-async function* readTextual(bytes: Bytes, isFile: boolean, options: ReadTableOptions, rows: number) {
+async function* readTextual(
+  bytes: Bytes,
+  isFile: boolean,
+  options: ReadTableOptions,
+  rows: number,
+  reads?: readonly string[],
+) {
   const { path } = bytes;
   const isWhole = rows === Infinity;
   const fileLength = isFile && isWhole ? await leastLength(bytes) : 0;
@@ -87,13 +106,16 @@ async function* readTextual(bytes: Bytes, isFile: boolean, options: ReadTableOpt
   };
   let reader: TextReader | undefined;
   let length = 0;
+  const wanted = reads && new Set(reads.map(looseName));
   for await (const piece of decode(bytes, encoding)) {
     reader ??= await readerFor(piece);
     const { collector } = reader;
     for (let at = 0; at < piece.length; at += SLICE_CHARACTERS) {
       reader.write(piece.slice(at, at + SLICE_CHARACTERS));
-      if (!isWhole && (collector.rows >= rows || collector.rows * collector.columns.length >= CELLS_PER_BATCH))
-        yield collector.take();
+      if (isWhole || (collector.rows < rows && collector.rows * collector.columns.length < CELLS_PER_BATCH)) continue;
+      yield collector.take();
+      // The first batch is whole, as its last row may be the sum of the others.
+      collector.needed = wanted && collector.columns.flatMap(({ name }, i) => (wanted.has(looseName(name)) ? i : []));
     }
     if (length === 0 && fileLength > 0 && options.skipLines === undefined)
       await checkLines(bytes, fileLength, collector);

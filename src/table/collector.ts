@@ -3,6 +3,7 @@ import { CellsBuilder } from './cells-builder.js';
 import type { TableContents } from './contents.js';
 import { checkFilled, checkSize } from './limits.js';
 
+const WHOLE_ROWS = 1000;
 const LONGEST_BATCH = 1 << 15;
 
 /** The line of a file that each row starts on. Only the rows after a gap take memory. */
@@ -39,6 +40,8 @@ export class Collector {
   writesCommas = false;
   /** If this is set, a reader of delimited text keeps each row's line of CSV in it. */
   csvLines: (string | undefined)[] | undefined;
+  /** If this is set, a row whose line is kept may lack the cells of all other columns. */
+  needed: number[] | undefined;
   private lines = new Lines();
   private filled = 0;
 
@@ -59,6 +62,11 @@ export class Collector {
     checkSize(this.rows + 1, this.columns.length);
     this.lines.set(this.rows++, line);
     this.csvLines?.push(csvLine);
+  }
+
+  /** Each batch begins with whole rows, as any column may show how numbers and dates are written. */
+  get neededInThisRow(): number[] | undefined {
+    return this.rows > WHOLE_ROWS ? this.needed : undefined;
   }
 
   set(column: number, value: unknown): void {

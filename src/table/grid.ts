@@ -138,7 +138,9 @@ export class Grid {
     const keepsLine = collector.csvLines && this.unit === 'line' && cells.length === columns.length;
     collector.startRow(line, keepsLine ? (record.csvLine ?? csvLine(cells as string[])) : undefined);
     const length = Math.min(cells.length, columns.length);
-    for (let i = 0; i < length; i++) collector.set(i, cells[i]);
+    const needed = keepsLine ? collector.neededInThisRow : undefined;
+    if (needed) for (const i of needed) collector.set(i, cells[i]);
+    else for (let i = 0; i < length; i++) collector.set(i, cells[i]);
   }
 
   private dropsHeader({ cells, line }: GridRecord): boolean {

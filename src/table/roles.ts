@@ -23,6 +23,7 @@ const PROSE = new RegExp(`[\\s${UNSPACED}]`, 'u');
 /** Two numbers in brackets may be a band. */
 const SHORTEST_VECTOR = 3;
 const CELLS_TO_JUDGE_VECTORS = 50;
+const ROWS_TO_JUDGE_HASHES = 1000;
 const HASH_RANGES = [
   [-(2 ** 31), 2 ** 31],
   [0, 2 ** 31],
@@ -72,8 +73,8 @@ export function roleOf(column: Column, isChosen: boolean): 'constant' | 'feature
 
 /** Whole numbers, odd as often as even, that are spread evenly over all that 32 bits can hold. */
 function areHashes(values: Float64Array): boolean {
-  if (!values.some((x) => Math.abs(x) > 2 ** 30) || !values.every((x) => Number.isNaN(x) || Number.isInteger(x)))
-    return false;
+  const isLarge = values.subarray(0, ROWS_TO_JUDGE_HASHES).some((x) => Math.abs(x) > 2 ** 30);
+  if (!isLarge || !values.every((x) => Number.isNaN(x) || Number.isInteger(x))) return false;
   const sorted = distinctSorted(values);
   // Kolmogorov's statistic passes 2/√n about once in 1,500 times.
   const slack = 2 / Math.sqrt(sorted.length);

@@ -143,6 +143,18 @@ describe('a path into a list', () => {
   });
 });
 
+it('predict prints every cell of a long file, also of the columns that it does not read', async () => {
+  const rows = range(45_000).map((i) => ({ Note: i % 9 ? `n${i}` : '"a, b"', x: i % 100, z: `${i}.50` }));
+  const { model } = await fit(
+    range(100).map((x) => ({ X: x, y: Number(x > 49) })),
+    { labelColumn: 'y' },
+  );
+  const { run } = workspace({ 't.csv': toCsv(rows), 'm.json': JSON.stringify(model) });
+  const expected = toCsv(rows.map((row) => ({ ...row, prediction: Number(row.x > 49) })));
+  for (const flags of [[], ['--escape-formulas']])
+    expect((await run('predict', 'm.json', 't.csv', ...flags)).stdout === expected).toBe(true);
+});
+
 it('a tree on one column has a leaf for each stretch of a label', async () => {
   for (const seed of range(20)) {
     const { below } = randomSource(seed);

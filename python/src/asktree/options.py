@@ -33,8 +33,8 @@ class TableOptions(TypedDict, total=False):
     """call the second column named a "a 2"."""
     delimiter: str
     """what separates the cells (default: taken from the first rows)."""
-    quotes: Literal["literal", "enclosing"]
-    """literal if quotes are part of the text, or enclosing if they stand around cells."""
+    quotes: Literal["literal", "enclosing", "single"]
+    """literal if quotes are part of the text, enclosing if they stand around cells, or single if ' does."""
     encoding: str
     """of a text that is not UTF-8, UTF-16 or Windows-1252."""
     sheet: str
