@@ -6,6 +6,7 @@ import { Command } from 'commander';
 import { z } from 'zod';
 import { FIT_OPTIONS } from '../dist/api/fit.js';
 import { defaultOf, infoOf, REPEATABLE } from '../dist/base/options.js';
+import { addVerboseFlag } from '../dist/cli/output.js';
 import { READ_OPTIONS } from '../dist/node/read-table.js';
 import { EMBEDDING_OPTIONS } from '../dist/oracle/embeddings.js';
 import { DRIVE_OPTIONS } from '../dist/oracle/run-to-end.js';
@@ -94,8 +95,8 @@ function describe(option) {
 async function optionsOf(name) {
   const command = new Command(name);
   (await import(`../dist/cli/${name}.js`)).define(command);
-  return command.options
-    .filter((option) => !LEFT_OUT.includes(option.name().replace(/^no-/, '')))
+  return addVerboseFlag(command)
+    .options.filter((option) => !LEFT_OUT.includes(option.name().replace(/^no-/, '')))
     .filter((option) => !option.mandatory && !option.hidden)
     .map(describe);
 }

@@ -26,10 +26,14 @@ export function auditInputOf(
   columnNames?: readonly string[],
 ): AuditInput {
   const input = inputFor(audited, columnNames);
-  // A column may be named in another case, and one of objects is there as its keys.
+  // A column may be named in another case. One of objects is there as its keys, and a path into a list as the list.
   const paths = columnNames?.map((name) => `${name.toLowerCase()}.`);
   const read = [...new Set(input.roles.extra?.columns.map(sourceNameOf))];
-  const gone = read.filter((name) => paths?.some((path) => path.startsWith(`${name.toLowerCase()}.`)) === false);
+  const gone = read.filter((name) => {
+    const own = `${name.toLowerCase()}.`;
+    const isItemOf = (path: string): boolean => own.startsWith(path) && /^\d+\./.test(own.slice(path.length));
+    return paths?.some((path) => path.startsWith(own) || isItemOf(path)) === false;
+  });
   if (gone.length > 0 && 'model' in audited)
     throw new InputError(
       `There is no column ${quoteList(gone, 30)}, which the rule reads: ${gone.length > 1 ? 'they have' : 'it has'} gone missing. The columns are ${quoteList(columnNames ?? [], 30)}.`,

@@ -37,3 +37,8 @@ export function occurrences(character: string, text: string): number {
 export function asciiJson(value: unknown): string {
   return JSON.stringify(value).replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
+
+/** People type their own name in any case. */
+export function isSameName(one: string, other: string): boolean {
+  return one.trim().localeCompare(other.trim(), 'en', { sensitivity: 'accent' }) === 0;
+}

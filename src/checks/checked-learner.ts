@@ -1,5 +1,7 @@
+import { sum } from '../base/doubles.js';
 import { fallingShare } from '../base/falling-share.js';
 import type { GuideContext } from '../guide/guide.js';
+import { NOISY, seemsNoisy } from '../guide/noise.js';
 import { expectedLossOf, stakesOf } from '../guide/pick.js';
 import { deriveKeySeed } from '../pool/keys.js';
 import type { KeySeed, RowId } from '../pool/pool.js';
@@ -288,9 +290,20 @@ export class CheckedLearner<H> implements Strategy<H> {
       ledger.note(frozen.proposal, { own: ofTree, ...(audited !== undefined && { audited: tally }) }, ordinal > 0);
       return !isFinal && ledger.isEnough;
     };
-    return (
-      (yield* survey.draw(Math.min(budget, labels.answered + draws), restate, isFinal ? 0 : PAST_BUDGET)) || isFinal
-    );
+    const end = Math.min(budget, labels.answered + draws);
+    const isEnough = yield* survey.draw(end, restate, isFinal ? 0 : PAST_BUDGET);
+    await this.noteNoise(survey, ruleOf(ledger.shown.rule));
+    return isEnough || isFinal;
+  }
+
+  /** Only a rule that is often wrong is worth the guide's time. */
+  private async noteNoise(survey: Survey, rule: Rule): Promise<void> {
+    const { ledger } = this;
+    if (!(Number(ledger.shown.estimate?.errorRate) > NOISY.errorRate)) return;
+    const { chances, sample } = await survey.guide();
+    const stakes = chances.map((own) => own.map((chance, row) => chance * sample.standsFor[row]));
+    const errorRate = expectedLossOf(rule, sample, stakes) / sum(sample.standsFor);
+    if (seemsNoisy(chances, sample.standsFor, errorRate)) ledger.shown = { ...ledger.shown, seemsNoisy: true };
   }
 
   /** Whether this rule takes the frozen one's place. All answers may have a say, as each survey has its own δ. */

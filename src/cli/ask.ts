@@ -34,7 +34,7 @@ export async function askInTerminal(
   const dispatcher = new Dispatcher(project, { signal, onNote: note });
   emitKeypressEvents(process.stdin);
   try {
-    await converse(dispatcher, project, who, signal);
+    await converse(dispatcher, project, dispatcher.nameOf(who), signal);
     return { result: await dispatcher.replayer.finish(), columns: dispatcher.replayer.columns ?? [] };
   } finally {
     await dispatcher.close();

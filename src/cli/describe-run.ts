@@ -6,25 +6,29 @@ import { linesOf } from '../tree/format.js';
 import type { Model } from '../tree/model.js';
 import type { About, Described, Description, Ranges } from '../words/description.js';
 import { describeChecks } from '../words/guesses.js';
+import { isVerbose } from './output.js';
 
 const EXAMPLES = 2;
 const BAR_WIDTH = 30;
 const WIDEST_LINE = 120;
 
-/** A run's result for a person: the verdict, the rule, how good it is, what is proven, and what to do next. */
-export function describeRun(result: AnyResult, about: About): string {
+/**
+ * A run's result for a person: the verdict, the rule, how good it is, and what to do next. `usualStep` is for a run
+ * that has no advice of its own.
+ */
+export function describeRun(result: AnyResult, about: About, usualStep?: string): string {
   const { model } = result;
   const description = model ? describeModel(model, result, about) : describe(result, about);
-  const { whyStopped, spending } = description;
+  const { whyStopped, asked, spending } = description;
   return [
     ...verdictLines(description),
     '',
     ...(!model || result.audit?.verdict === 'certified' ? [] : [...ruleLines(model, result), '']),
     ...proofLines(description),
     '',
-    `Stopped because ${whyStopped}. Seed ${result.seed}.`,
-    ...spending,
-    ...adviceLines(description),
+    [asked, `Stopped because ${whyStopped}. Seed ${result.seed}.`].filter(Boolean).join(' '),
+    ...(isVerbose ? spending : []),
+    ...adviceLines(description, usualStep),
   ].join('\n');
 }
 
@@ -32,29 +36,30 @@ export function verdictLines({ verdict }: Description): string[] {
   return listed(`Verdict: ${verdict.headline}.`, verdict.reasons);
 }
 
-export function proofLines({
-  summary,
-  proofs,
-  conclusion,
-  tables,
-  ranges = [],
-  findings,
-  scope,
-}: Description): string[] {
+/** Without --verbose each rate stands once, in a table if there is one. */
+export function proofLines(description: Description): string[] {
+  const { summary, proofs, rates, conclusion, tables, ranges = [], findings, scope, caveats = scope } = description;
+  const isTable = rates && proofs.length > 0 && !isVerbose;
+  const shown = isVerbose ? tables : tables.slice(0, 1);
   return [
-    ...summary,
-    ...proofs.flatMap(({ opening, claims }) => listed(opening, claims)),
+    ...(isTable
+      ? [...alignColumns([rates.head.with(0, rates.subject), ...rates.rows]), ...rates.gist]
+      : [...summary, ...proofs.flatMap(({ opening, claims }) => listed(opening, claims))]),
     conclusion,
-    ...tables.flatMap(({ caption, head, rows }) => ['', caption, ...alignColumns([head, ...rows])]),
+    ...shown.flatMap(({ caption, head, rows }) => ['', caption, ...alignColumns([head, ...rows])]),
     ...ranges.flatMap((own) => ['', ...rangeLines(own)]),
-    ...(tables.length + ranges.length > 0 ? [''] : []),
+    ...(shown.length + ranges.length > 0 ? [''] : []),
     ...findings.filter((finding) => finding !== conclusion),
-    ...scope,
+    ...(isVerbose ? scope : caveats),
   ];
 }
 
-export function adviceLines({ warnings, steps, advice }: Description): string[] {
-  return [...new Set([...warnings, ...steps, ...(advice ? [advice.text] : [])])];
+export function adviceLines({ warnings, steps, advice }: Description, usualStep?: string): string[] {
+  const [next = usualStep, ...others] = new Set([
+    ...steps,
+    ...(advice && (isVerbose || advice.isUrgent) ? [advice.text] : []),
+  ]);
+  return [...warnings, ...(next ? [`Next: ${next}`] : []), ...(isVerbose ? others : [])];
 }
 
 /** The tree, with the rows of each leaf. */
@@ -63,7 +68,7 @@ export function ruleLines(model: Model, { leafRows, leafChecks, examples, rows =
     const line = strokes + own;
     if (leaf === undefined || !leafRows) return line;
     const indent = (strokes + (/^(?:yes|no): +/.exec(own) ?? '')).replace('├', '│').replace(/[^│]/g, ' ');
-    const shown = (examples?.[leaf] ?? []).slice(0, EXAMPLES).map(({ id, cells }) => {
+    const shown = (examples?.[leaf] ?? []).slice(0, isVerbose ? EXAMPLES : 0).map(({ id, cells }) => {
       const text = printable(
         Object.entries(cells)
           .map(([name, cell]) => `${name} ${cell || '(blank)'}`)

@@ -10,10 +10,10 @@ import { formatTree } from '../tree/format.js';
 import { describeFewLeaves } from '../words/classes.js';
 import { describeClass } from '../words/describe-class.js';
 import { caller } from './caller.js';
-import { describeColumns } from './describe-columns.js';
+import { noteColumns } from './describe-columns.js';
 import { addFlags, addOutputFlags, FILE_ARGUMENT, type OutputFlags } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
-import { checkWritable, note, saveModel, say } from './output.js';
+import { checkWritable, saveModel, say } from './output.js';
 import { addTableFlags, openTable, type TableFlags } from './source.js';
 
 interface FitFlags extends FitOptions, TableFlags, OutputFlags {}
@@ -36,7 +36,7 @@ async function runFit(path: string, flags: FitFlags): Promise<void> {
     signal: abortOnInterrupt(),
     onColumns: (report) => {
       columns = report;
-      note(describeColumns(report, table.rowCount));
+      noteColumns(report, table.rowCount);
     },
   });
   const { model, ...fields } = result;

@@ -7,7 +7,7 @@ import type { Project } from '../project/project.js';
 import type { ApiOptions } from '../server/api.js';
 import { Site } from '../server/site.js';
 import type { Source } from '../source/source.js';
-import { describeColumns } from './describe-columns.js';
+import { noteColumns } from './describe-columns.js';
 import { addExampleFlags, addOutputFlags, numberFlag } from './flags.js';
 import { abortOnInterrupt } from './interrupt.js';
 import type { ProjectFlags } from './kept-flags.js';
@@ -99,7 +99,7 @@ export async function servePage(project: Project, flags: PageFlags, labelOf?: Ap
   const { replayer } = dispatcher;
   try {
     while (!replayer.columns && !replayer.failure && !signal.aborted) await replayer.nextChange(signal);
-    if (replayer.columns) note(describeColumns(replayer.columns, project.source.rowCount));
+    if (replayer.columns) noteColumns(replayer.columns, project.source.rowCount);
     else await replayer.tell();
     const isPrivate = !site.isShared && !site.publicUrl;
     const suggestedName = isPrivate ? (flags.by ?? ownName()) : null;

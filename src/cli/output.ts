@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { accessSync, closeSync, constants, existsSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { fileProblem, STANDARD_INPUT, trackReading } from '../node/files.js';
 import { Draft, isSameFile, replaceFile, STDIN, STDOUT, statsOf, targetOf } from '../node/write-file.js';
@@ -8,6 +9,20 @@ import { type AnyModel, modelText } from '../tree/model.js';
 import { caller } from './caller.js';
 
 export const EXIT = { failure: 1, badInput: 2 };
+
+/** Whether the command was given --verbose. */
+export let isVerbose = false;
+
+export function addVerboseFlag(command: Command): Command {
+  return command
+    .optionsGroup('Output:')
+    .option('--verbose', 'say everything that is proven, and how the columns were read')
+    .hook('preAction', () => {
+      // It is no setting of a run, so no command sees it among its flags.
+      isVerbose = command.opts().verbose === true;
+      delete command.opts().verbose;
+    });
+}
 
 export function say(text: string): void {
   process.stdout.write(`${text}\n`);

@@ -6,6 +6,7 @@ import { type CsvLayout, filledCsv } from '../api/filled-csv.js';
 import { ClassTally, type FilledBatch } from '../api/filled-rows.js';
 import type { AnyResult, Filled, LearnResult } from '../api/learner.js';
 import { percent } from '../base/figures.js';
+import { shellWord } from '../base/flags.js';
 import { defaultOf } from '../base/options.js';
 import { asciiJson } from '../base/text.js';
 import { describe } from '../goals/index.js';
@@ -32,7 +33,12 @@ export function presentKept(
   flags: ResultFlags,
 ): Promise<void> {
   const { settings, state } = project;
-  return presentResult(result, { ...aboutProject(state, project.run), ...settings, columns }, flags, answersIn(state));
+  return presentResult(
+    result,
+    { ...aboutProject(state, project.run), ...settings, columns, spent: project.run.spent },
+    flags,
+    answersIn(state),
+  );
 }
 
 export async function presentResult(
@@ -55,13 +61,32 @@ export async function presentResult(
       const picture = model ? toSvg(model, result) : ranges && rangesSvg(ranges);
       caller.send({ result: json, text: describeRun(result, whole), picture });
     } else if (flags.json) say(asciiJson(json));
-    else (flags.printsTable ? note : say)(describeRun(result, whole));
+    else (flags.printsTable ? note : say)(describeRun(result, whole, usualStepFor(result, about, flags)));
   } finally {
     if (failure) note(`asktree: ${failure}`);
     if (stopped === 'failed') process.exitCode ??= EXIT.failure;
   }
   if (given.model) saveModel(flags.out, shipped(given.model, flags.examples));
   else if (flags.out !== undefined && given.filled) note(`The labels are in ${flags.out}.`);
+}
+
+function usualStepFor(
+  { model, stopped, certificate, promise, audit }: AnyResult,
+  { check }: About,
+  { out }: ResultFlags,
+): string | undefined {
+  if (
+    !model ||
+    check ||
+    !certificate ||
+    promise?.met === false ||
+    audit?.verdict === 'certified' ||
+    stopped === 'failed'
+  )
+    return undefined;
+  return out === undefined
+    ? 'To keep the rule for asktree predict or asktree export, add --out rule.json.'
+    : `Apply the rule with asktree predict ${shellWord(out)} TABLE, or write it as SQL or code with asktree export.`;
 }
 
 function fieldsOf(result: AnyResult, { check, estimateShares, delta }: About): object {

@@ -19,7 +19,7 @@ import { addFlags, addNames, addOutputFlags, numberFlag, type OutputFlags } from
 import { abortOnInterrupt } from './interrupt.js';
 import { capOf, hiddenWith, noteKept, stated } from './kept-flags.js';
 import { addOracleFlags, programFrom } from './oracle-flags.js';
-import { checkWritable, EXIT, note, saveModel, say } from './output.js';
+import { checkWritable, EXIT, isVerbose, note, saveModel, say } from './output.js';
 import { parseInputs, parseMentions, type WrittenInputs } from './probe-json.js';
 import { Progress } from './progress.js';
 import { addResumingFlags, parseLabelNames, stemOf, unusedFolder, whereAnswersAre } from './project-flags.js';
@@ -34,7 +34,6 @@ interface ProbeFlags
   run?: string;
   jobs?: number;
   onTimeout?: 'fails' | 'skip';
-  verbose?: boolean;
   rows?: string;
   project?: string;
   newRun?: boolean;
@@ -64,7 +63,6 @@ export function define(command: Command): void {
       numberFlag('--jobs <n>', 'the same as --concurrency, which for --run is 1 by default').conflicts('concurrency'),
     )
     .option('--on-timeout <answer>', 'for --run: fails or skip (default: stop)', parseTimeoutAnswer)
-    .option('--verbose', 'show the output of --run')
     .optionsGroup('For --oracle-llm:')
     .option('--question <text>', 'what the model is asked about each input; yes is "fails"')
     .option('--hide <a,b>', 'inputs that the oracle does not see', addNames)
@@ -168,10 +166,10 @@ function jsonIn(texts: readonly string[] = []): Promise<[json: string, where: st
 }
 
 function blackBoxFrom(flags: ProbeFlags, names: string[], { given, spellings }: Task): Omit<Answerer, 'name'> {
-  const { run, verbose, onTimeout } = flags;
+  const { run, onTimeout } = flags;
   const label = onTimeout === 'fails' ? (1 as const) : null;
   const timeout = onTimeout && { seconds: given.timeoutSeconds, label };
-  if (run) return { oracle: runOracle(run, names, { verbose, spellings, onTimeout: timeout }) };
+  if (run) return { oracle: runOracle(run, names, { verbose: isVerbose, spellings, onTimeout: timeout }) };
   if (onTimeout) throw new InputError('--on-timeout is for --run.');
   const program = programFrom(flags);
   if (program) return program;

@@ -9,7 +9,7 @@ import type { Source } from '../source/source.js';
 import type { ColumnReport } from '../table/features.js';
 import type { About, Description } from '../words/description.js';
 import { type Counts, caller } from './caller.js';
-import { describeColumns } from './describe-columns.js';
+import { noteColumns } from './describe-columns.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { note } from './output.js';
 
@@ -84,7 +84,7 @@ export class Watcher {
       signal: abortOnInterrupt(),
       onColumns: (report) => {
         this.columns = report;
-        if (!('check' in options)) note(describeColumns(report, this.source.rowCount));
+        if (!('check' in options)) noteColumns(report, this.source.rowCount);
       },
       onNote: note,
       onEmbedding: embeddingBar(),

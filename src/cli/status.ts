@@ -191,6 +191,7 @@ function describeProject(view: View): string {
     ...settings,
     budget: (model ? model.origin.budget : (budget ?? undefined)) as number | undefined,
     columns: logged.columns,
+    spent: run.spent,
   };
   // Answers past a sealed run's last standing never count in it.
   const described = { ...standing, skips, failed, ...(isSealed(run) && { asOf: undefined }) };
@@ -212,7 +213,6 @@ function describeProject(view: View): string {
     '',
     ...(model ? [...ruleLines(model, standing), ''] : []),
     ...proofLines(description),
-    ...description.spending.slice(1),
     ...adviceLines(description),
     ...(isSealed(run) && isCurrent && !settled ? ['Going on starts a new run from all of its answers.'] : []),
     ...(settled && !standing.comparison && !run.settings.estimateShares

@@ -11,7 +11,7 @@ import {
 import type { ColumnReport } from '../table/features.js';
 import { parseModel } from '../tree/model.js';
 import { describeClass } from '../words/describe-class.js';
-import { describeColumns } from './describe-columns.js';
+import { noteColumns } from './describe-columns.js';
 import { addFlags, FILE_ARGUMENT, numberFlag } from './flags.js';
 import { note, say } from './output.js';
 import { addTableFlags, openTable, type TableFlags } from './source.js';
@@ -43,7 +43,7 @@ async function runTheta(path: string, flags: ThetaFlags): Promise<void> {
   let columns: ColumnReport[] = [];
   const onColumns = (report: ColumnReport[]): void => {
     columns = report;
-    note(describeColumns(report, table.rowCount));
+    noteColumns(report, table.rowCount);
     if (!features && !ignore && labelColumn === undefined)
       note('If a column holds labels, leave it out with --label-column or --ignore.\n');
   };

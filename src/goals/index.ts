@@ -20,7 +20,7 @@ import { promise } from './promise/goal.js';
 type AnyGoal = Goal<Rule | Guesser | undefined>;
 
 /** A run has the first goal that its options choose. */
-export const GOALS: readonly AnyGoal[] = [fill, estimate, measure, promise, audit, grown, ...PAPER_GOALS, nearBest];
+export const GOALS: readonly AnyGoal[] = [fill, estimate, measure, audit, promise, grown, ...PAPER_GOALS, nearBest];
 
 export function goalOf(options: GoalOptions): AnyGoal {
   return GOALS.find((goal) => goal.isChosenBy(options)) as AnyGoal;

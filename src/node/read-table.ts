@@ -14,7 +14,7 @@ import { adviceOnBytes, adviceOnText } from './foreign-formats.js';
 export const READ_OPTIONS = {
   ...CSV_OPTIONS,
   /** The encoding of a text, such as shift_jis. UTF-8, UTF-16 and Windows-1252 are recognised without it. */
-  encoding: option(text.optional(), { value: 'name', help: 'of a text that is not UTF-8, UTF-16 or Windows-1252' }),
+  encoding: option(text.optional(), { value: 'name', help: 'of a text that is not Unicode or Windows-1252' }),
   /** The name, or the number from 1, of a workbook's sheet. Default: the first that is not empty. */
   sheet: option(text.optional(), {
     value: 'name',

@@ -33,6 +33,8 @@ export function answersCsv({ entries, wording }: ProjectState): string {
     second ? labelText(second.label, wording) : '',
     second?.by ?? '',
     check,
+    final === first ? '' : first.by,
   ]);
-  return writeCsv([['id', 'label', 'by', 'at', 'first_label', 'second_label', 'second_by', 'fingerprint'], ...rows]);
+  const head = ['id', 'label', 'by', 'at', 'first_label', 'second_label', 'second_by', 'fingerprint', 'first_by'];
+  return writeCsv([head, ...rows]);
 }

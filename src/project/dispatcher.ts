@@ -10,7 +10,7 @@ import { checkNotUndone, correction, furtherAnswer, lastReceiptOf, undoing } fro
 import type { Project } from './project.js';
 import { Replayer, type ReplayerOptions } from './replayer.js';
 import { findRows, fingerprintOfRow } from './rows.js';
-import { type Entry, givenBy } from './state.js';
+import { awaitsSecond, type Entry, givenBy } from './state.js';
 import { Tickets } from './tickets.js';
 import type { History, Receipt, RowName, Turn } from './turn.js';
 
@@ -63,7 +63,7 @@ export class Dispatcher {
     this.replayer = new Replayer(project, { lookahead, inBackground, signal, onNote });
     this.leases = new Leases(leaseSeconds);
     this.tickets = new Tickets(project);
-    const due = [...project.state.entries.values()].filter((entry) => entry.isForTwo && entry.seconds.length === 0);
+    const due = [...project.state.entries.values()].filter(awaitsSecond);
     findRows(
       project.source,
       due.map(({ id }) => id),
@@ -79,11 +79,18 @@ export class Dispatcher {
     return this.leases.active;
   }
 
+  /** The name that someone's actions go under, however they typed it. */
+  nameOf(typed: string): string {
+    return this.project.state.spellingOf(typed, this.active);
+  }
+
   /** The row that `who` holds, or else a new one. With `wantsPutOff`, that may be one that they just put off. */
   take(who: string, wantsPutOff = false): Turn {
     const held = this.leases.of(who);
     const isDone = this.replayer.status()?.settled === true;
-    const lease = isDone ? undefined : held && this.isWanted(held) ? held : this.choose(who, wantsPutOff);
+    const isKept = held && this.isWanted(held) && (held.isSecond || !isDone);
+    // A second opinion is no part of the budget, and is still due when the run has ended.
+    const lease = isKept ? held : (this.chooseSecond(who) ?? (isDone ? undefined : this.choose(who, wantsPutOff)));
     this.leases.set(who, lease);
     const { length } = this.active;
     if (length > 1) this.widen(ROWS_PER_LABELLER * length);
@@ -91,7 +98,7 @@ export class Dispatcher {
     const holders = this.leases.holders();
     return {
       card: lease ? { ...this.tickets.show(lease), isBack: lease.isBack ?? false, heldBy: lease.heldBy } : null,
-      done: isDone,
+      done: isDone && !lease,
       waitingFor: [...new Set(needed.flatMap(({ id }) => holders.get(id)?.who ?? []))],
       putOff: needed.filter(({ id }) => this.putOff.get(who)?.has(id)).length,
       lastReceipt: lastReceiptOf(this.project, who),
@@ -174,17 +181,22 @@ export class Dispatcher {
     await this.replayer.close();
   }
 
+  private chooseSecond(who: string): Lease | undefined {
+    const holders = this.leases.holders();
+    for (const [id, question] of this.forTwo) {
+      const entry = this.project.state.entries.get(id);
+      if (!entry || entry.seconds.length > 0) this.forTwo.delete(id);
+      else if (entry.first.by !== who && entry.final.by !== who && !holders.has(id) && !this.putOff.get(who)?.has(id))
+        return { ...question, isSecond: true };
+    }
+    return undefined;
+  }
+
   private choose(who: string, wantsPutOff: boolean): Lease | undefined {
     const holders = this.leases.holders();
     const putOff = this.putOff.get(who) ?? new Map<RowId, number>();
-    const isFree = ({ id }: Question): boolean => !holders.has(id) && !putOff.has(id);
-    for (const question of this.forTwo.values()) {
-      const entry = this.project.state.entries.get(question.id);
-      if (!entry || entry.seconds.length > 0) this.forTwo.delete(question.id);
-      else if (entry.first.by !== who && isFree(question)) return { ...question, isSecond: true };
-    }
     const questions = this.replayer.questions();
-    const fresh = questions.find(isFree);
+    const fresh = questions.find(({ id }) => !holders.has(id) && !putOff.has(id));
     // A learner at work may be about to ask for more rows.
     if (fresh || this.replayer.isBusy) return fresh;
     const rested = [...putOff].filter(([, at]) => wantsPutOff || performance.now() - at > 1000 * REST_SECONDS);

@@ -1,7 +1,7 @@
 import type { Question } from '../run/driver.js';
 import type { Project } from './project.js';
 import { cellsOf } from './rows.js';
-import { type Entry, givenBy, lastWordOf, nameOfLabel } from './state.js';
+import { type Entry, givenBy, isDisputed, lastWordOf, nameOfLabel } from './state.js';
 import type { Tickets } from './tickets.js';
 import type { History } from './turn.js';
 
@@ -10,19 +10,24 @@ export interface HistoryQuery {
   by?: string;
   /** Words that must each be found, in any case: in a visible cell, or as the row's id, answer or labeller. */
   search?: string;
+  /** Only the rows on which people differ. */
+  disputed?: boolean;
   offset: number;
   limit: number;
 }
 
 /** The answered rows, newest first. */
 export async function historyOf(project: Project, tickets: Tickets, query: HistoryQuery): Promise<History> {
-  const { by, search = '', offset, limit } = query;
-  const theirs = [...project.state.entries.values()].filter((entry) => by === undefined || givenBy(entry, by));
+  const { by, search = '', disputed, offset, limit } = query;
+  const theirs = [...project.state.entries.values()].filter(
+    (entry) => (by === undefined || givenBy(entry, by)) && (!disputed || isDisputed(entry)),
+  );
   const all = (await matching(project, theirs, search)).reverse();
   const page = all.slice(offset, offset + limit);
   const rows = await rowsOf(project, page);
   const entries = page.map((entry, i) => {
     const { first, final, seconds } = entry;
+    const second = seconds.find(({ label }) => label !== final.label) ?? seconds.at(0);
     const own = by === undefined ? undefined : lastWordOf(entry, by);
     return {
       ...tickets.show(rows[i]),
@@ -30,7 +35,8 @@ export async function historyOf(project: Project, tickets: Tickets, query: Histo
       by: final.by,
       at: final.at,
       isChanged: final !== first,
-      ...(seconds.length > 0 && { second: { label: seconds[0].label, by: seconds[0].by } }),
+      isDisputed: isDisputed(entry),
+      ...(second && { second: { label: second.label, by: second.by } }),
       ...(own && { own: { label: own.label, at: own.at } }),
     };
   });

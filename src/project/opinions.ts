@@ -3,7 +3,7 @@ import { quote } from '../base/text.js';
 import type { RowId } from '../pool/pool.js';
 import type { ProjectEvent } from './events.js';
 import type { Project } from './project.js';
-import { type Entry, givenBy, lastWordOf, nameOfLabel } from './state.js';
+import { type Entry, givenBy, isDisputed, lastWordOf, nameOfLabel } from './state.js';
 import { Conflict } from './tickets.js';
 
 // What a person's action adds to the log: nothing if it was applied already, and a Conflict if it comes too late.
@@ -36,9 +36,10 @@ export function furtherAnswer({ wording }: Project, entry: Entry, { id, label, b
   return label === entry.final.label ? [] : [{ type: 'correction', id, label, by }];
 }
 
-export function correction({ wording }: Project, { final }: Entry, said: Said): ProjectEvent[] {
+export function correction({ wording }: Project, entry: Entry, said: Said): ProjectEvent[] {
+  const { final } = entry;
   const { id, label, by, shownAt = Infinity } = said;
-  if (final.label === label) return [];
+  if (final.label === label) return isDisputed(entry) ? [{ type: 'correction', id, label, by }] : [];
   if (final.seq > shownAt)
     throw new Conflict(`${final.by} has made it ${quote(nameOfLabel(final.label, wording))} since you saw it.`);
   return [{ type: 'correction', id, label, by }];

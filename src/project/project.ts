@@ -111,7 +111,8 @@ export class Project {
 
   /** When this returns, all of the events are on disk. If it throws, none is. */
   record(events: readonly ProjectEvent[]): void {
-    if (events.length > 0) for (const event of this.log.append(events)) this.state.apply(event);
+    const spelled = events.map((event) => ('by' in event ? { ...event, by: this.state.spellingOf(event.by) } : event));
+    if (events.length > 0) for (const event of this.log.append(spelled)) this.state.apply(event);
   }
 
   /** Goes on from a sealed run, and says so. */

@@ -178,9 +178,10 @@ export class Replayer implements Questioner {
     const before = events.some(({ type }) => type !== 'answer') && this.status();
     const mark = before && { labels: before.labels, unused: this.unused, wasSettled: before.settled };
     const earlier = this.setback;
+    const changes = events.filter((event) => !this.project.state.isConfirmation(event));
     this.project.record(events);
     if (events.length > 0) this.heldBack = heldBack;
-    for (const event of events) {
+    for (const event of changes) {
       const isRevision = event.type === 'correction' || (event.type === 'undo' && this.labelOf(event.id) === undefined);
       if (isRevision && (this.learner?.hasAnswer(event.id) || !this.question(event.id))) {
         if (mark) this.lastSetback = { ...(earlier ?? mark), id: event.id, by: event.by };

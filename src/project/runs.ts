@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError, OptionError } from '../base/errors.js';
+import { flagOf } from '../base/flags.js';
 import { FAILED } from '../base/label.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
 import { count, quote } from '../base/text.js';
@@ -31,6 +32,14 @@ type Identity = Pick<
   StoredRun,
   'isOnThisTable' | 'settings' | 'reading' | 'labelColumn' | 'classCount' | 'positiveClass' | 'imported'
 >;
+
+/** The settings that a command makes of its arguments. */
+const WITHOUT_FLAGS: Record<string, string> = {
+  audit: 'the rule to audit',
+  check: 'the rule to check',
+  fill: 'the command',
+  estimateShares: 'the command',
+};
 
 const NOT_INHERITED =
   'The known labels have been used as evidence once, so here they only teach. Repeat --known-random to use them again, and allow for the sum of both δs.';
@@ -191,7 +200,8 @@ function differencesOf(run: StoredRun, wanted: Identity): string[] {
   const settings = Object.keys({ ...run.settings, ...wanted.settings }).flatMap((name) => {
     const [was, now] = [run.settings[name] ?? defaults[name], wanted.settings[name]];
     if (isDeepStrictEqual(ruleIn(was), ruleIn(now))) return [];
-    return [typeof (was ?? now) === 'object' ? name : `${name} (${shown(was)}, now ${shown(now)})`];
+    if (Object.hasOwn(WITHOUT_FLAGS, name)) return [WITHOUT_FLAGS[name]];
+    return [typeof (was ?? now) === 'object' ? flagOf(name) : `${flagOf(name)} (${shown(was)}, now ${shown(now)})`];
   });
   const others = {
     isOnThisTable: 'the table',
@@ -202,7 +212,7 @@ function differencesOf(run: StoredRun, wanted: Identity): string[] {
     imported: 'the known labels',
   };
   return [
-    ...settings,
+    ...new Set(settings),
     ...Object.entries(others).flatMap(([part, name]) =>
       isDeepStrictEqual(run[part as keyof Identity], wanted[part as keyof Identity]) ? [] : [name],
     ),

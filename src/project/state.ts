@@ -1,5 +1,6 @@
 import { type AnswerLabel, FAILED, type Label, type LabelNames } from '../base/label.js';
 import { optionsAmong, parseOptions } from '../base/options.js';
+import { isSameName } from '../base/text.js';
 import type { RowId } from '../pool/pool.js';
 import { oneClassOf } from '../run/classes.js';
 import { LEARNER_OPTIONS, type LearnerSettings } from '../run/options.js';
@@ -24,6 +25,8 @@ export interface Entry {
   /** Other people's answers. They measure agreement, and never reach the learner. */
   seconds: Opinion[];
   isForTwo: boolean;
+  /** The event at which someone last corrected the answer, or confirmed it. */
+  reviewedAt?: number;
 }
 
 export interface StoredRun extends Logged<EventOf<'run'>> {
@@ -55,6 +58,8 @@ export class ProjectState {
   /** The rows that went out in a batch. */
   readonly sent = new Map<RowId, { by: string; check: string }>();
   corrections = 0;
+  /** Everyone who has answered or was sent rows. */
+  private readonly names = new Set<string>();
   /** The last event after which the run may ask about other rows than before. */
   basis = 0;
   /** The same, but for changes of the budget, which only move the run's end. */
@@ -70,6 +75,16 @@ export class ProjectState {
 
   labelOf(id: RowId): AnswerLabel | undefined {
     return this.entries.get(id)?.final.label;
+  }
+
+  /** How a name was first written here, or by one of `others`. */
+  spellingOf(name: string, others: readonly string[] = []): string {
+    return this.names.has(name) ? name : ([...this.names, ...others].find((own) => isSameName(own, name)) ?? name);
+  }
+
+  /** A correction to the same label only settles a dispute. */
+  isConfirmation(event: ProjectEvent): boolean {
+    return event.type === 'correction' && event.label === this.labelOf(event.id);
   }
 
   /** A run that got no answer and had no random sample made no draw. It spent no δ, and is forgotten when another takes over. */
@@ -101,7 +116,9 @@ export class ProjectState {
   }
 
   apply(event: Logged<ProjectEvent>): void {
-    if (!['answer', 'second', 'batch', 'place', 'wording'].includes(event.type)) this.basis = event.seq;
+    if ('by' in event) this.names.add(event.by);
+    if (!['answer', 'second', 'batch', 'place', 'wording'].includes(event.type) && !this.isConfirmation(event))
+      this.basis = event.seq;
     if (this.basis === event.seq && event.type !== 'budget') this.basisBeforeBudgets = event.seq;
     switch (event.type) {
       case 'table':
@@ -192,10 +209,12 @@ export class ProjectState {
     const entry = this.entries.get(id) as Entry;
     if (event.type === 'second') {
       entry.seconds = [...entry.seconds.filter((second) => second.by !== by), opinion];
-    } else {
-      entry.final = opinion;
-      this.corrections++;
+      return;
     }
+    entry.reviewedAt = seq;
+    if (this.isConfirmation(event)) return;
+    entry.final = opinion;
+    this.corrections++;
   }
 
   private undo({ id, by }: EventOf<'undo'>): void {
@@ -246,6 +265,15 @@ export function ruleNamesOf(labelNames: LabelNames, { positiveClass }: StoredRun
 export function nameOfLabel(label: AnswerLabel, wording: Wording): string {
   if (label === FAILED) return 'No answer';
   return label === null ? 'Skipped' : wordsOf(wording).labelNames[label];
+}
+
+/** Whether a second opinion differs from the answer that counts, and nobody has decided between them since. */
+export function isDisputed({ final, seconds, reviewedAt = 0 }: Entry): boolean {
+  return seconds.some(({ label, seq }) => label !== final.label && seq > reviewedAt);
+}
+
+export function awaitsSecond({ isForTwo, seconds }: Entry): boolean {
+  return isForTwo && seconds.length === 0;
 }
 
 /** The answer or second opinion that `by` gave to a row. */

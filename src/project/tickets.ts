@@ -3,6 +3,7 @@ import { show } from '../base/text.js';
 import type { RowId } from '../pool/pool.js';
 import type { Question } from '../run/driver.js';
 import { MemorySource } from '../source/source.js';
+import type { EventOf } from './events.js';
 import type { Project } from './project.js';
 import { cellsOf, findRows, fingerprintOfRow } from './rows.js';
 import type { RowName, VisibleRow } from './turn.js';
@@ -44,18 +45,32 @@ export class Tickets {
       if (this.shown?.has(id) !== false) return atId;
       throw new Conflict(`The table has changed, so ${show(id)} may now be another row. Ask for a row again.`);
     }
-    const question = atId && fingerprintOfRow(source, atId) === check ? atId : await this.moved(check);
+    const tables = this.project.log.events.slice(Number(shownAt)).filter((event) => event.type === 'table');
+    const isAsShown = tables.length === 0 && atId && fingerprintOfRow(source, atId) === check;
+    const question = isAsShown ? atId : await this.moved(id, check, tables);
     if (!question) throw new Conflict('The table has changed, and no longer has the row that you saw.');
     return { ...question, shownAt: Number(shownAt) };
   }
 
-  /** A database's ids stay, so only a file is searched. */
-  private async moved(check: string): Promise<Question | undefined> {
-    const { source, state } = this.project;
-    if (!(source instanceof MemorySource)) return undefined;
-    let id = [...state.entries.values()].find((entry) => entry.check === check)?.id;
-    for (let row = 0; id === undefined && row < source.rowCount; row++)
-      if (fingerprintOfRow(source, { id: row, row: {} }) === check) id = row;
-    return id === undefined ? undefined : (await findRows(source, [id]))[0];
+  /**
+   * Rows may be equal in every cell. One that had an answer is traced through the changes. Any other is among the
+   * rows that came into the table without one, and a repeated request finds the same.
+   */
+  private async moved(shown: RowId, check: string, tables: readonly EventOf<'table'>[]): Promise<Question | undefined> {
+    const { source } = this.project;
+    const traced = tables.reduce<RowId | undefined>(
+      (id, { carried }) => carried.find(({ from }) => from === id)?.id,
+      tables.length > 0 ? shown : undefined,
+    );
+    if (traced !== undefined) return (await findRows(source, [traced]))[0];
+    const answered = new Set(tables.at(-1)?.carried.map(({ id }) => id));
+    const fits = (question: Question): boolean =>
+      !answered.has(question.id) && fingerprintOfRow(source, question) === check;
+    const [inPlace] = await findRows(source, [shown]);
+    if (inPlace && fits(inPlace)) return inPlace;
+    // A database's ids stay, so only a file is searched.
+    for (let id = 0; source instanceof MemorySource && id < source.rowCount; id++)
+      if (fits({ id, row: {} })) return (await findRows(source, [id]))[0];
+    return undefined;
   }
 }

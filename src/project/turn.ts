@@ -47,6 +47,8 @@ export interface HistoryEntry extends VisibleRow {
   by: string;
   at: string;
   isChanged: boolean;
+  /** Whether a second opinion differs, and nobody has changed or confirmed the answer since. */
+  isDisputed: boolean;
   second?: { label: AnswerLabel; by: string };
   /** In one labeller's history: what they said themselves. */
   own?: { label: AnswerLabel; at: string };

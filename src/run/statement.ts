@@ -160,6 +160,8 @@ const STATEMENT = z.object({
   renewedAt: z.number().optional(),
   /** A guess, with no proof, at the further labels that the target needs. Absent early on, and once it is met. */
   forecast: INTERVAL.optional(),
+  /** A guess, with no proof: the guide, which is no small rule, expects nearly as many mistakes of itself. */
+  seemsNoisy: z.literal(true).optional(),
   /** Only in an audit: what is proven of your own rule. */
   audit: FINDING.optional(),
   promise: PROMISE.optional(),

@@ -57,12 +57,15 @@ export function apiOf(dispatcher: Dispatcher, { suggestedName, layout = {}, labe
     return turn;
   };
   const api = new Hono();
-  const post = <Shape extends z.ZodRawShape>(
+  const post = <Shape extends typeof WHO>(
     path: string,
     shape: Shape,
     act: (body: z.output<z.ZodObject<Shape>>, context: Context) => object | Promise<object>,
   ): unknown =>
-    api.post(path, async (context) => context.json(await act(parseOptions(shape, await bodyOf(context)), context)));
+    api.post(path, async (context) => {
+      const body = parseOptions(shape, await bodyOf(context));
+      return context.json(await act({ ...body, by: dispatcher.nameOf((body as { by: string }).by) }, context));
+    });
 
   api.get('/task', (context) => context.json({ ...views.task(), suggestedName, canPlay: labelOf !== undefined }));
   api.get('/status', async (context) => {
@@ -74,9 +77,13 @@ export function apiOf(dispatcher: Dispatcher, { suggestedName, layout = {}, labe
     context.json(await views.scatter(context.req.query('x'), context.req.query('y'))),
   );
   api.get('/history', async (context) => {
-    const { by, search, offset = 0, limit = 50 } = context.req.query();
-    const query = parseOptions(HISTORY, { by, offset: Number(offset), limit: Number(limit) });
-    return context.json(await dispatcher.history({ ...query, search }));
+    const { by, search, disputed, offset = 0, limit = 50 } = context.req.query();
+    const query = parseOptions(HISTORY, {
+      by: by && dispatcher.nameOf(by),
+      offset: Number(offset),
+      limit: Number(limit),
+    });
+    return context.json(await dispatcher.history({ ...query, search, disputed: disputed === 'true' }));
   });
   api.get('/downloads/:name', async (context) => {
     const download = downloadsOf(dispatcher.project).find(({ name }) => name === context.req.param('name'));

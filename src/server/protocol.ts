@@ -88,6 +88,9 @@ export interface Progress {
   course: Milestone[];
   labellers: { name: string; answers: number; isActive: boolean }[];
   agreement: (Agreement & { words: string }) | null;
+  /** The rows that wait for a second opinion, and those on which one differs. */
+  secondsDue: number;
+  disputed: number;
   failure: string | null;
 }
 

@@ -9,7 +9,7 @@ import type { Project } from '../project/project.js';
 import { aboutProject, nameOfTable } from '../project/provenance.js';
 import type { Replayer } from '../project/replayer.js';
 import type { Summary } from '../project/snapshot.js';
-import { ruleNamesOf, wordsOf } from '../project/state.js';
+import { awaitsSecond, isDisputed, ruleNamesOf, wordsOf } from '../project/state.js';
 import { describeSetback, describeUnused } from '../project/unused.js';
 import type { LearnerOptions } from '../run/options.js';
 import type { ColumnReport } from '../table/features.js';
@@ -75,6 +75,8 @@ export class Views {
         isActive: active.includes(name),
       })),
       agreement: agreement ? { ...agreement, words: describeAgreement(agreement) } : null,
+      secondsDue: [...entries.values()].filter(awaitsSecond).length,
+      disputed: [...entries.values()].filter(isDisputed).length,
       failure: replayer.failure ? messageOf(replayer.failure.error) : (status?.failure ?? null),
     };
   }
@@ -120,6 +122,7 @@ export function standingFor(project: Project, summary: Summary, columns: readonl
       ...settings,
       labelNames: ruleNamesOf(wordsOf(wording).labelNames, run),
       columns,
+      spent: run.spent,
       ...aboutProject(state, run),
     },
   );
@@ -143,7 +146,8 @@ export function standingFor(project: Project, summary: Summary, columns: readonl
     },
     ranges: description.ranges,
     ladder: promise && ladderTableOf(promise),
-    renewedAt: settled ? undefined : summary.renewedAt,
+    // The learner may have yet to hear the answers that renew it.
+    renewedAt: !settled && Number(summary.renewedAt) > labels ? summary.renewedAt : undefined,
     stopped: settled ? end : null,
     classTables: isTelling || !tree ? description.tables : [],
     briefing: { howGood: description.summary, howSure, worthGoingOn, steps: [...warnings, ...steps] },

@@ -32,11 +32,13 @@ export function columnLikeData(header: GridRecord, rows: readonly GridRecord[]):
   // pandas numbers the columns that it has no names for.
   if (names.filter(Boolean).every((name, i) => name === String(i))) return -1;
   if (hasNumbersForNames(header, rows)) return names.findIndex((name) => /\d/.test(name));
-  if (rows.length < CELLS_TO_JUDGE) return -1;
+  // Files that were joined repeat their header.
+  const others = rows.filter(({ cells }) => names.some((name, column) => nameOf(cells[column]) !== name));
+  if (others.length < CELLS_TO_JUDGE) return -1;
   const likenesses = names.map((name, column) =>
     likenessOf(
       name,
-      rows.map(({ cells }) => nameOf(cells[column])),
+      others.map(({ cells }) => nameOf(cells[column])),
     ),
   );
   return likenesses.includes('unlike') ? -1 : likenesses.indexOf('like');

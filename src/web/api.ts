@@ -1,4 +1,4 @@
-const TOKEN = new URLSearchParams(location.search).get('token') ?? '';
+export const TOKEN = new URLSearchParams(location.search).get('token') ?? '';
 /** What a proxy or tunnel answers for a server that is away. */
 const GATEWAY_STATUSES = [502, 503, 504];
 

@@ -1,11 +1,12 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { count } from '../base/text.js';
 import type { Standing, Task } from '../server/protocol.js';
 import { Downloads } from './downloads.js';
 import { Icon } from './parts/icon.js';
 import { WithFlags } from './parts/messages.js';
 import { MADE } from './words.js';
 
-export function Finish({ task, standing }: { task: Task; standing: Standing }) {
+export function Finish({ task, standing, secondsDue }: { task: Task; standing: Standing; secondsDue: number }) {
   const { stopped, briefing, verdict } = standing;
   const heading = useRef<HTMLHeadingElement>(null);
   // The answer buttons are gone, and a screen reader should say why.
@@ -28,6 +29,9 @@ export function Finish({ task, standing }: { task: Task; standing: Standing }) {
       <div class="next">
         <h2>What now?</h2>
         <ul>
+          {secondsDue > 0 && (
+            <li>{count(secondsDue, 'row waits', 'rows wait')} for a second opinion from a colleague.</li>
+          )}
           {stopped === 'budget' && !standing.promise && answer && (
             <li>Are more answers worth it? {briefing.worthGoingOn.join(' ')}</li>
           )}

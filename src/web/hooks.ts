@@ -76,7 +76,7 @@ export function useKeys(actions: Record<string, () => void>, isOn: boolean): voi
     if (repeat || altKey) return;
     const letter = letterOf(event);
     const key = ctrlKey || metaKey ? (letter === 'z' && !shiftKey ? CONTROL_Z : '') : letter;
-    if (!Object.hasOwn(actions, key)) return;
+    if (!Object.hasOwn(actions, key) || (key === CONTROL_Z && event.target instanceof HTMLInputElement)) return;
     event.preventDefault();
     actions[key]();
   });

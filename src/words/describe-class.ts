@@ -1,7 +1,7 @@
 import { amount } from '../base/figures.js';
 import { count, printable, quote } from '../base/text.js';
 import type { LearnerOptions } from '../run/options.js';
-import { hasCosts, MOST_LEAVES } from '../run/options.js';
+import { hasCosts } from '../run/options.js';
 import { hasPromise } from '../run/promise.js';
 import { limitsLeaves } from '../run/tree-class.js';
 import { MOST_CATEGORIES_FOR_INNER_SETS } from '../solver/counting/traits.js';
@@ -64,12 +64,6 @@ function describeSplits(
     }),
     Boolean(categorySets) && `A split may take any set of categories${isWide ? limit : ''}.`,
   ];
-}
-
-/** What may give a better rule, to be followed by "columns". */
-export function largerClassOf({ leaves, depth = 2, class: ruleClass = 'trees' }: LearnerOptions): string {
-  if (leaves) return `More labels${leaves < MOST_LEAVES ? ', more --leaves' : ''} or other`;
-  return depth < 4 && ruleClass === 'trees' ? 'A greater --depth, --leaves or other' : 'Other';
 }
 
 function describeScore(leafPenalty: number, isCost: boolean): string {

@@ -1,12 +1,13 @@
 import { amount, bound, chance, percent } from '../base/figures.js';
 import { count } from '../base/text.js';
 import type { Certificate, RunResult } from '../run/statement.js';
+import { costsFor, goOnFor, remedyFor, stepsForPeople } from './advice.js';
 import { classTablesOf, describeUnseen } from './classes.js';
-import { largerClassOf } from './describe-class.js';
+import { describeLoss } from './describe-class.js';
 import type { About, Described, Description, Measured, Verdict } from './description.js';
 import { type Grade, gradeOf } from './grade.js';
 import { guessAt, roughly, tallyOf } from './guesses.js';
-import { between, coverageOf, nearnessOf, runsCaveat } from './proof.js';
+import { between, coverageOf, futureOf, nearnessOf, runsCaveat, THIS_TABLE_ONLY } from './proof.js';
 import { nameOf, qualityOf, ratesTableOf } from './quality.js';
 import { type Judging, verdictOf } from './verdict.js';
 /** What a goal says for itself. The rest is the same for every rule that has been measured. */
@@ -15,7 +16,7 @@ export interface Particulars extends Judging, Pick<Description, 'target' | 'conc
   isMet: boolean;
   /** What the rule was chosen from, and how mistakes count. */
   ruleClass: string[];
-  /** What can be done about a poor rule. */
+  /** What can be done about a poor rule, if not what suits the run's own signs. */
   remedy?: string;
   /** To follow "stopped because", where the usual reason does not fit. */
   ends?: Partial<typeof ENDS>;
@@ -28,7 +29,6 @@ export const ENDS: Record<RunResult['stopped'], string> = {
   failed: 'of a failure',
   finished: 'the method came to its end',
 };
-export const GO_ON = 'With the same --project, no answer is paid for twice.';
 export const FOR_NARROWER = 'For narrower ranges, measure the saved rule with asktree check.';
 /** Above this share of skips, the reader should know how they count. */
 const MANY_SKIPS = 0.2;
@@ -43,8 +43,15 @@ export function describeRule(described: Described, about: About, own: Particular
   const { summary = [], claims = [] } = measured ? qualityOf(measured, about, subject) : {};
   const grade = measured ? gradeOf(measured, about) : 'unknown';
   const [low, high] = certificate?.errorRate ?? [0, 1];
+  const isPoor = grade === 'poor' || grade === 'useless';
+  const steps = [
+    ...stepsForPeople(about),
+    measured && !isPoor && stopped !== 'interrupted' && costsFor(measured, about),
+    measured && isPoor && (own.remedy ?? remedyFor(measured, about)),
+    stopped === 'budget' && goOnFor('a surer result', described, about),
+  ];
+  const rowsCovered = [...coverageOf(described), ...runsCaveat(about.project), ...describeLag(described, own.isMet)];
   const warnings = [
-    (grade === 'poor' || grade === 'useless') && own.remedy,
     skips > MANY_SKIPS * labels &&
       `${percent(skips, labels)} of the answers were skips, ${certificate?.leavesOutSkips ? 'and the rates say nothing of such rows' : 'which count as no mistake. Among the rows that can be labelled, the error rate is higher'}.`,
     ...(labels >= LABELS_TO_MISS_A_CLASS || stopped !== 'interrupted' ? describeUnseen(described.unseenClasses) : []),
@@ -53,7 +60,9 @@ export function describeRule(described: Described, about: About, own: Particular
     verdict,
     progress: progressLineOf(described),
     summary,
-    rates: measured ? ratesTableOf(measured, about) : undefined,
+    rates: measured
+      ? { ...ratesTableOf(measured, about), subject, gist: described.deferredRows === undefined ? [] : summary }
+      : undefined,
     proofs: certificate
       ? [{ opening: openingOf(certificate, subject), claims: [...claims, ...nearnessOf(certificate)] }]
       : [],
@@ -61,16 +70,28 @@ export function describeRule(described: Described, about: About, own: Particular
     conclusion: certificate ? own.conclusion : whyNoCertificate(described),
     tables: measured ? classTablesOf(measured, about.labelNames ?? []) : [],
     findings: [],
-    scope: certificate ? [...own.ruleClass, ...coverageOf(described), ...runsCaveat(about.project)] : [],
+    scope: certificate ? [...own.ruleClass, ...rowsCovered, futureOf(described)] : [],
+    caveats: certificate
+      ? [
+          // "The best tree" means nothing without its class.
+          ...(own.isMet && certificate.excessRate !== null ? own.ruleClass : describeLoss(about)),
+          ...(certificate.assumesKnownRandom
+            ? ['This assumes that the known labels are a uniform random sample.']
+            : []),
+          ...rowsCovered,
+          THIS_TABLE_ONLY,
+        ]
+      : [],
     warnings: certificate ? warnings.filter((warning) => typeof warning === 'string') : [],
-    steps: certificate && stopped === 'budget' ? [`For a surer result, go on with a larger --budget. ${GO_ON}`] : [],
+    steps: certificate ? steps.filter((step) => typeof step === 'string') : [],
     howSure:
       certificate && high - low < 1
         ? `With ${chance(certificate.delta)} confidence, ${assumptionOf(certificate)}the rule has an error rate ${between([low, high], 100, '%')} on this table.`
         : 'Nothing is known for sure so far.',
     worthGoingOn: measured ? [worthOf(measured, grade, verdict, about, own.isMet)] : [],
     whyStopped: { ...ENDS, ...own.ends }[stopped],
-    spending: spendingOf(described, about, own.isMet),
+    asked: askedOf(described, about),
+    spending: spendingOf(described, about),
   };
 }
 
@@ -80,13 +101,6 @@ export function openingOf(certificate: Certificate, subject: string): string {
 
 export function assumptionOf({ assumesKnownRandom }: Certificate): string {
   return assumesKnownRandom ? 'and if the known labels are a uniform random sample, ' : '';
-}
-
-/** What may give a better rule than a poor one. */
-export function remedyFor({ certificate, estimate }: Described, about: About): string {
-  const findsNone = certificate?.precision === null || estimate?.recall === 0;
-  const costs = findsNone ? ', and if missing a 1 is the worse mistake, set --false-negative-cost' : '';
-  return `${largerClassOf(about)} columns may give a better rule${costs}.`;
 }
 
 /** The labels so far, and the rule's error. */
@@ -119,26 +133,29 @@ function worthOf({ certificate }: Measured, grade: Grade, { tone }: Verdict, abo
   return `${answer} More answers narrow the range${about.check ? '' : ', and may improve the rule'}.`;
 }
 
-function spendingOf(described: Described, { known = [], check, labelNames }: About, isMet: boolean): string[] {
-  const { labels = 0, rows = 0, skips = 0, failed = 0, checks, asOf = labels, certificate, promise, audit } = described;
+export function askedOf(
+  { labels = 0, rows = 0, skips = 0, failed = 0, trace }: Described,
+  { known = [] }: About,
+): string {
   const parts = [
     `Asked about ${amount(labels)} of ${count(rows, 'row')} (${percent(labels, rows)})`,
-    skips > 0 && `${amount(skips)} of them skipped${described.trace ? ' and counted as 0' : ''}`,
+    skips > 0 && `${amount(skips)} of them skipped${trace ? ' and counted as 0' : ''}`,
     failed > 0 && `${amount(failed)} of them failed`,
     known.length > 0 && `beside ${count(known.length, 'known label')}`,
   ];
-  const use = promise ? 'were random draws that tested or measured rules' : 'were checks, which only measure the rule';
-  const isBehind = certificate && asOf < labels && !isMet && !audit && !promise;
-  return [
-    `${parts.filter(Boolean).join(', ')}.${checks && !check ? ` ${amount(checks)} ${use}.` : ''}${describeAnswers(described.answersByClass, { labelNames })}`,
-    ...(isBehind
-      ? [`The rule and its figures are as of ${amount(asOf)} labels. The later answers count once the run goes on.`]
-      : []),
-  ];
+  return `${parts.filter(Boolean).join(', ')}.`;
 }
 
-/** A sentence with a space before it, or nothing. */
-function describeAnswers(answersByClass: readonly number[] = [], about: About): string {
+function describeLag({ labels = 0, asOf = labels, promise, audit }: Described, isMet: boolean): string[] {
+  if (asOf >= labels || isMet || audit || promise) return [];
+  return [`The rule and its figures are as of ${amount(asOf)} labels. The later answers count once the run goes on.`];
+}
+
+function spendingOf({ checks, promise, answersByClass = [] }: Described, about: About): string[] {
+  const use = promise ? 'were random draws that tested or measured rules' : 'were checks, which only measure the rule';
   const given = answersByClass.map((answers, label) => `${amount(answers)} × ${nameOf(label, about)}`);
-  return answersByClass.some(Boolean) ? ` By class: ${given.join(', ')}.` : '';
+  return [
+    ...(checks && !about.check ? [`${amount(checks)} ${use}.`] : []),
+    ...(answersByClass.some(Boolean) ? [`By class: ${given.join(', ')}.`] : []),
+  ];
 }

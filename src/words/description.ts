@@ -10,8 +10,8 @@ export interface Description {
   progress: string;
   /** How good the result is, by best guesses, or by counts and bounds where those rest on too little. */
   summary: string[];
-  /** The same as a table, beside what is proven. */
-  rates?: TextTable;
+  /** The same as a table, beside what is proven. Where only that is shown, `subject` heads it and `gist` follows it. */
+  rates?: TextTable & { subject: string; gist: string[] };
   proofs: Proof[];
   /** What the run is asked to prove, to follow "the target of", and a sentence on whether it has. */
   target: string;
@@ -24,7 +24,9 @@ export interface Description {
   findings: string[];
   /** What the proofs compare with, and what they cover. */
   scope: string[];
-  /** What the reader should know of the result, most pressing first, and how whoever ran it can go on. */
+  /** The part of that without which the figures would mislead. By default, all. */
+  caveats?: string[];
+  /** What the reader should know of the result, and how whoever ran it can go on, the most useful step first. */
   warnings: string[];
   steps: string[];
   /** What the target would take. If that is urgent, it is worth saying before the run ends. */
@@ -34,6 +36,8 @@ export interface Description {
   worthGoingOn: string[];
   /** To follow "stopped because". */
   whyStopped: string;
+  /** How many rows were asked about, unless the summary says so. */
+  asked?: string;
   /** What the labels went to. A labeller must treat all rows alike, and so is not shown this. */
   spending: string[];
 }
@@ -87,6 +91,8 @@ export interface About extends GoalOptions {
   /** Of the project's labellers. */
   agreement?: Agreement;
   project?: { run: number; runs: number };
+  /** The part of the project's budget that went to runs which this one follows. */
+  spent?: number;
   /** Whether cells that the rule does not test must stay out. */
   isDiscreet?: boolean;
 }

@@ -27,10 +27,8 @@ export function nearnessOf({ factor, excessRate, leafPenalty, errorRate, costRat
   return claims.filter((claim) => typeof claim === 'string');
 }
 
-/** Which rows the statements are about, and how those without a label count. */
-export function coverageOf({ skips = 0, failed = 0, certificate, futureError, whyNoFutureError }: Described): string[] {
-  const hasFutureBound = (futureError?.errorRate ?? 1) < 1;
-  const whyNot = whyNoFutureError ? ` There is no bound for those, as ${whyNoFutureError}.` : '';
+/** How the rows without a label count. */
+export function coverageOf({ skips = 0, failed = 0, certificate }: Described): string[] {
   const { skipsCountAsZero, leavesOutSkips, excessRate = null, promiseMet, recall, classes } = certificate ?? {};
   const skipped = skipsCountAsZero
     ? 'A row that would be skipped counts as a 0.'
@@ -45,8 +43,16 @@ export function coverageOf({ skips = 0, failed = 0, certificate, futureError, wh
           `The oracle failed on ${count(failed, 'row')}. The intervals${promiseMet ? ' and the promise' : ''} hold whatever the labels of such rows are.${nearness}`,
         ]
       : []),
-    `${hasFutureBound ? 'But for the bound on future rows, this' : 'This'} covers this table and these answers${hasFutureBound ? '' : ', not future rows'}.${whyNot}`,
   ];
+}
+
+export const THIS_TABLE_ONLY = 'This covers this table and these answers, not future rows.';
+
+/** The same, beside all of a rule's claims. */
+export function futureOf({ futureError, whyNoFutureError }: Described): string {
+  if ((futureError?.errorRate ?? 1) < 1)
+    return 'One bound is about future rows. The rest covers this table and these answers.';
+  return `${THIS_TABLE_ONLY}${whyNoFutureError ? ` There is no bound for those, as ${whyNoFutureError}.` : ''}`;
 }
 
 /** Nothing for a project's only run. */

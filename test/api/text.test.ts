@@ -162,7 +162,7 @@ describe('learn', () => {
     [{ vocabulary: 10 }, 'vocabulary must be left out'],
     [{ ...TEXT, minLeaf: 5 }, 'minLeaf must be left out'],
     [{ ...TEXT, method: 'algorithm2' }, 'text must be left out'],
-    [{}, 'split on its words with --text "text"'],
+    [{}, 'split on its words, add --text "text"'],
   ])('refuses %j before any question', async (options, message) => {
     await expect(learn(rows, COLUMN, { ...options, onAnswer: () => expect.unreachable() })).rejects.toThrow(message);
   });

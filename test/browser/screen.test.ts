@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { serving, toCsv, workspace } from '../support/cli.js';
 import { answerMany, inEachBrowser, ROWS, served } from '../support/page.js';
 import { range } from '../support/random.js';
 
@@ -15,8 +16,10 @@ inEachBrowser((visit) => {
   it.each(SCREENS)('is accessible, and shows every field and button, on %s', async (_, options) => {
     const { server } = await served([], WIDE);
     await answerMany(server, 'Ada', 30);
-    const { page, violations, sees } = await visit(server.link, options);
+    const { page, violations, sees, showRule } = await visit(server.link, options);
+    await showRule();
     await page.locator('.tree').waitFor();
+    await page.evaluate(() => scrollTo(0, 0));
     await sees('The row goes on below');
     const layout = await page.evaluate(() => {
       const isOnTop = (element) => {
@@ -96,7 +99,8 @@ inEachBrowser((visit) => {
     }));
     const { server } = await served([], rows);
     await answerMany(server, 'Ada', 60, ({ size }) => Number(size > -1234.2995));
-    const { page } = await visit(server.link);
+    const { page, showRule } = await visit(server.link);
+    await showRule();
     expect(await page.locator('.tree').textContent()).toMatch(/size ≤\s-1234\.\d{1,4}\D/);
     for (const column of ['size', 'kind']) {
       await page.getByLabel('Column across').selectOption(column);
@@ -110,5 +114,66 @@ inEachBrowser((visit) => {
       );
       expect(touching).toEqual([]);
     }
+  });
+
+  it('folds the rule away until it is asked for, and fits a grown one and long names on a phone', async () => {
+    const names = ['Rechnungsangelegenheiten', 'Kundenbetreuung', 'Vertrieb'];
+    const space = workspace({
+      't.csv': toCsv(range(900).map((i) => ({ a_long_name_of_a_column: i % 30, y: Math.floor(i / 30) }))),
+    });
+    const server = await serving(space, [
+      'label',
+      't.csv',
+      '--by',
+      'Ada',
+      '--seed',
+      '1',
+      '--leaves',
+      '16',
+      '--label-names',
+      names.join(),
+    ]);
+    await answerMany(
+      server,
+      'Ada',
+      210,
+      ({ a_long_name_of_a_column: x, y }) => (Math.floor(x / 8) + Math.floor(y / 10)) % 3,
+    );
+    const { page, sees, showRule, violations } = await visit(server.link, SCREENS[1][1]);
+    await sees('It is folded away');
+    expect(await page.locator('.tree, .cuts').count()).toBe(0);
+    await showRule();
+    await page.locator('.tree .leaf').nth(6).waitFor();
+    const layout = await page.evaluate(() => {
+      const linesOf = (element) => {
+        const range = document.createRange();
+        range.selectNodeContents(element);
+        return range.getClientRects().length;
+      };
+      const names = [...document.querySelectorAll('.classes bdi, .tree .leaf bdi')];
+      return { fits: document.documentElement.scrollWidth <= innerWidth, lines: Math.max(...names.map(linesOf)) };
+    });
+    expect(layout).toEqual({ fits: true, lines: 1 });
+    expect(await violations()).toEqual([]);
+  });
+
+  it('puts short fields above a long text, and gives each of its paragraphs its own direction', async () => {
+    const { server } = await served(
+      [],
+      range(50).map((x) => ({ text: `"Hello there\nשלום עולם"`, x, secret: 0 })),
+    );
+    const { page, shown } = await visit(server.link);
+    await shown();
+    expect(await page.locator('.question dt').allTextContents()).toEqual(['x', 'text']);
+    const sides = await page.locator('.long dd').evaluate((cell) => {
+      const { left, width } = cell.getBoundingClientRect();
+      return [0, cell.textContent.length - 1].map((at) => {
+        const range = document.createRange();
+        range.setStart(cell.firstChild, at);
+        range.setEnd(cell.firstChild, at + 1);
+        return range.getBoundingClientRect().left < left + width / 2 ? 'left' : 'right';
+      });
+    });
+    expect(sides).toEqual(['left', 'right']);
   });
 });

@@ -12,8 +12,9 @@ inEachBrowser((visit) => {
   it('shows the rule and the statements that it downloads, and a download changes nothing', async () => {
     const { server } = await served(['--budget', '600'], MANY);
     await answerMany(server, 'Ada', 160, noisy);
-    const { page, sees } = await visit(server.link);
+    const { page, sees, showRule } = await visit(server.link);
     await sees('160 answers of a budget of 600');
+    await showRule();
     await sees('next renewed at 200 answers');
     const panel = () => page.locator('aside :is(.verdict, .tree)').allTextContents();
     const before = await panel();
@@ -30,10 +31,23 @@ inEachBrowser((visit) => {
     expect(claims.length).toBeGreaterThan(3);
     await page.reload();
     await sees('160 answers');
+    await showRule();
     expect(await panel()).toEqual(before);
     await page.goto('about:blank');
     await page.setContent(report);
     expect(await page.locator('.verdict li').allTextContents()).toEqual(claims);
+  });
+
+  it('names no renewal that is past, and claims no flawless rule from a few answers', async () => {
+    const { server } = await served([], MANY);
+    const { page, press } = await visit(server.link);
+    for (const answers of range(12).map((i) => i + 1)) {
+      await press(answers % 3 ? 'y' : 'n');
+      await page.locator('.count').getByText(`${answers} answer`).waitFor();
+      const text = await page.locator('.verdict').textContent();
+      expect(Number(/renewed at (\d+)/.exec(text)?.[1] ?? Infinity)).toBeGreaterThan(answers);
+      expect(text).not.toMatch(/no mistake|wrong on 0(?! of \d+ random)/i);
+    }
   });
 
   it('gives no green to a rule that is certified and poor, and says what to do', async () => {
@@ -44,7 +58,7 @@ inEachBrowser((visit) => {
     expect((await server.call('status')).standing.stopped).toBe('certified');
     expect(await page.locator('.certified, .badge.good').count()).toBe(0);
     expect(await page.locator('body').textContent()).not.toContain('Certified');
-    await sees(/The target was loose.*A greater --depth/);
+    await sees(/The target was loose.*answers may be noisy/);
     expect(await violations()).toEqual([]);
   });
 
@@ -66,7 +80,7 @@ inEachBrowser((visit) => {
     await answerMany(server, 'Ada', Infinity, noisy);
     const { page, sees } = await visit(server.link);
     await sees('The budget is spent.');
-    expect(await page.locator('.next').textContent()).toMatch(/worth it\? Yes.*larger --budget/);
+    expect(await page.locator('.next').textContent()).toMatch(/worth it\? Yes.*--budget 100/);
     await sees(/^Score above the best tree’s/);
   });
 

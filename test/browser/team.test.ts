@@ -1,3 +1,4 @@
+import Papa from 'papaparse';
 import { expect, it } from 'vitest';
 import { answerMany, answersOf, inEachBrowser, served } from '../support/page.js';
 
@@ -55,5 +56,41 @@ inEachBrowser((visit) => {
     await sees(/agree on \d+ of 24 rows asked twice. That is not much more than luck/);
     expect(await page.locator('.team').textContent()).toMatch(/Bo 24.*Cy 24.*24 second opinions/);
     expect(await page.locator('aside').textContent()).not.toContain('κ');
+  });
+
+  it('asks the second opinions that are due after the budget, and lists the rows on which people differ', async () => {
+    const { space, server } = await served(['--budget', '2', '--twice', '1']);
+    const ids = await answerMany(server, 'Bo', Infinity, () => 1);
+    const { page, press, sees, violations } = await visit(server.link);
+    await page.getByText('It is folded away').waitFor();
+    await press('n');
+    await press('n');
+    await sees('The budget is spent');
+    await page.getByRole('button', { name: 'Settle the 2 rows on which people differ' }).click();
+    await sees('1–2 of 2');
+    expect(await violations()).toEqual([]);
+    await page.getByRole('button', { name: 'Confirm' }).first().click();
+    await page
+      .getByRole('group', { name: `Answer for row ${ids[0]}` })
+      .getByRole('button', { name: 'small' })
+      .click();
+    await expect.poll(async () => (await server.call('status')).disputed, { timeout: 20_000 }).toBe(0);
+    const { stdout } = await space.run('status', 't.asktree', '--answers', '-');
+    expect(Papa.parse(stdout.trim(), { header: true }).data).toMatchObject([
+      { label: '0', by: 'Ada', first_label: '1', first_by: 'Bo' },
+      { label: '1', by: 'Bo', first_by: '', second_by: 'Ada' },
+    ]);
+  });
+
+  it('takes Ann and ann for one person', async () => {
+    const { server } = await served(['--twice', '1']);
+    const [first] = await answerMany(server, 'Ann', 1);
+    const { page, shown, press, signIn, sees } = await visit(server.link.replace(/&by=.*/, ''));
+    await signIn('ann');
+    expect(await shown()).not.toBe(first);
+    await press('y');
+    await page.keyboard.press('h');
+    await sees('1–2 of 2');
+    expect((await server.call('status')).labellers).toMatchObject([{ name: 'Ann', answers: 2 }]);
   });
 });

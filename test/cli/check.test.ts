@@ -19,7 +19,17 @@ const files = { 'm.json': JSON.stringify(model), 't.csv': toCsv(february) };
 
 it('prints how good the rule is, that it is provably worse, and what has drifted', async () => {
   const { run } = workspace({ ...files, 't.csv': toCsv(month(3, 0.3, 40)) });
-  const { status, stdout } = await run('check', 'm.json', 't.csv', ...HIDDEN, '--budget', '300', '--seed', '1');
+  const { status, stdout } = await run(
+    'check',
+    'm.json',
+    't.csv',
+    ...HIDDEN,
+    '--budget',
+    '300',
+    '--seed',
+    '1',
+    '--verbose',
+  );
   expect(status).toBe(0);
   for (const words of [
     /^Verdict: Provably worse than when it was saved/,

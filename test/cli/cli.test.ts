@@ -107,6 +107,7 @@ describe('learn', () => {
       '--known',
       'k.csv',
       '--json',
+      '--verbose',
     );
     expect(stderr).toMatch(/had .* not split on/);
     expect(json().stopped).toBe('certified');

@@ -212,8 +212,8 @@ it('verify fails if the model, the table or the answers do not match', async () 
 });
 
 it.each([
-  ['--rule-column', 'near', /^Your rule is wrong on.*^Certified: your rule is near the best/ms],
-  ['--rule', 'far.json', /Beaten.*your rule\n {2}- is behind the tree/s],
+  ['--rule-column', 'near', /^ {2}Your rule .*^ {2}Error rate .*^Certified: your rule is near the best/ms],
+  ['--rule', 'far.json', /Beaten.*Your rule is behind the tree/s],
 ])('audit %s %s', async (flag, rule, verdict) => {
   const far = { column: 'x', op: '<=', value: 2000, yes: { prediction: 0 }, no: { prediction: 1 } };
   const table = toCsv(

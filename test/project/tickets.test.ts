@@ -77,3 +77,38 @@ it('lets a request without a ticket replace its own answer', async () => {
     expect([state.labelOf(card.id), state.corrections]).toEqual([0, 1]);
   });
 });
+
+it('keeps an answer on a row apart from that on its twin, after the table changed', async () => {
+  const { dir } = workspace();
+  const twins = range(200)
+    .map(() => 7)
+    .concat(8);
+  const [first, second] = await labelling(dir, twins, async (dispatcher) => [
+    (await answerOne(dispatcher, 1)).card,
+    dispatcher.take('Ada').card,
+  ]);
+  await labelling(dir, [8, ...twins.slice(0, 3)], async (dispatcher, state) => {
+    expect(await dispatcher.answer('Ada', second, 1)).toMatchObject({ isRepeat: false });
+    expect(await dispatcher.answer('Ada', second, 1)).toMatchObject({ isRepeat: true });
+    await dispatcher.change('Ada', first, 0);
+    expect([...state.entries.values()].map(({ final }) => final.label)).toEqual([0, 1]);
+  });
+});
+
+it('settles a dispute by a confirmation, which changes no answer and keeps the standing', async () => {
+  await labelling(undefined, XS, async (dispatcher, state) => {
+    const { card } = await answerOne(dispatcher, 1);
+    await dispatcher.replayer.tell();
+    await dispatcher.answer('Bo', { id: card.id }, 0);
+    const disputed = async () => (await dispatcher.history({ disputed: true, offset: 0, limit: 9 })).total;
+    const { basis } = state;
+    expect(await disputed()).toBe(1);
+    await dispatcher.change('Cy', { id: card.id }, 1);
+    expect([await disputed(), state.basis, state.corrections, dispatcher.replayer.status()?.labels]).toEqual([
+      0,
+      basis,
+      0,
+      1,
+    ]);
+  });
+});

@@ -22,11 +22,12 @@ it('the commands and their flags', async () => {
   expect(lacking(names.join(' '), help.match(/(?<=^ {2})\w+/gm))).toEqual([]);
   // One process for all, as starting it takes longest.
   const flags = await printedBy(`import { Command } from 'commander';
+    import { addVerboseFlag } from './dist/cli/output.js';
     const flags = {};
     for (const name of ${JSON.stringify(names)}) {
       const command = new Command(name);
       (await import('./dist/cli/' + name + '.js')).define(command);
-      flags[name] = command.options.map(({ long }) => long);
+      flags[name] = addVerboseFlag(command).options.map(({ long }) => long);
     }
     console.log(JSON.stringify(flags));`);
   expect(names.flatMap((name) => lacking(commands[name], flags[name]).map((flag) => `${name} ${flag}`))).toEqual([]);

@@ -161,7 +161,7 @@ it('changing an answer of a sealed run withdraws its statements', { tags: 'long'
 it('a project whose standing was stale shows its answers, and says that it has none', async () => {
   const space = opened(SECOND('stale'));
   const { status, stdout, stderr } = await space.run('status', 'p', '--answers', 'a.csv', '--out', 'model.json');
-  expect(rowsOf(space.read('a.csv'))).toEqual(storedAnswers(SECOND('stale')));
+  expect(rowsOf(space.read('a.csv'))).toMatchObject(storedAnswers(SECOND('stale')));
   expect(stdout).toContain('No standing of this run was kept');
   expect([status, stderr]).toEqual([2, expect.stringContaining('no model to save')]);
 });
@@ -288,7 +288,7 @@ it('a migration that is killed at any statement loses nothing', { tags: 'long' }
     expect((await space.start(COMMANDS[fixture], env).done).status).toBe(null);
     const status = await statusOf(space, '--answers', 'a.csv');
     expect(status.certificate).toEqual(storedJson(fixture, 'status.json').certificate);
-    expect(rowsOf(space.read('a.csv'))).toEqual(storedAnswers(fixture));
+    expect(rowsOf(space.read('a.csv'))).toMatchObject(storedAnswers(fixture));
     formats.push(formatOf(space));
   }
   expect(formats.length).toBeGreaterThan(4);

@@ -54,12 +54,13 @@ export async function answerMany({ call }, by, most = Infinity, labelOf = (row) 
 export const answersOf = async ({ call }) =>
   (await call('history?limit=200')).entries.map(({ id, label }) => [id, label]).reverse();
 
-/** A reverse proxy that offers a server under a path. It loses the reply to each request that `loses` picks. */
+/** A reverse proxy that offers a server under a path. It loses the reply to a request that `loses` picks, and hangs on one that it `swallows`. */
 export async function proxy(path) {
-  const control = { target: '', loses: (_url) => false, url: '' };
+  const control = { target: '', loses: (_url) => false, swallows: (_url) => false, url: '' };
   const server = createServer((incoming, outgoing) => {
     if (!incoming.url.startsWith(`${path}/`)) return outgoing.writeHead(404).end();
     const { method, headers, url } = incoming;
+    if (control.swallows(url)) return;
     const onward = request(control.target + url.slice(path.length), { method, headers }, (reply) => {
       if (control.loses(url)) reply.resume().on('end', () => outgoing.writeHead(502).end('Bad gateway'));
       else reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
@@ -130,5 +131,6 @@ function actionsOn(page) {
     await page.evaluate(AXE);
     return (await page.evaluate('axe.run()')).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
   };
-  return { shown, after, press, signIn, sees, violations };
+  const showRule = () => page.getByRole('button', { name: 'Show the rule' }).click();
+  return { showRule, shown, after, press, signIn, sees, violations };
 }

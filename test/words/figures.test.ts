@@ -31,10 +31,10 @@ describe('a best guess', () => {
 
   it('gives way to the count and the bound, with under three mistakes behind it', () => {
     const [result, progress, report] = textsOf({ estimate: { ...guesses, evidence: evidenceOf(2) } });
-    for (const text of [result, report]) {
-      expect(text).toContain('wrong on 2 of 50 random rows (at most 7.1% of all)');
-      expect(text).toContain('finds 13 of 15 random rows that are 1 (at least 60% of all such)');
-    }
+    expect(result).toMatch(/Error rate +between 0% and 7.1% +2 of 50 random rows/);
+    expect(result).toMatch(/Recall +between 60% and 100% +13 of 15 random rows/);
+    expect(report).toContain('wrong on 2 of 50 random rows (at most 7.1% of all)');
+    expect(report).toContain('finds 13 of 15 random rows that are 1 (at least 60% of all such)');
     expect(progress).toContain('2 of 50 random rows wrong');
     expect(report).toContain('<td>12 of 14 random rows</td>');
     for (const text of [result, progress, report]) expect(text).not.toMatch(GUESSED);
@@ -42,7 +42,7 @@ describe('a best guess', () => {
 
   it('is shown from three on', () => {
     for (const text of textsOf({ estimate: { ...guesses, evidence: evidenceOf(3) } }))
-      expect(text).toContain('about 1.2%');
+      expect(text).toMatch(/(about| ) 1\.2%/);
   });
 
   it.each([

@@ -38,7 +38,7 @@ it('says of the best tree only what follows from the certificate', () => {
   expect(advice({ errorRate: [0.25, 0.3] })).toMatch(/best tree of this class is poor/);
   expect(advice({})).toMatch(/best tree of this class is little better/);
   const loose = advice({ factor: null, excessRate: 0.25 }, { tolerance: 0.25 });
-  expect(loose).toMatch(/may give a better rule/);
+  expect(loose).toMatch(/A larger rule may do better/);
   expect(loose).not.toMatch(/best tree/);
 });
 

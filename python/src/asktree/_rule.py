@@ -19,7 +19,9 @@ from ._statements import Certificate, Estimate, Promise, promise_from, statement
 from ._tables import table_of
 from .options import PredictOptions, TableOptions, VerifyOptions
 
-Dialect = Literal["standard", "sqlite", "postgresql", "duckdb", "trino", "mysql"]
+Dialect = Literal[
+    "standard", "sqlite", "postgresql", "duckdb", "trino", "mysql", "spark", "bigquery", "snowflake", "sqlserver"
+]
 TextFormat = Literal["rules", "sql", "typescript", "python", "graphviz", "mermaid", "svg"]
 
 

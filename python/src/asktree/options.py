@@ -36,7 +36,7 @@ class TableOptions(TypedDict, total=False):
     quotes: Literal["literal", "enclosing", "single"]
     """literal if quotes are part of the text, enclosing if they stand around cells, or single if ' does."""
     encoding: str
-    """of a text that is not UTF-8, UTF-16 or Windows-1252."""
+    """of a text that is not Unicode or Windows-1252."""
     sheet: str
     """the sheet of an xlsx file, by name or number (default: the first)."""
 
@@ -167,6 +167,8 @@ class LearnOptions(TableOptions, total=False):
     """print each query and its time."""
     examples: bool
     """put example rows in the model; by default there is no cell that the rule does not test."""
+    verbose: bool
+    """say everything that is proven, and how the columns were read."""
 
 
 class FillOptions(TableOptions, total=False):
@@ -257,6 +259,8 @@ class FillOptions(TableOptions, total=False):
     """a column whose values are distinct and never NULL."""
     show_sql: bool
     """print each query and its time."""
+    verbose: bool
+    """say everything that is proven, and how the columns were read."""
 
 
 class EstimateOptions(TableOptions, total=False):
@@ -347,6 +351,8 @@ class EstimateOptions(TableOptions, total=False):
     """a column whose values are distinct and never NULL."""
     show_sql: bool
     """print each query and its time."""
+    verbose: bool
+    """say everything that is proven, and how the columns were read."""
 
 
 class AuditOptions(FillOptions, total=False):
@@ -476,6 +482,8 @@ class CheckOptions(TableOptions, total=False):
     """print each query and its time."""
     examples: bool
     """put example rows in the page's report; by default there is no cell that the rule does not test."""
+    verbose: bool
+    """say everything that is proven, and how the columns were read."""
 
 
 class FitOptions(TableOptions, total=False):
@@ -519,6 +527,8 @@ class FitOptions(TableOptions, total=False):
     """then return the best tree so far (default: none)."""
     threads: int
     """the most threads for a long search (default: one for each core)."""
+    verbose: bool
+    """say everything that is proven, and how the columns were read."""
 
 
 class PredictOptions(TableOptions, total=False):
@@ -569,6 +579,8 @@ class PredictOptions(TableOptions, total=False):
     """a column whose values are distinct and never NULL."""
     show_sql: bool
     """print each query and its time."""
+    verbose: bool
+    """say everything that is proven, and how the columns were read."""
 
 
 class VerifyOptions(TableOptions, total=False):
@@ -582,6 +594,8 @@ class VerifyOptions(TableOptions, total=False):
     """a column whose values are distinct and never NULL."""
     show_sql: bool
     """print each query and its time."""
+    verbose: bool
+    """say everything that is proven, and how the columns were read."""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -697,6 +711,7 @@ FLAGS = {
     "id_column": ("--id-column", "value"),
     "show_sql": ("--show-sql", "switch"),
     "examples": ("--examples", "switch"),
+    "verbose": ("--verbose", "switch"),
     "group": ("--group", "value"),
     "errors_of": ("--errors-of", "value"),
     "within": ("--within", "value"),

@@ -1,6 +1,7 @@
 import { OptionError } from '../../base/errors.js';
 import { bound } from '../../base/figures.js';
 import type { Finding } from '../../run/statement.js';
+import { describeClass } from '../../words/describe-class.js';
 import type { About, Described, Description, TextTable } from '../../words/description.js';
 import type { Goal } from '../goal.js';
 import { nearBest } from '../near-best/goal.js';
@@ -11,7 +12,12 @@ export const audit: Goal = {
   name: 'an audit',
   isChosenBy: (options) => options.audit !== undefined,
   takes: [...nearBest.takes, 'audit'],
-  reasons: { leaves: 'it compares a rule with the best tree' },
+  reasons: Object.fromEntries(
+    ['leaves', 'minPrecision', 'minRecall', 'maxError', 'defer'].map((name) => [
+      name,
+      'it compares a rule with the best tree. check measures one',
+    ]),
+  ),
   refuse(settings) {
     const { class: ruleClass = 'trees', leafPenalty, audit: rule = {} } = settings;
     nearBest.refuse?.(settings);
@@ -43,7 +49,8 @@ function describeAudit(described: Described, about: About): Description {
     ...ofTree,
     verdict: ofRule.verdict,
     summary: ofRule.summary,
-    rates: ofRule.rates,
+    rates: ofRule.rates && { ...ofRule.rates, gist: leadOf(finding).map((lead) => `Your rule ${lead}.`) },
+    caveats: [...new Set([...(isCertified ? describeClass(about) : []), ...(ofTree.caveats ?? [])])],
     proofs: [{ opening, claims: [...leadOf(finding), ...claims] }, ...(isCertified ? [] : ofTree.proofs)],
     conclusion,
     findings: finding.verdict === 'beaten' ? [] : [conclusion],

@@ -3,8 +3,9 @@ import { bound, LEAST_EVENTS, percent } from '../../base/figures.js';
 import { count, quote } from '../../base/text.js';
 import type { GoalOptions } from '../../run/options.js';
 import type { Share, Statement } from '../../run/statement.js';
+import { goOnFor, stepsForPeople } from '../../words/advice.js';
 import { describeAgreement, isPoorAgreement } from '../../words/agreement.js';
-import { ENDS, GO_ON, openingOf, whyNoCertificate } from '../../words/describe-rule.js';
+import { askedOf, ENDS, openingOf, whyNoCertificate } from '../../words/describe-rule.js';
 import type { About, Described, Description, Ranges, Verdict } from '../../words/description.js';
 import { isExact, roughly } from '../../words/guesses.js';
 import { between, runsCaveat } from '../../words/proof.js';
@@ -35,7 +36,6 @@ export function describeShares(described: Described, about: About): Description 
     groups = [],
     stopped = 'interrupted',
     labels = 0,
-    rows = 0,
     skips = 0,
     failed = 0,
   } = described;
@@ -55,7 +55,6 @@ export function describeShares(described: Described, about: About): Description 
       ? `are ${quote(about.labelNames?.[1] ?? last?.class ?? '')}`
       : `differ from ${quote(about.errorsOf)}`;
   const unit = about.weightColumn === undefined ? 'rows' : `rows, by ${quote(about.weightColumn)},`;
-  const known = about.known?.length ?? 0;
   return {
     verdict: verdictOnShares(described, about, widest, isMet),
     progress: `${count(labels, 'label')} · ${certificate && widest < 1 ? reach : 'nothing proven yet'}`,
@@ -83,15 +82,17 @@ export function describeShares(described: Described, about: About): Description 
       failed > 0 && within && !isMet && stopped === 'finished'
         ? ['The rows that the oracle failed on seem to leave no room for so narrow a range.']
         : [],
-    steps: certificate && stopped === 'budget' ? [`For narrower ranges, go on with a larger --budget. ${GO_ON}`] : [],
+    steps: [
+      ...stepsForPeople(about),
+      ...(certificate && stopped === 'budget' ? [goOnFor('narrower ranges', described, about)] : []),
+    ],
     howSure: certificate && widest < 1 ? `${opening}.` : 'Nothing is known for sure so far.',
     worthGoingOn: isMet || stopped !== 'interrupted' ? [] : ['Only if you need narrower ranges.'],
     whyStopped: { ...ENDS, certified: 'the ranges are narrow enough', finished: 'no further answer seemed of use' }[
       stopped
     ],
-    spending: [
-      `Asked about ${labels.toLocaleString('en-US')} of ${count(rows, 'row')} (${percent(labels, rows)})${known > 0 ? `, beside ${count(known, 'known label')}` : ''}.`,
-    ],
+    asked: askedOf(described, about),
+    spending: [],
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Interval, within } from '../../base/interval.js';
+import { clamp, type Interval, within } from '../../base/interval.js';
 import { type Head, holdOut, randomKnownCount } from '../../checks/known-random.js';
 import { deriveKeySeed } from '../../pool/keys.js';
 import type { KeySeed } from '../../pool/pool.js';
@@ -59,8 +59,8 @@ const FREEZING = { asks: 0.35, draws: 0.25 };
 const THAWING = { draws: 60, left: 2 };
 /** A statement is renewed when the labels have grown by this share. */
 const RENEWAL = 0.04;
-/** The bill of a guide that is still learning falls, to about this share at the least. */
-const FALLING_BILL = 0.5;
+/** Learning may cut the rows to ask to a share that is the lower, the fewer labels the guide has, and the fewer for that bill. */
+const FALLING_BILL = { perBill: 3, labels: 1200, limits: [0.1, 0.5] as Interval };
 
 /** Gives every row a label. Each round freezes the guide, and has keys and a share of δ of its own. */
 export class Filler {
@@ -224,7 +224,11 @@ export class Filler {
         break;
       // No guide can make up for failed rows.
       if (have >= least && new HitShares([], teacher.randomAnswers).failed >= target) break;
-      this.noteLearning([FALLING_BILL * asks + draws, asks + draws]);
+      const kept = clamp(
+        Math.max((FALLING_BILL.perBill * have) / asks, have / FALLING_BILL.labels),
+        FALLING_BILL.limits,
+      );
+      this.noteLearning([kept * asks + draws, asks + draws]);
       if (!(yield* teacher.teach(end - this.spent))) break;
     }
     yield* teacher.finish();

@@ -4,16 +4,16 @@ import { FAILED } from '../../base/label.js';
 import { count } from '../../base/text.js';
 import { phraseOf, pledgesOf } from '../../run/promise.js';
 import type { Certificate } from '../../run/statement.js';
+import { describeForecast, GO_ON, goOnFor, stepsForPeople } from '../../words/advice.js';
 import { describeAgreement, isPoorAgreement } from '../../words/agreement.js';
 import { describeLoss } from '../../words/describe-class.js';
-import { ENDS, GO_ON, openingOf, whyNoCertificate } from '../../words/describe-rule.js';
+import { ENDS, openingOf, whyNoCertificate } from '../../words/describe-rule.js';
 import type { About, Described, Description, TextTable, Verdict } from '../../words/description.js';
 import { POOR_ERROR_RATE } from '../../words/grade.js';
 import { roughly } from '../../words/guesses.js';
 import { between, runsCaveat } from '../../words/proof.js';
 import { nameOf } from '../../words/quality.js';
 import { type Flaw, good, unsure } from '../../words/verdict.js';
-import { describeForecast } from '../near-best/words.js';
 
 /** A bill of fewer calls needs no warning. */
 const COSTLY_BILL = 1000;
@@ -35,8 +35,12 @@ export function describeFill(described: Described, about: About): Description {
       : isMet
         ? `Promise met: ${target}.`
         : unmet;
-  const bill = forecast && `${describeForecast(forecast.map((more) => labels + more))} calls`;
-  const isCostly = forecast !== undefined && labels + forecast[1] > Math.max(COSTLY_BILL, 2 * labels);
+  const bill = forecast && describeForecast(forecast.map((more) => labels + more))?.concat(' calls');
+  const isCostly = forecast && bill && labels + forecast[1] > Math.max(COSTLY_BILL, 2 * labels);
+  const toGoOn =
+    bill && !isMet
+      ? `The promise is likely to take ${bill} in all. To keep it, go on with --budget none. ${GO_ON}`
+      : goOnFor('better labels', described, about);
   const beyond = forecast && labels + forecast[0] > (about.budget ?? Infinity) ? ', which is more than the budget' : '';
   const known = about.known?.filter(({ label }) => label !== FAILED).length ?? 0;
   const guesses =
@@ -70,12 +74,7 @@ export function describeFill(described: Described, about: About): Description {
         ]
       : [],
     warnings: hasFailures ? ['The rows that the oracle failed on seem to leave no room for this error rate.'] : [],
-    steps:
-      certificate && stopped === 'budget'
-        ? [
-            `${bill && !isMet ? `The promise is likely to take ${bill} in all. ` : ''}For better labels, go on with a larger --budget. ${GO_ON}`,
-          ]
-        : [],
+    steps: [...stepsForPeople(about), ...(certificate && stopped === 'budget' ? [toGoOn] : [])],
     advice:
       isCostly && stopped === 'interrupted'
         ? { text: `The whole bill is likely to be ${bill}${beyond}.`, isUrgent: true }

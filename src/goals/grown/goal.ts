@@ -1,7 +1,8 @@
 import { withChecks } from '../../checks/checked-learner.js';
 import { COSTS, GUIDE_INPUTS } from '../../run/capabilities.js';
+import { GO_ON } from '../../words/advice.js';
 import { describeClass } from '../../words/describe-class.js';
-import { describeRule, FOR_NARROWER, GO_ON, remedyFor } from '../../words/describe-rule.js';
+import { describeRule, FOR_NARROWER } from '../../words/describe-rule.js';
 import type { Goal } from '../goal.js';
 import { nearBest } from '../near-best/goal.js';
 /** A good rule of so many leaves. Checks measure it, and it has no target to prove. */
@@ -32,12 +33,11 @@ export const grown: Goal = {
       isMet: false,
       conclusion: 'The rule is measured, but has no certificate against the best tree: a better one may exist.',
       ruleClass: describeClass(about),
-      remedy: remedyFor(described, about),
       ends: { finished: hasRowsLeft ? 'more labels no longer seemed to help' : 'every row was asked about' },
     });
     const step = `${FOR_NARROWER} To learn from more labels anyway, give a --budget and another --seed. ${GO_ON}`;
     const { certificate } = described;
     const findings = certificate && certificate.errorRate[1] - certificate.errorRate[0] < 1 ? [usual.conclusion] : [];
-    return { ...usual, findings, steps: stopped === 'finished' && openRows > 0 ? [step] : usual.steps };
+    return { ...usual, findings, steps: stopped === 'finished' && openRows > 0 ? [...usual.steps, step] : usual.steps };
   },
 };

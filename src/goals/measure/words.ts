@@ -6,8 +6,9 @@ import { LABELS_FOR_A_VERDICT, type SavedRule, seeksVerdict } from '../../run/sa
 import type { Certificate, Comparison, Drift, Rates, WorseRate } from '../../run/statement.js';
 import { formatDate } from '../../table/dates.js';
 import type { Model } from '../../tree/model.js';
+import { goOnFor } from '../../words/advice.js';
 import { describeLoss } from '../../words/describe-class.js';
-import { describeRule, GO_ON } from '../../words/describe-rule.js';
+import { describeRule } from '../../words/describe-rule.js';
 import type { About, Described, Description } from '../../words/description.js';
 import { between } from '../../words/proof.js';
 import { nameOf } from '../../words/quality.js';
@@ -75,8 +76,10 @@ export function describeCheck(described: Described, about: About): Description {
   return {
     ...usual,
     findings: certificate ? [...describeComparison(comparison, Boolean(described.skips)), ...drifts] : [],
-    warnings: [...new Set([...(comparison.worse ? [remedy] : []), ...usual.warnings])],
-    steps: isCapped ? [`For a surer result, go on with a larger --budget. ${GO_ON}`] : usual.steps,
+    steps: [
+      ...new Set([...(comparison.worse ? [remedy] : []), ...usual.steps]),
+      ...(isCapped ? [goOnFor('a surer result', described, about)] : []),
+    ],
     worthGoingOn: isForVerdict && !isMet ? [untilVerdict] : usual.worthGoingOn,
   };
 }

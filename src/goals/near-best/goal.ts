@@ -3,6 +3,7 @@ import { COSTS, checkTwoClasses, GUIDE_INPUTS } from '../../run/capabilities.js'
 import { isNearBest } from '../../run/certificate.js';
 import { classCountOf } from '../../run/classes.js';
 import { checkExactSearch } from '../../run/tree-class.js';
+import { describeFewWords } from '../../words/advice.js';
 import { describeFewLeaves } from '../../words/classes.js';
 import type { Goal } from '../goal.js';
 import { describeNearBest } from './words.js';
@@ -17,7 +18,12 @@ export const nearBest: Goal = {
     checkExactSearch(settings);
     if (settings.class === 'thresholds') checkTwoClasses('the class thresholds', classCountOf(settings));
   },
-  inspect: async (_, settings) => ({ notes: describeFewLeaves(classCountOf(settings), settings, !settings.audit) }),
+  inspect: async (_, settings) => ({
+    notes: [
+      ...describeFewLeaves(classCountOf(settings), settings, !settings.audit),
+      ...(settings.audit ? [] : describeFewWords(settings)),
+    ],
+  }),
   async start(context) {
     const { certifiedOnTrees } = await import('../../engine/set-up.js');
     return withChecks(context, certifiedOnTrees, { ruleOf: (rule) => rule, audited: context.saved });

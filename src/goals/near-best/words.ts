@@ -3,8 +3,9 @@ import { count } from '../../base/text.js';
 import { epsilonOf, isNearBest } from '../../run/certificate.js';
 import { hasCosts } from '../../run/options.js';
 import type { Certificate } from '../../run/statement.js';
+import { describeForecast, remedyFor } from '../../words/advice.js';
 import { describeClass } from '../../words/describe-class.js';
-import { describeRule, FOR_NARROWER, progressLineOf, remedyFor } from '../../words/describe-rule.js';
+import { describeRule, FOR_NARROWER, progressLineOf } from '../../words/describe-rule.js';
 import type { About, Described, Description } from '../../words/description.js';
 import { POOR_ERROR_RATE } from '../../words/grade.js';
 import { isTelling } from '../../words/proof.js';
@@ -13,6 +14,8 @@ import type { Judging } from '../../words/verdict.js';
 const LITTLE_BEHIND = 1.15;
 /** A proof that comes soon leaves few checks, and an interval as wide as this. */
 const WIDE = 0.08;
+/** Below this proven error rate, a rule may be said to make few. */
+const FEW_MISTAKES = 0.15;
 const TOLERANCES = [0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1];
 const TOLERANCE_ROOM = 1.2;
 
@@ -33,26 +36,32 @@ export function describeNearBest(described: Described, about: About, judging?: J
     isMet,
     conclusion: isMet ? `Certified: within ${proven}.` : `The target of ${target} is not proven.`,
     ruleClass: describeClass(about),
-    remedy: outlookOf(described, isMet) + remedyFor(described, about),
+    remedy: certificate ? outlookOf(described, isMet) + remedyFor({ ...described, certificate }, about) : undefined,
   });
   const [low, high] = certificate?.errorRate ?? [0, 0];
-  const toGo = forecast ? ` · perhaps ${describeForecast(forecast)} to go` : '';
+  const more = forecast && describeForecast(forecast);
+  const toGo = more ? ` · perhaps ${more} to go` : '';
   const left = budget - labels;
   const reach = forecast && left > 0 && left < forecast[0] ? ` The budget has ${amount(left)} left.` : '';
-  const outlook = forecast && [
-    `To prove that no tree of this kind is much better takes, at a guess, ${describeForecast(forecast)} more answers.${reach}`,
-  ];
+  const outlook = more
+    ? [`To prove that no tree of this kind is much better takes, at a guess, ${more} more answers.${reach}`]
+    : [];
+  const floor = forecast && !isMet ? describeFloor(described, about) : undefined;
   return {
     ...usual,
     progress: progressLineOf(
       described,
       `${count(openRows, 'open row')} · proven: ${nearnessSoFar(certificate)}${toGo}`,
     ),
-    steps: isMet && high - low > WIDE && about.checkShare !== 0 ? [FOR_NARROWER] : usual.steps,
-    worthGoingOn: !isMet && isBestPoor(described) ? ['No.'] : [...usual.worthGoingOn, ...(outlook ?? [])],
+    steps: [
+      ...(floor && described.stopped === 'budget' && usual.verdict.tone !== 'bad' ? [floor] : []),
+      ...usual.steps,
+      ...(isMet && high - low > WIDE && about.checkShare !== 0 ? [FOR_NARROWER] : []),
+    ],
+    worthGoingOn: !isMet && isBestPoor(described) ? ['No.'] : [...usual.worthGoingOn, ...outlook],
     advice:
       certificate && forecast
-        ? { text: adviceFor(described, about), isUrgent: isOutOfReach(described, about) }
+        ? { text: floor ?? adviceFor(described, about), isUrgent: budget === Infinity && isOutOfReach(described) }
         : undefined,
   };
 }
@@ -80,24 +89,14 @@ function nearnessSoFar(certificate: Certificate | null): string {
   return `within ${isTelling(factor) ? `${times(factor)} and ` : ''}${excess} of the best`;
 }
 
-/** Two digits are all that a guess deserves. */
-export function describeForecast([low, high]: readonly number[]): string {
-  const [from, to] = [low, high].map((labels) => labels.toLocaleString('en-US', { maximumSignificantDigits: 2 }));
-  return from === to ? `about ${to}` : `${from} to ${to}`;
-}
-
-/** Whether the middle of the forecast is past the budget, or past a third of the table. */
-function isOutOfReach({ labels = 0, rows = 0, forecast = [0, 0] }: Described, { budget = Infinity }: About): boolean {
-  return labels + Math.sqrt(forecast[0] * forecast[1]) > Math.min(budget, rows / 3);
+/** Whether the middle of the forecast is past a third of the table. */
+function isOutOfReach({ labels = 0, rows = 0, forecast = [0, 0] }: Described): boolean {
+  return labels + Math.sqrt(forecast[0] * forecast[1]) > rows / 3;
 }
 
 function adviceFor(described: Described, about: About): string {
-  const { forecast = [0, 0], openRows = 0, labels = 0, rows = 0 } = described;
   const { depth = 2, distinctFeatures, bins, leafPenalty } = about;
-  // A rival with a split to spare keeps rows open. A smaller class takes that away.
-  const isMostlyOpen = openRows + labels > rows / 2 && (about.class ?? 'trees') === 'trees';
-  const floor = isMostlyOpen ? describeFloor(described, about) : undefined;
-  if (floor) return floor;
+  const isMostlyOpen = staysOpen(described, about);
   const ways = [
     isMostlyOpen && depth > 1 && 'a smaller --depth',
     isMostlyOpen && depth > 1 && !distinctFeatures && '--distinct-features',
@@ -106,18 +105,23 @@ function adviceFor(described: Described, about: About): string {
     'a larger --epsilon',
   ];
   const cheaper = `${ways.filter(Boolean).join(', ')} or a --tolerance`;
-  return `At a guess, the target needs ${describeForecast(forecast)} more labels. It is cheaper with ${cheaper}.`;
+  const more = describeForecast(described.forecast ?? [0, 0]);
+  return `${more ? `At a guess, the target needs ${more} more labels` : 'The target may need many more labels'}. It is cheaper with ${cheaper}.`;
+}
+
+/** A rival with a split to spare keeps rows open. A smaller class takes that away. */
+function staysOpen({ openRows = 0, labels = 0, rows = 0 }: Described, about: About): boolean {
+  return openRows + labels > rows / 2 && (about.class ?? 'trees') === 'trees';
 }
 
 /**
  * A rival may flip any thin slab, and to see that none gains ε × the best error takes ln(1/δ) ÷ that many labels.
  * Undefined unless that is most of what the target costs. The tolerance is what is proven by now, with room for other luck.
  */
-function describeFloor(
-  { certificate, estimate, forecast = [0, 0], labels = 0 }: Described,
-  about: About,
-): string | undefined {
-  const { delta = 1, excessRate, costRate, leafPenalty } = certificate ?? {};
+function describeFloor(described: Described, about: About): string | undefined {
+  const { certificate, estimate, forecast = [0, 0], labels = 0 } = described;
+  const { delta = 1, excessRate, costRate, leafPenalty, errorRate = [0, 1] } = certificate ?? {};
+  if (!staysOpen(described, about) || errorRate[1] > FEW_MISTAKES) return undefined;
   const rate = estimate?.errorRate;
   if (costRate || leafPenalty || typeof rate !== 'number' || typeof excessRate !== 'number') return undefined;
   const floor = -Math.log(delta) / Math.max(epsilonOf(about) * rate, about.tolerance ?? 0);

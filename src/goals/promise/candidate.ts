@@ -24,6 +24,11 @@ export interface Forecast {
   freeUpTo: number;
 }
 
+/** Among the rows without an answer. */
+export function classSharesOf({ chances, weights }: Forecast): number[] {
+  return chances.map((own) => sum(own.map((chance, row) => chance * weights[row])) / sum(weights));
+}
+
 /** The rows with one prediction. */
 interface Share {
   call: Label;

@@ -1,4 +1,4 @@
-import type { Reach } from '../../run/promise.js';
+import type { Pledge, Reach } from '../../run/promise.js';
 import type { Candidate } from './candidate.js';
 import { Objective } from './candidate.js';
 import { frontierOf } from './fit-candidates.js';
@@ -15,6 +15,9 @@ const WORTHWHILE = { round: 0.03, much: 0.5 };
 /** A first candidate should have this share of the utility in reach, or it risks the sequence for little, and take this share of the labels. */
 const START = { utility: 0.2, room: 0.4 };
 
+/** A weaker target is worth naming if it allows at most this share of a fixed answer's mistakes. */
+const NEARLY = 0.75;
+
 /** The candidates of one fit, and what the guide expects of testing them. It is fixed before any of their tests' keys. */
 export class Frontier {
   /** By rising risk and utility. */
@@ -26,8 +29,15 @@ export class Frontier {
     private readonly objective: Objective,
     readonly held: Candidate,
     private readonly delta: number,
+    /** Each class's share of the table, at a guess. */
+    private readonly classShares: readonly number[],
   ) {
     this.points = frontierOf(candidates, objective);
+  }
+
+  /** The candidates that leave no row to the oracle. */
+  get deciding(): Candidate[] {
+    return this.candidates.filter(({ rowsToAsk }) => rowsToAsk === 0);
   }
 
   draws(candidate: Candidate, doubt = 1): number {
@@ -91,7 +101,7 @@ export class Frontier {
   }
 
   /** What would be within reach, if `room` more labels seem to buy much less than the class has to offer. */
-  reach(room: number, spent: number, isMet: boolean): Reach | undefined {
+  reach(room: number, budget: number, spent: number, isMet: boolean): Reach | undefined {
     const { objective, held } = this;
     const hoped = this.bestWithin(room, DOUBT.hope);
     const expected = hoped && objective.utilityOf(hoped) > objective.utilityOf(held) ? hoped : held;
@@ -101,7 +111,7 @@ export class Frontier {
     const draws = Math.min(...better.map((candidate) => this.draws(candidate)));
     if (draws === Infinity && (isMet || this.sequence(room, isMet).length > 0)) return undefined;
     return {
-      labels: draws < Infinity ? roughlyUp(spent + Math.max(room + 1, draws)) : null,
+      labels: budgetFor(draws, budget, spent),
       target: this.weakerTarget(room, expected),
     };
   }
@@ -113,7 +123,7 @@ export class Frontier {
     );
     const draws = Math.min(...useful.map((candidate) => this.draws(candidate)));
     return {
-      labels: draws < Infinity ? roughlyUp(Math.max(1.5 * budget, spent + 1.5 * draws)) : null,
+      labels: budgetFor(draws, budget, spent),
       target: this.weakerTarget(0.6 * budget, this.held),
     };
   }
@@ -135,14 +145,26 @@ export class Frontier {
         : [0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3].filter((target) => target < last.target);
     const isEnough = (target: number): boolean => {
       const objective = new Objective([...pledges.slice(0, -1), { ...last, target }]);
-      const best = new Frontier(this.candidates, objective, this.held, this.delta).bestWithin(room);
+      const best = new Frontier(this.candidates, objective, this.held, this.delta, this.classShares).bestWithin(room);
       return best !== undefined && (objective.kind === 'both' || this.gainOver(expected, best, true) > WORTHWHILE.much);
     };
-    return targets.find(isEnough) ?? null;
+    return targets.find((target) => !this.isTrivial({ ...last, target }) && isEnough(target)) ?? null;
+  }
+
+  /** Whether a fixed answer keeps the pledge, or nearly. */
+  private isTrivial({ kind, target }: Pledge): boolean {
+    const { classShares } = this;
+    const ofFixedAnswer = { precision: 1 - classShares[1], error: 1 - Math.max(...classShares), recall: Infinity }[
+      kind
+    ];
+    return (kind === 'error' ? target : 1 - target) > NEARLY * ofFixedAnswer;
   }
 }
 
-function roughlyUp(labels: number): number {
+/** Advice must hold when it is followed, so it leaves room for further learning, and for a guide that is too hopeful. */
+function budgetFor(draws: number, budget: number, spent: number): number | null {
+  if (draws === Infinity) return null;
+  const labels = Math.max(1.5 * budget, spent + 2 * draws);
   const unit = 10 ** Math.max(1, Math.floor(Math.log10(labels)) - 1);
   return Math.ceil(labels / unit) * unit;
 }

@@ -2,6 +2,7 @@ import { OptionError } from '../../base/errors.js';
 import { checkTwoClasses, GUIDE_INPUTS } from '../../run/capabilities.js';
 import { classCountOf } from '../../run/classes.js';
 import { hasPromise } from '../../run/promise.js';
+import { describeFewWords } from '../../words/advice.js';
 import { describeFewLeaves } from '../../words/classes.js';
 import type { Goal } from '../goal.js';
 import { describePromise, warningsFor } from './words.js';
@@ -33,7 +34,6 @@ export const promise: Goal = {
     falseNegativeCost: TRADE,
     checkShare: 'its tests take the labels that they need',
     method: "the paper's methods prove none",
-    audit: 'an audit compares a rule with the best tree. check measures one',
   },
   refuse(settings) {
     const { minPrecision, minRecall, maxError, defer, class: ruleClass = 'trees' } = settings;
@@ -59,7 +59,11 @@ export const promise: Goal = {
     if (ruleClass === 'thresholds') checkTwoClasses('the class thresholds', classCountOf(settings));
   },
   inspect: async ({ pool }, settings) => ({
-    notes: [...describeFewLeaves(classCountOf(settings), settings), ...warningsFor(settings, pool.size.rows)],
+    notes: [
+      ...describeFewLeaves(classCountOf(settings), settings),
+      ...describeFewWords(settings),
+      ...warningsFor(settings, pool.size.rows),
+    ],
   }),
   start: async (context) => (await import('./set-up.js')).startPromise(context),
   isMet: ({ certificate }) => certificate?.promiseMet === true,

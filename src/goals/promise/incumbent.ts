@@ -27,6 +27,7 @@ export class Incumbent {
   isMet = false;
   reach: Reach | undefined;
   callsToFill: number | undefined;
+  seemsNoisy = false;
   /** The rows of the user's sample that have measured the rule. */
   sampled = 0;
   private measure!: Measure;
@@ -129,6 +130,7 @@ export class Incumbent {
       promise: { ...pledge, ...(also && { also }), met: isMet, ladder, ...(reach && { reach }) },
       ...(objective.defers && { deferredRows: deferred.rows, rowsToAsk: deferred.rows - deferred.answered }),
       ...(callsToFill && { callsToFill }),
+      ...(this.seemsNoisy && !isMet && { seemsNoisy: true }),
     };
   }
 

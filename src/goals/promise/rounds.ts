@@ -2,6 +2,7 @@ import { clamp, type Interval } from '../../base/interval.js';
 import { run } from '../../base/task.js';
 import type { Head } from '../../checks/known-random.js';
 import type { Fitter } from '../../fit/fitter.js';
+import { seemsNoisy } from '../../guide/noise.js';
 import type { RowSource } from '../../pool/bins.js';
 import { deriveKeySeed } from '../../pool/keys.js';
 import type { KeySeed } from '../../pool/pool.js';
@@ -12,7 +13,7 @@ import { bandsLike, rankOf } from '../fill/bands.js';
 import { firstPlanOf } from '../fill/plan.js';
 import { FixedSequence, type Step } from '../fixed-sequence.js';
 import { BettingTest } from './betting-test.js';
-import { Candidate, type Forecast, type Objective } from './candidate.js';
+import { Candidate, classSharesOf, type Forecast, type Objective } from './candidate.js';
 import { fitCandidates } from './fit-candidates.js';
 import { Frontier } from './frontier.js';
 import type { Incumbent } from './incumbent.js';
@@ -100,6 +101,7 @@ export class Rounds {
     const { objective } = terms;
     const isUnbudgeted = given === Infinity && !objective.defers;
     const within = (wanted: number): number => Math.min(wanted, terms.source.size.rows - labels.known.length);
+    incumbent.reach = undefined;
     if (head) yield* this.playRound(isUnbudgeted ? 0 : within(given));
     // Without a budget, a promise that the user's sample has proven is all that was asked for.
     if (head && isUnbudgeted && incumbent.isMet) return;
@@ -239,18 +241,22 @@ export class Rounds {
         refinements,
         candidates: await run(fitCandidates(view, objective, fitter, refinements)),
       });
-    const frontier = new Frontier(latest.candidates, objective, new Candidate(incumbent.rule, view), this.nextDelta);
+    const held = new Candidate(incumbent.rule, view);
+    const frontier = new Frontier(latest.candidates, objective, held, this.nextDelta, classSharesOf(view));
     const room = budget - this.spent;
     if (refinements === REFINEMENTS && budget < Infinity)
-      incumbent.reach = frontier.reach(room, this.spent, incumbent.isMet);
+      incumbent.reach = frontier.reach(room, budget, this.spent, incumbent.isMet);
     return { frontier, chosen: frontier.sequence(room, incumbent.isMet), view };
   }
 
-  /** Only a run that has not met its promise looks again, with all that its tests have shown. */
+  /** A run that has not met its promise, or has hoped for more, looks again with all that its tests have shown. */
   private async reachAtEnd(budget: number, stage: number): Promise<Reach | undefined> {
     const { incumbent, spent } = this;
+    if (incumbent.isMet && !incumbent.reach) return undefined;
+    const { frontier, view } = await this.refit(budget, REFINEMENTS);
     if (incumbent.isMet) return incumbent.reach;
-    const { frontier } = await this.refit(budget, REFINEMENTS);
+    const errorRates = frontier.deciding.map(({ rates }) => rates.errorRate);
+    incumbent.seemsNoisy = seemsNoisy(view.chances, view.weights, Math.min(1, ...errorRates));
     await incumbent.noteSafe(stage, Math.ceil(RANDOM_SHARE * Math.min(this.terms.firstBudget, USUAL_BUDGET)));
     return frontier.outlook(Math.min(budget, this.terms.source.size.rows), spent);
   }

@@ -4,13 +4,17 @@ import type { LearnerOptions } from '../../run/options.js';
 import { PROMISE, type PromiseStatus, phraseOf, pledgesIn, pledgesOf } from '../../run/promise.js';
 import { firstRoundDelta } from '../../stats/shares.js';
 import type { AnyModel } from '../../tree/model.js';
-import { describeClass, largerClassOf } from '../../words/describe-class.js';
+import { describeForecast, GO_ON, goOnFor, remedyFor, stepsForPeople } from '../../words/advice.js';
+import { describeClass } from '../../words/describe-class.js';
 import { assumptionOf, describeRule } from '../../words/describe-rule.js';
-import type { About, Described, Description } from '../../words/description.js';
+import type { About, Described, Description, Measured } from '../../words/description.js';
 import { guessAt, roughly, worstOf } from '../../words/guesses.js';
 import { good, unsure } from '../../words/verdict.js';
-import { describeForecast } from '../near-best/words.js';
 
+/** A run that leaves more than this share of its labels unspent says why. */
+const SPARE = 0.1;
+const TO_DECIDE =
+  'asktree predict MODEL TABLE ORACLE asks about the deferred rows. With the same --project, it reuses these answers.';
 const FLAGS = { precision: '--min-precision', recall: '--min-recall', error: '--max-error' };
 
 /** What arithmetic alone says of a promise, before any label is paid for. */
@@ -30,15 +34,15 @@ export function warningsFor(options: LearnerOptions & { delta: number }, rows: n
 }
 
 /** Why a promise is out of reach, or dear, and what is not. Undefined if nothing stands in its way. */
-function describeReach(promise: PromiseStatus, options: LearnerOptions): string | undefined {
+function describeReach(measured: Measured, promise: PromiseStatus, about: About): string | undefined {
   const { reach, met, also } = promise;
   if (!reach) return undefined;
   const { labels, target } = reach;
   const { kind } = also ?? promise;
   const sentences = [
     labels === null
-      ? `At a guess, no ${kind === 'precision' || also ? '' : 'useful '}rule of this class has ${phraseOf(pledgesIn(promise))} by a margin that labels could prove. ${largerClassOf(options)} columns may help.`
-      : `At a guess, proving the promise for ${met ? 'a much better' : 'a useful'} rule takes a --budget of ${amount(labels)}.`,
+      ? `At a guess, no ${kind === 'precision' || also ? '' : 'useful '}rule of this class has ${phraseOf(pledgesIn(promise))} by a margin that labels could prove. ${remedyFor(measured, about)}`
+      : `At a guess, proving the promise for ${met ? 'a much better' : 'a useful'} rule takes --budget ${labels + (about.spent ?? 0)}. ${GO_ON}`,
     target !== null && `${FLAGS[kind]} ${target} seems within reach${labels === null ? '' : ' of the present budget'}.`,
     kind === 'recall' &&
       !also &&
@@ -55,6 +59,8 @@ export function describePromise(described: Described, about: About): Description
   const { met, reach } = promise;
   const target = phraseOf(pledges);
   const safe = about.defer ? 'defers every row' : about.minPrecision ? 'flags no row' : 'flags every row';
+  const left = (about.budget ?? 0) - labels;
+  const [isEarly, withLeft] = [left > SPARE * labels && !pledges[1], ` with the ${count(left, 'label')} left`];
   const usual = describeRule(described, about, {
     target,
     isMet: met,
@@ -67,20 +73,30 @@ export function describePromise(described: Described, about: About): Description
     ],
     flawless: met ? good('Promise met') : unsure('Not proven yet'),
     ruleClass: describeClass(about, 'Chosen among'),
-    remedy: reach ? undefined : `${largerClassOf(about)} columns, or a weaker target, may give a better rule.`,
-    ends: { certified: 'the promise was proven', finished: 'no useful rule seemed able to pass its test' },
+    ends: {
+      certified: `the promise was proven${isEarly ? `, and no ${about.defer ? 'cheaper' : 'bolder'} rule seemed able to pass its test${withLeft}` : ''}`,
+      finished: `no useful rule seemed able to pass its test${isEarly ? withLeft : ''}`,
+    },
   });
-  const text = certificate && describeReach(promise, about);
+  const text = certificate && describeReach({ ...described, certificate }, promise, about);
   const { callsToFill } = described;
   const hint =
     callsToFill &&
     `If you need these rows' labels and no rule, asktree fill would keep this promise with ${describeForecast([callsToFill, callsToFill])} calls, at a guess. In the same --project it reuses these answers.`;
   const urgent = [text, hint].filter(Boolean).join(' ');
+  const isCutOff = (stopped === 'budget' || stopped === 'certified') && left === 0 && labels > 0 && !reach;
+  const steps = [
+    ...stepsForPeople(about),
+    hint,
+    text,
+    met && usual.verdict.tone === 'bad' && remedyFor({ ...described, certificate } as Measured, about),
+    met && Boolean(described.rowsToAsk) && TO_DECIDE,
+    isCutOff && goOnFor(met ? 'a chance of a bolder rule' : 'a chance to prove it', described, about),
+  ];
   const shared = {
     ...usual,
     progress: `${count(labels, 'label')} · ${progressOfPromise(described, promise)}`,
-    warnings: [...usual.warnings, ...(text ? [text] : [])],
-    steps: certificate ? [...stepsFor(described, promise, about), ...(hint ? [hint] : [])] : [],
+    steps: certificate ? [...new Set(steps.filter((step) => typeof step === 'string'))] : [],
     advice: urgent && stopped === 'interrupted' ? { text: urgent, isUrgent: true } : undefined,
   };
   if (met && certificate) {
@@ -101,23 +117,6 @@ export function describePromise(described: Described, about: About): Description
       reach ? 'Perhaps not as it stands.' : 'Yes. The first answers find the rules, and the later ones test them.',
     ],
   };
-}
-
-function stepsFor(
-  { stopped, labels, rowsToAsk }: Described,
-  { met, reach, ladder }: PromiseStatus,
-  about: About,
-): string[] {
-  const hasBolder = rowsToAsk === undefined && ladder?.some(({ verdict }) => verdict === 'unproven');
-  const isCutOff = stopped === 'budget' || (stopped === 'certified' && (hasBolder || labels === about.budget));
-  const steps = [
-    (isCutOff || reach?.labels) &&
-      `${reach?.labels ? '' : `A larger --budget may prove ${met ? 'a bolder rule' : 'it'}. `}With the same --project, the run goes on, and no answer is paid for twice.`,
-    met &&
-      rowsToAsk &&
-      'asktree predict MODEL TABLE ORACLE asks about the deferred rows. With the same --project, it reuses these answers.',
-  ];
-  return steps.filter((step) => typeof step === 'string');
 }
 
 function progressOfPromise({ certificate, estimate, rowsToAsk }: Described, promise: PromiseStatus): string {

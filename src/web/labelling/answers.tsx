@@ -44,6 +44,8 @@ export function Answers({ task, labeller, hasKeys }: AnswersProps) {
   };
   const pick = (label: Label): void => {
     setTyped('');
+    // In the finder, Ctrl-Z is about the text.
+    if (document.activeElement instanceof HTMLInputElement) focusRow();
     actions[label].act();
   };
   const keys = Object.fromEntries(

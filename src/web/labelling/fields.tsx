@@ -7,17 +7,22 @@ const SHORT = 20;
 const LINE = 200;
 
 export function Fields({ row, columns }: { row: Row; columns: string[] }) {
+  // Below a long text, a short field would be out of sight.
+  const isProse = (column: string): number =>
+    Number(cellText(row[column]).length > LINE || cellText(row[column]).includes('\n'));
   return (
     <dl class="fields">
-      {columns.map((column) => {
-        const text = cellText(row[column]);
-        return (
-          <div key={column} class={text.length > SHORT || text.includes('\n') ? 'long' : ''}>
-            <dt>{column}</dt>
-            <dd dir="auto">{text === '' ? <i>empty</i> : text}</dd>
-          </div>
-        );
-      })}
+      {columns
+        .toSorted((a, b) => isProse(a) - isProse(b))
+        .map((column) => {
+          const text = cellText(row[column]);
+          return (
+            <div key={column} class={text.length > SHORT || text.includes('\n') ? 'long' : ''}>
+              <dt>{column}</dt>
+              <dd dir="auto">{text === '' ? <i>empty</i> : text}</dd>
+            </div>
+          );
+        })}
     </dl>
   );
 }

@@ -1,12 +1,14 @@
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.js';
 import { type AnswerLabel, FAILED, type Label } from '../../base/label.js';
+import { isSameName } from '../../base/text.js';
 import type { History, HistoryEntry, Task } from '../../server/protocol.js';
-import { get, post, Unreachable } from '../api.js';
+import { get } from '../api.js';
 import { useFetched } from '../hooks.js';
 import { Problem } from '../parts/messages.js';
 import { hueOf, labelName, tone, whole } from '../words.js';
 import { Fields, Summary } from './fields.js';
+import type { Labeller } from './labeller.js';
 
 const PAGE = 20;
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -14,23 +16,22 @@ const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 interface Props {
   task: Task;
   name: string;
-  onChange(): void;
+  labeller: Labeller;
 }
 
+const FILTERS = ['Mine', 'Everyone’s', 'Disputed'] as const;
+type Filter = (typeof FILTERS)[number];
+
 /** It loads only when asked to, as colleagues' answers would move the rows under the pointer. */
-export function HistoryList(props: Props) {
-  const { task, name } = props;
-  const [view, setView] = useState({ isOwn: true, search: '', offset: 0 });
-  const { isOwn, search, offset } = view;
-  const load = () => get<History>('history', { by: isOwn ? name : undefined, search, offset, limit: PAGE });
+export function HistoryList({ first, ...props }: Props & { first: Filter }) {
+  const { task, name, labeller } = props;
+  const [view, setView] = useState({ filter: first, search: '', offset: 0 });
+  const { filter, search, offset } = view;
+  const query = { Mine: { by: name }, 'Everyone’s': {}, Disputed: { disputed: 'true' } }[filter];
+  const load = () => get<History>('history', { ...query, search, offset, limit: PAGE });
   const { value: { total, entries } = { total: 0 }, problem } = useFetched(load, [view], { rest: 150 });
   const turner = (text: string, to: number, isPossible: boolean) => (
     <button type="button" aria-disabled={!isPossible} onClick={() => isPossible && setView({ ...view, offset: to })}>
-      {text}
-    </button>
-  );
-  const filter = (text: string, own: boolean) => (
-    <button type="button" aria-pressed={own === isOwn} onClick={() => setView({ isOwn: own, search, offset: 0 })}>
       {text}
     </button>
   );
@@ -43,11 +44,19 @@ export function HistoryList(props: Props) {
           aria-label="Search the answers"
           placeholder="Search cells, row, answer or name"
           maxLength={200}
-          onInput={({ currentTarget }) => setView({ isOwn, search: currentTarget.value, offset: 0 })}
+          onInput={({ currentTarget }) => setView({ filter, search: currentTarget.value, offset: 0 })}
         />
         <fieldset class="segments" aria-label="Whose answers">
-          {filter('Mine', true)}
-          {filter('Everyone’s', false)}
+          {FILTERS.map((own) => (
+            <button
+              key={own}
+              type="button"
+              aria-pressed={own === filter}
+              onClick={() => setView({ filter: own, search, offset: 0 })}
+            >
+              {own}
+            </button>
+          ))}
         </fieldset>
         <span class="hint" role="status">
           {total > 0 && `${whole(offset + 1)}–${whole(Math.min(total, offset + PAGE))} of ${whole(total)}`}
@@ -55,31 +64,38 @@ export function HistoryList(props: Props) {
         {turner('Newer', offset - PAGE, offset > 0)}
         {turner('Older', offset + PAGE, offset + PAGE < total)}
       </div>
-      <Problem text={problem} />
-      {entries?.length === 0 && <p class="empty">{search.trim() ? 'No answer matches.' : 'No answers yet.'}</p>}
+      <Problem text={labeller.outbox.outage ?? problem} />
+      {entries?.length === 0 && (
+        <p class="empty">
+          {search.trim() ? 'No answer matches.' : filter === 'Disputed' ? 'No answer is disputed.' : 'No answers yet.'}
+        </p>
+      )}
       <ol>
         {entries?.map((entry) => (
-          <Entry key={`${isOwn} ${entry.id} ${entry.ticket}`} entry={entry} {...props} />
+          <Entry key={`${filter} ${entry.id} ${entry.ticket}`} entry={entry} {...props} />
         ))}
       </ol>
     </div>
   );
 }
 
-function Entry({ entry: loaded, task, name, onChange }: Props & { entry: HistoryEntry }) {
+function Entry({ entry: loaded, task, name, labeller }: Props & { entry: HistoryEntry }) {
   const [entry, setEntry] = useState(loaded);
   const [problem, setProblem] = useState<string>();
-  const { id, ticket, row, by, at, isChanged, second, own } = entry;
+  const [isSaving, setIsSaving] = useState(false);
+  const { id, row, by, at, isChanged, second, own } = entry;
   const change = async (label: Label | null): Promise<void> => {
+    if (isSaving) return setProblem('Your last change to this row is still on its way.');
+    setIsSaving(true);
     try {
-      const reply = await post<{ ticket: string }>('change', { by: name, id, ticket, label });
-      setEntry({ ...entry, ...reply, label, by: name, at: new Date().toISOString(), isChanged: true });
+      const ticket = await labeller.change(entry, label);
+      const changed = label !== entry.label && { label, by: name, at: new Date().toISOString(), isChanged: true };
+      setEntry({ ...entry, ticket, isDisputed: false, ...changed });
       setProblem(undefined);
-      onChange();
     } catch (error) {
-      const fate = error instanceof Unreachable ? 'may not have been saved, so try again' : 'was not saved';
-      setProblem(`The change ${fate}. ${messageOf(error)}`);
+      setProblem(`The change was not saved. ${messageOf(error)}`);
     }
+    setIsSaving(false);
   };
   const said = (who: string, label: AnswerLabel) => (
     <span class={label === entry.label ? '' : 'disputed'}>
@@ -87,7 +103,7 @@ function Entry({ entry: loaded, task, name, onChange }: Props & { entry: History
       <bdi>{who}</bdi> said <bdi>{labelName(label, task)}</bdi>
     </span>
   );
-  const isColleagues = own && by !== name;
+  const isColleagues = own && !isSameName(by, name);
   return (
     <li>
       <details>
@@ -98,26 +114,37 @@ function Entry({ entry: loaded, task, name, onChange }: Props & { entry: History
             {isColleagues && '’s answer counts'} · {TIME.format(new Date(at))}
             {isChanged && ' · changed'}
             {isColleagues && said('you', own.label)}
-            {second && !(isColleagues && second.by === name) && said(second.by, second.label)}
+            {second && !(isColleagues && isSameName(second.by, name)) && said(second.by, second.label)}
           </span>
         </summary>
         <Fields row={row} columns={task.columns} />
       </details>
-      <Answer id={id} label={entry.label} task={task} onChange={change} />
+      <div class="decision" aria-busy={isSaving}>
+        {isSaving && <span class="hint saving">Saving…</span>}
+        {entry.isDisputed && entry.label !== FAILED && !isSaving && (
+          <button type="button" onClick={() => change(entry.label as Label | null)}>
+            Confirm
+          </button>
+        )}
+        <Answer entry={entry} task={task} labeller={labeller} onChange={change} />
+      </div>
       <Problem text={problem} />
     </li>
   );
 }
 
-interface AnswerProps extends Pick<HistoryEntry, 'id' | 'label'> {
-  task: Task;
+interface AnswerProps extends Pick<Props, 'task' | 'labeller'> {
+  entry: HistoryEntry;
   onChange(label: Label | null): void;
 }
 
-function Answer({ id, label: given, task, onChange }: AnswerProps) {
+function Answer({ entry, task, labeller, onChange }: AnswerProps) {
+  const { id, label: given } = entry;
   const { labelNames } = task;
   // An arrow key changes a list's value at once, so a choice there counts only when it is saved.
-  const [chosen, setChosen] = useState(given);
+  const { label: chosen } = labeller.drafts.get(id) ?? entry;
+  const setChosen = (label: AnswerLabel): void =>
+    labeller.draft(id, label === given || label === FAILED ? undefined : { entry, label });
   if (labelNames.length > 2) {
     const labels: AnswerLabel[] = [...labelNames.keys(), null, ...(given === FAILED ? [given] : [])];
     return (

@@ -1,11 +1,11 @@
 import { useEffect, useReducer, useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.js';
 import type { Label } from '../../base/label.js';
-import type { Card, Receipt, Turn } from '../../server/protocol.js';
-import { Conflict, post, Unreachable } from '../api.js';
+import type { Card, HistoryEntry, Receipt, Turn } from '../../server/protocol.js';
+import { Conflict, post } from '../api.js';
 import { sleep } from '../hooks.js';
+import { Outbox, RETRY_MILLISECONDS } from './outbox.js';
 
-const RETRY_MILLISECONDS = 500;
 /** Nobody reads a row in this time, so a key within it is the second half of a double tap. */
 const GLANCE_MILLISECONDS = 300;
 /** Keys that come closer than this after a refused one are one held key, even if the browser does not say so. */
@@ -18,10 +18,13 @@ const NAMES = { answer: 'answer', later: '“Later”', undo: '“Undo”', play
 export type Step = { kind: 'answer'; label: Label | null } | { kind: 'later' | 'undo' | 'nothing to undo' };
 type Action = keyof typeof NAMES;
 
-/**
- * One person's turn at labelling. A row changes only in reply to what they did. Each action names what it is about,
- * so it can be sent again until a reply comes: it is applied once, or else `problem` or `refusal` says why not.
- */
+/** A class that was chosen for a row of the history, and is not saved yet. */
+export interface Draft {
+  entry: HistoryEntry;
+  label: Label | null;
+}
+
+/** One person's turn at labelling. A row changes only in reply to what they did, and `problem` or `refusal` says why it did not. */
 export class Labeller {
   turn = NO_TURN;
   lastStep: Step | undefined;
@@ -34,6 +37,9 @@ export class Labeller {
   /** The action that awaits its reply. */
   pending: Action | undefined;
   isPlaying = false;
+  readonly outbox: Outbox;
+  /** They outlive the history's dialog. */
+  readonly drafts = new Map<HistoryEntry['id'], Draft>();
   private shownAt = 0;
   private quietUntil = 0;
   /** The request for a row that is under way. A step sets it aside. */
@@ -46,7 +52,9 @@ export class Labeller {
   constructor(
     private readonly by: string,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.outbox = new Outbox(onChange);
+  }
 
   /** The median of the last rows, once there are enough. */
   get secondsPerRow(): number | undefined {
@@ -58,6 +66,7 @@ export class Labeller {
   async seek(putOff = false): Promise<void> {
     const attempt = Symbol();
     this.seeking = attempt;
+    await this.outbox.recovered;
     while (this.seeking === attempt) {
       const turn = await post<Turn>('next', { by: this.by, wait: 1, putOff }).catch(() => sleep(RETRY_MILLISECONDS));
       if (this.seeking === attempt && turn) this.show(turn);
@@ -67,7 +76,7 @@ export class Labeller {
   answer(label: Label | null): void {
     this.stepOnRow('answer', async ({ id, ticket }) => {
       this.seconds = [...this.seconds, (performance.now() - this.shownAt) / 1000].slice(-ROWS_FOR_PACE.most);
-      const { reply, wasResent } = await this.insist<Turn & Receipt>('answer', { id, ticket, label });
+      const { reply, wasResent } = await this.send<Turn & Receipt>('answer', { id, ticket, label });
       if (reply.isRepeat && !wasResent)
         this.refusal = `Row ${id} had this answer already, from another tab or another person under your name.`;
       else this.receipts.push(reply.receipt);
@@ -77,7 +86,7 @@ export class Labeller {
 
   later(): void {
     this.stepOnRow('later', async ({ id, ticket }) => [
-      (await this.insist<Turn>('later', { id, ticket })).reply,
+      (await this.send<Turn>('later', { id, ticket })).reply,
       { kind: 'later' },
     ]);
   }
@@ -87,13 +96,34 @@ export class Labeller {
     this.step('undo', async () => {
       const receipt = this.receipts.at(-1) ?? this.turn.lastReceipt;
       if (receipt === null) return [this.turn, { kind: 'nothing to undo' }];
-      const { reply } = await this.insist<Turn>('undo', { receipt }).catch((error) => {
+      const { reply } = await this.send<Turn>('undo', { receipt }).catch((error) => {
         if (error instanceof Conflict) this.receipts.pop();
         throw error;
       });
       this.receipts.pop();
       return [reply, { kind: 'undo' }];
     });
+  }
+
+  /** Replaces or confirms a row's answer, and gives the row's new ticket. */
+  async change({ id, ticket }: HistoryEntry, label: Label | null): Promise<string> {
+    const action = { path: 'change' as const, body: { by: this.by, id, ticket, label }, name: `change to row ${id}` };
+    this.draft(id, undefined);
+    try {
+      const { reply } = await this.outbox.send<{ ticket: string }>(action);
+      this.lastStep = undefined;
+      this.noteStep();
+      return reply.ticket;
+    } catch (error) {
+      this.outbox.noteRefusal(action, error);
+      throw error;
+    }
+  }
+
+  draft(id: HistoryEntry['id'], draft: Draft | undefined): void {
+    if (draft) this.drafts.set(id, draft);
+    else this.drafts.delete(id);
+    this.onChange();
   }
 
   /** Lets stored answers in, slowly at first, until the run ends or this is called again. */
@@ -103,11 +133,11 @@ export class Labeller {
     else this.onChange();
   }
 
-  /** Others may finish the run, and a changed answer may open it again. */
-  setFinished(isFinished: boolean): void {
-    if (this.pending || isFinished === this.turn.done) return;
-    if (isFinished) this.confirmFinished();
-    else this.show({ ...this.turn, done: false });
+  /** Others may finish the run, a changed answer may open it again, and a second opinion may come free. */
+  setFinished(isFinished: boolean, hasSecondsDue: boolean): void {
+    if (this.pending) return;
+    if (isFinished && (hasSecondsDue || !this.turn.done)) this.confirmFinished();
+    else if (!isFinished && this.turn.done) this.show({ ...this.turn, done: false });
   }
 
   noteStep(): void {
@@ -140,7 +170,8 @@ export class Labeller {
   private async confirmFinished(): Promise<void> {
     const { steps } = this;
     const turn = await post<Turn>('next', { by: this.by }).catch(() => undefined);
-    if (turn?.done && steps === this.steps && !this.pending) this.show(turn);
+    const isNews = turn && (turn.done ? !this.turn.done : turn.card && turn.card.id !== this.turn.card?.id);
+    if (isNews && steps === this.steps && !this.pending) this.show(turn);
   }
 
   private admits(action: Action): boolean {
@@ -181,18 +212,8 @@ export class Labeller {
     this.show(turn);
   }
 
-  /** Repeats a request until the server answers. */
-  private async insist<T>(action: Action, body: object): Promise<{ reply: T; wasResent: boolean }> {
-    for (let wasResent = false; ; wasResent = true) {
-      try {
-        return { reply: await post<T>(action, { by: this.by, ...body }), wasResent };
-      } catch (error) {
-        if (!(error instanceof Unreachable)) throw error;
-        this.problem = `${error.message} Keep this page open, and your ${NAMES[action]} is sent when it is back.`;
-        this.onChange();
-        await sleep(RETRY_MILLISECONDS);
-      }
-    }
+  private send<T>(path: Exclude<Action, 'play'>, body: object): Promise<{ reply: T; wasResent: boolean }> {
+    return this.outbox.send({ path, body: { by: this.by, ...body }, name: NAMES[path] });
   }
 
   private show(turn: Turn): void {
@@ -213,8 +234,9 @@ export function useLabeller(name: string): Labeller {
     const listening = new AbortController();
     addEventListener('pagehide', () => labeller.leave(), listening);
     addEventListener('pageshow', ({ persisted }) => persisted && !labeller.turn.card && labeller.seek(), listening);
-    // An action that waits for the server is kept nowhere else.
-    const warn = (event: Event): unknown => labeller.pending && labeller.problem && event.preventDefault();
+    // What waits for the server would be sent only at the next visit, and a draft never.
+    const warn = (event: Event): unknown =>
+      (labeller.outbox.outage || labeller.drafts.size > 0) && event.preventDefault();
     addEventListener('beforeunload', warn, listening);
     labeller.seek();
     return () => {

@@ -11,7 +11,7 @@ import type { Step } from './labeller.js';
 const NAMES = new Intl.ListFormat('en');
 
 export function Question({ task, labeller, hasKeys, hasFailed }: AnswersProps & { hasFailed: boolean }) {
-  const { turn, lastStep, steps, isPlaying, refusal } = labeller;
+  const { turn, lastStep, steps, isPlaying, refusal, pending } = labeller;
   const { card } = turn;
   const [question, guidance] = partsOf(task.question);
   const box = useRef<HTMLElement>(null);
@@ -48,7 +48,7 @@ export function Question({ task, labeller, hasKeys, hasFailed }: AnswersProps & 
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard. */}
       <section ref={box} class="row" tabIndex={0} aria-label="The row">
         <div aria-live={isPlaying ? 'off' : 'polite'} aria-atomic="true">
-          <div class="row-head">
+          <div class={pending ? 'row-head busy' : 'row-head'}>
             {card && (
               <span class="eyebrow" data-row={card.id}>
                 Row <bdi>{card.id}</bdi>
@@ -67,7 +67,7 @@ export function Question({ task, labeller, hasKeys, hasFailed }: AnswersProps & 
           {card ? (
             <Fields row={card.row} columns={task.columns} />
           ) : hasFailed ? (
-            <p class="waiting">The run has stopped, for the reason above. Every answer is saved.</p>
+            <p class="waiting">The run has stopped, for the reason below. Every answer is saved.</p>
           ) : (
             <Waiting turn={turn} onPutOff={showPutOff} />
           )}
@@ -82,6 +82,7 @@ export function Question({ task, labeller, hasKeys, hasFailed }: AnswersProps & 
         <span class="refusal" role="status">
           {refusal}
         </span>
+        {pending && !isPlaying && !refusal && <span class="saving">Saving…</span>}
         {hasMore && !refusal && <span aria-hidden="true">The row goes on below ↓</span>}
       </div>
       <Answers task={task} labeller={labeller} hasKeys={hasKeys} />

@@ -11,7 +11,13 @@ const SIDES = ['x', 'y'] as const;
 type Sides<T> = Record<(typeof SIDES)[number], T>;
 const BOX: Sides<[number, number]> = { x: [PLOT.left, PLOT.right], y: [PLOT.bottom, PLOT.top] };
 
-export function OpenRows({ task, standing: { tree, openRows, asOf } }: { task: Task; standing: Standing }) {
+interface Props {
+  task: Task;
+  standing: Standing;
+  showsCuts: boolean;
+}
+
+export function OpenRows({ task, standing: { tree, openRows, asOf }, showsCuts }: Props) {
   const [chosen, setChosen] = useState<Partial<Sides<string>>>({});
   const [usesPointer, setUsesPointer] = useState(false);
   // The exact count falls with each of the learner's rows, so it would tell a labeller which were checks.
@@ -48,7 +54,7 @@ export function OpenRows({ task, standing: { tree, openRows, asOf } }: { task: T
       </p>
       {scatter?.x && tree && (
         <>
-          <Dots scatter={scatter} tree={tree} />
+          <Dots scatter={scatter} tree={showsCuts ? tree : undefined} />
           <div class="axes">
             {SIDES.toReversed().map((side) => scatter[side] && picker(side, scatter, scatter[side].name))}
           </div>
@@ -58,7 +64,7 @@ export function OpenRows({ task, standing: { tree, openRows, asOf } }: { task: T
   );
 }
 
-function Dots({ scatter, tree }: { scatter: Scatter; tree: Tree }) {
+function Dots({ scatter, tree }: { scatter: Scatter; tree: Tree | undefined }) {
   const { places, open, closed } = useMemo(() => {
     const places = { x: placing(scatter.x, 'x', BOX.x), y: placing(scatter.y, 'y', BOX.y) };
     const dots = (isOpen: boolean): string[] =>
@@ -74,7 +80,7 @@ function Dots({ scatter, tree }: { scatter: Scatter; tree: Tree }) {
     <Chart description={description} xTicks={places.x.ticks} yTicks={places.y.ticks}>
       <path class="dots closed" d={closed.join('')} />
       <path class="dots open" d={open.join('')} />
-      <path class="cuts" d={cutsOf(tree, scatter, places, BOX)} />
+      {tree && <path class="cuts" d={cutsOf(tree, scatter, places, BOX)} />}
     </Chart>
   );
 }

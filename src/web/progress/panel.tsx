@@ -1,4 +1,4 @@
-import { useRef } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { count } from '../../base/text.js';
 import type { Progress, Task } from '../../server/protocol.js';
 import { whole } from '../words.js';
@@ -13,10 +13,15 @@ interface Props {
   task: Task;
   progress: Progress;
   secondsPerRow: number | undefined;
+  isAnswering: boolean;
+  onDisputes(): void;
 }
 
 /** Nothing here is given the row in question, so nothing can hint at the tree's guess for it. */
-export function Panel({ task, progress, secondsPerRow }: Props) {
+export function Panel({ task, progress, secondsPerRow, isAnswering, onDisputes }: Props) {
+  // Beside a row, the rule could sway the answer.
+  const [wantsRule, setWantsRule] = useState(false);
+  const showsRule = wantsRule || !isAnswering;
   // The pictures stay during a replay, so that the page does not jump. The claims do not, as they may no longer hold.
   const pictured = useRef(progress);
   if (progress.standing) pictured.current = progress;
@@ -26,7 +31,15 @@ export function Panel({ task, progress, secondsPerRow }: Props) {
       <Verdict task={task} progress={progress} secondsPerRow={secondsPerRow} />
       {standing && (
         <>
-          {standing.tree && <TreeView task={task} standing={standing} tree={standing.tree} />}
+          {standing.tree && (
+            <TreeView
+              task={task}
+              standing={standing}
+              tree={standing.tree}
+              isOpen={showsRule}
+              onToggle={isAnswering ? () => setWantsRule(!wantsRule) : undefined}
+            />
+          )}
           {standing.ranges && <Shares lists={standing.ranges} />}
           <ClassTables task={task} tables={standing.classTables} />
           {standing.ladder ? (
@@ -38,15 +51,18 @@ export function Panel({ task, progress, secondsPerRow }: Props) {
               <ErrorCourse task={task} standing={standing} course={course} />
             )
           )}
-          {standing.tree && standing.certificate?.excessRate !== null && <OpenRows task={task} standing={standing} />}
+          {standing.tree && standing.certificate?.excessRate !== null && (
+            <OpenRows task={task} standing={standing} showsCuts={showsRule} />
+          )}
         </>
       )}
-      <Team progress={progress} />
+      <Team progress={progress} onDisputes={onDisputes} />
     </aside>
   );
 }
 
-function Team({ progress: { labellers, agreement, answers } }: { progress: Progress }) {
+function Team({ progress, onDisputes }: Pick<Props, 'progress' | 'onDisputes'>) {
+  const { labellers, agreement, answers, disputed } = progress;
   const seconds = labellers.reduce((total, person) => total + person.answers, 0) - answers;
   if (labellers.length < 2 && !agreement) return null;
   return (
@@ -62,6 +78,11 @@ function Team({ progress: { labellers, agreement, answers } }: { progress: Progr
       </ul>
       {seconds > 0 && <p class="hint">These include {count(seconds, 'second opinion')}.</p>}
       {agreement && <p>{agreement.words}</p>}
+      {disputed > 0 && (
+        <button type="button" class="link" onClick={onDisputes}>
+          Settle the {count(disputed, 'row')} on which people differ
+        </button>
+      )}
     </section>
   );
 }

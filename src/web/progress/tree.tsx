@@ -3,6 +3,7 @@ import { count } from '../../base/text.js';
 import type { Standing, Task } from '../../server/protocol.js';
 import { leavesIn, listAt } from '../../tree/chain.js';
 import type { Test, Tree, TreeLeaf } from '../../tree/tree.js';
+import { focusRow } from '../hooks.js';
 import { hueOf, tone, withoutDust } from '../words.js';
 
 /** More leaves than this do not fit side by side. */
@@ -11,7 +12,16 @@ const MOST_ABREAST = 4;
 const DEFERRED = 'left to the oracle';
 const VERBS = { '<=': '≤', '=': 'is', in: 'is one of', contains: 'contains' };
 
-export function TreeView({ task, standing, tree }: { task: Task; standing: Standing; tree: Tree }) {
+interface Props {
+  task: Task;
+  standing: Standing;
+  tree: Tree;
+  isOpen: boolean;
+  /** Absent once there is no row to sway. */
+  onToggle?(): void;
+}
+
+export function TreeView({ task, standing, tree, isOpen, onToggle }: Props) {
   const { stopped, labels, leafRows, leafChecks } = standing;
   const notes = leafRows?.map(
     (rows, leaf) => `${count(rows, 'row')}${leafChecks ? `\n${describeDrawn(leafChecks[leaf])}` : ''}`,
@@ -19,8 +29,25 @@ export function TreeView({ task, standing, tree }: { task: Task; standing: Stand
   const isFinal = stopped !== null || task.isCheck;
   return (
     <section class="card" aria-labelledby="tree">
-      <h2 id="tree">{isFinal ? 'The rule' : 'The rule so far'}</h2>
-      {'prediction' in tree && !isFinal ? (
+      <div class="section-head">
+        <h2 id="tree">{isFinal ? 'The rule' : 'The rule so far'}</h2>
+        {onToggle && (
+          <button
+            type="button"
+            class="link"
+            aria-expanded={isOpen}
+            onClick={({ detail: clicks }) => {
+              if (clicks > 0) focusRow();
+              onToggle();
+            }}
+          >
+            {isOpen ? 'Hide the rule' : 'Show the rule'}
+          </button>
+        )}
+      </div>
+      {!isOpen ? (
+        <p class="hint">It is folded away, so that it does not sway your answers.</p>
+      ) : 'prediction' in tree && !isFinal ? (
         <p class="empty">
           {labels === 0
             ? 'It grows from your answers.'
@@ -29,9 +56,12 @@ export function TreeView({ task, standing, tree }: { task: Task; standing: Stand
               : `No split yet: ${isAsk(tree) ? `every row is ${DEFERRED}` : `it always answers “${task.ruleNames[tree.prediction]}”`}.`}
         </p>
       ) : (
-        <div class={leavesIn(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
-          <Node tree={tree} task={task} notes={notes} />
-        </div>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard.
+        <section class="tree-box" tabIndex={0} aria-label="The rule's questions">
+          <div class={leavesIn(tree) > MOST_ABREAST ? 'tree' : 'tree abreast'}>
+            <Node tree={tree} task={task} notes={notes} />
+          </div>
+        </section>
       )}
     </section>
   );
