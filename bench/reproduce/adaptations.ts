@@ -4,7 +4,7 @@ import { Comparison } from './comparison.js';
 import { type Experiment, GOAL } from './experiment.js';
 import { noisyLines } from './line.js';
 import { defaultLearner, fastAlgorithm1 } from './methods.js';
-import { type Cell, number, table } from './page.js';
+import { type Cell, number } from './page.js';
 
 const ROWS = 1e6;
 const NOISES = [0.1, 0.01, 0.001, 0.0001, 0.00001, 0];
@@ -22,7 +22,8 @@ export const adaptations: Experiment = async (trials) => {
   const rows: Cell[][] = [];
   for (const noise of NOISES) rows.push([noise, ...(await comparison.add(noise, noisyLines(ROWS, noise, 1), GOAL))]);
   return {
-    markdown: `${table(['Noise', ...Object.keys(METHODS)], rows)}\n\nMeans of ${runs} runs.`,
+    markdown: `Means of ${runs} runs.`,
+    data: [['Noise', ...Object.keys(METHODS)], ...rows],
     svg: linePlot([
       {
         title: `One threshold on ${number(ROWS)} rows`,

@@ -4,7 +4,7 @@ import { Comparison } from './comparison.js';
 import { CONSTANTS_3, type Experiment, GOAL } from './experiment.js';
 import { lineOf } from './line.js';
 import { defaultLearner, fastAlgorithm1 } from './methods.js';
-import { type Cell, number, table } from './page.js';
+import { type Cell, number } from './page.js';
 
 const ROWS = 1e6;
 const EPSILONS = [0.1, 0.05, 0.02, 0.01];
@@ -29,7 +29,8 @@ export const coin: Experiment = async (trials) => {
     rows.push([epsilon, x, ...(await comparison.add(x, () => line, goal)), instance.labels]);
   }
   return {
-    markdown: `${table(['ε', '1/ε²', ...Object.keys(METHODS), bound.name], rows)}\n\nMeans of ${runs} runs.`,
+    markdown: `Means of ${runs} runs.`,
+    data: [['ε', '1/ε²', ...Object.keys(METHODS), bound.name], ...rows],
     svg: linePlot([
       {
         title: `A biased coin on ${number(ROWS)} rows`,

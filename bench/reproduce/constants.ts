@@ -35,10 +35,13 @@ function roundingOf(labels: number): number {
 /** Algorithm 1's failure rate and labels under each noise, against the reference. */
 export const constants: Experiment = async (trials) => {
   const rows: Cell[][] = [];
+  const summary: Cell[][] = [];
   const problems: string[] = [];
   let largest = 0;
   for (const { noise, failures, labels } of REFERENCE) {
     const nextLine = paperLines(noise);
+    const cells: Cell[] = [noise];
+    summary.push(cells);
     for (const [i, { name, options, runs }] of SETTINGS.entries()) {
       const ours = await runTrials(fastAlgorithm1(options), nextLine, GOAL, trials(runs));
       const rate = failureRate(ours);
@@ -50,11 +53,12 @@ export const constants: Experiment = async (trials) => {
       largest = Math.max(largest, size);
       if (size > MOST_Z) problems.push(`Noise ${noise}, ${name}: ${number(size)} standard errors from the reference.`);
       const [rateZ, labelsZ] = scores.map((z) => Number(z.toFixed(1)).toFixed(1).replace('-', '−'));
+      cells.push(`${rate > GOAL.delta ? `**${percent(rate)}**` : percent(rate)}; ${number(mean(ours.labels))}`);
       rows.push([
-        i === 0 ? noise : '',
+        noise,
         name,
         ours.labels.length,
-        rate > GOAL.delta ? `**${percent(rate)}**` : percent(rate),
+        percent(rate),
         percent(failures[i]),
         rateZ,
         mean(ours.labels),
@@ -65,5 +69,9 @@ export const constants: Experiment = async (trials) => {
   }
   const header = ['Noise', 'Setting', 'Runs', 'Fails', 'Reference', 'z', 'Mean labels', 'Reference', 'z'];
   const verdict = `The largest of the ${2 * rows.length} differences is ${largest.toFixed(1)} standard errors.`;
-  return { markdown: `${table(header, rows)}\n\n${verdict}`, problems };
+  return {
+    markdown: `${table(['Noise', ...SETTINGS.map(({ name }) => name)], summary)}\n\n${verdict}`,
+    data: [header, ...rows],
+    problems,
+  };
 };

@@ -1,6 +1,10 @@
+import type { Cell } from './page.js';
+
 export interface Report {
   /** Replaces the experiment's block of the page. */
   markdown: string;
+  /** All figures, with a header, for `plots/paper-<name>.csv`. */
+  data?: Cell[][];
   /** The text of `plots/paper-<name>.svg`. */
   svg?: string;
   /** What was expected and did not hold. */

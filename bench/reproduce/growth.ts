@@ -4,7 +4,7 @@ import { Comparison } from './comparison.js';
 import { CONSTANTS_3, type Experiment, GOAL } from './experiment.js';
 import { type Line, noisyLines } from './line.js';
 import { defaultLearner, fastAlgorithm1, onTable } from './methods.js';
-import { type Cell, table } from './page.js';
+import type { Cell } from './page.js';
 import { runTrials, summary, type Trials } from './trials.js';
 import { uniformLabels } from './uniform.js';
 
@@ -45,7 +45,8 @@ export const growth: Experiment = async (trials) => {
   }
   const note = `Means of ${runs} runs, and of ${binnedRuns} for Algorithm 2. Each uniform size is tried on ${uniformRuns} lines.`;
   return {
-    markdown: `${table(['Noise', 'Rows', ...Object.keys(METHODS), ALGORITHM_2, UNIFORM], rows)}\n\n${note}`,
+    markdown: note,
+    data: [['Noise', 'Rows', ...Object.keys(METHODS), ALGORITHM_2, UNIFORM], ...rows],
     svg: linePlot(panels),
   };
 };

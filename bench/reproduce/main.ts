@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import Papa from 'papaparse';
 import { adaptations } from './adaptations.js';
 import { coin } from './coin.js';
 import { constants } from './constants.js';
@@ -8,7 +9,7 @@ import { corrections } from './corrections.js';
 import type { Experiment } from './experiment.js';
 import { grids } from './grids.js';
 import { growth } from './growth.js';
-import { withBlock } from './page.js';
+import { number, withBlock } from './page.js';
 import { speed } from './speed.js';
 import { stricter } from './stricter.js';
 import { theta } from './theta.js';
@@ -49,11 +50,19 @@ mkdirSync(new URL('plots/', DOCS), { recursive: true });
 for (const name of program.args.length > 0 ? program.args : Object.keys(EXPERIMENTS)) {
   console.log(`## ${name}\n`);
   const start = process.cpuUsage();
-  const { markdown, svg, problems = [] } = await EXPERIMENTS[name]((usual) => Math.max(2, Math.round(usual * runs)));
+  const {
+    markdown,
+    data,
+    svg,
+    problems = [],
+  } = await EXPERIMENTS[name]((usual) => Math.max(2, Math.round(usual * runs)));
   const plot = `plots/paper-${name}.svg`;
   if (svg) writeFileSync(new URL(plot, DOCS), svg);
+  const figures = `plots/paper-${name}.csv`;
+  const cells = data?.map((row) => row.map((cell) => (typeof cell === 'number' ? number(cell) : cell)));
+  if (cells) writeFileSync(new URL(figures, DOCS), `${Papa.unparse(cells, { newline: '\n' })}\n`);
   const cost = `\`${name}\` took ${cpuSeconds(start)} s of CPU with Node ${process.version} on ${cpus()[0]?.model}.`;
-  const parts = [...(svg ? [`![The plot of the ${name} experiment](${plot})`] : []), markdown, `<sub>${cost}</sub>`];
+  const parts = [svg && `![${name}](${plot})`, markdown, data && `[All figures](${figures})`].filter(Boolean);
   writeFileSync(PAGE, withBlock(readFileSync(PAGE, 'utf8'), name, parts.join('\n\n')));
   console.log(`${markdown}\n\n${cost}\n`);
   for (const problem of problems) console.error(`Not reproduced: ${problem}`);

@@ -1,7 +1,6 @@
 import { freeTreeThetaLowerBound, gridThetaBounds } from 'asktree/published';
 import { type LinePanel, linePlot, type Series } from '../plot.js';
 import type { Experiment } from './experiment.js';
-import { table } from './page.js';
 import { diagonal, grid, thetaZero } from './points.js';
 
 /** Both squares and cubes. */
@@ -73,7 +72,8 @@ export const theta: Experiment = async () => {
     ...SIZES.map((size) => new Map(points).get(size) ?? ''),
   ]);
   return {
-    markdown: table(['Rows', ...SIZES.map((size) => size.toLocaleString('en-US'))], rows),
+    markdown: '',
+    data: [['Rows', ...SIZES], ...rows],
     svg: linePlot(panels),
   };
 };

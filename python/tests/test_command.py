@@ -9,17 +9,20 @@ from asktree._flags import flags_of, in_python_terms
 TABLE = {"x": [1, 2], "y": [0, 1]}
 
 
-def test_a_missing_command_says_how_to_get_it(monkeypatch):
-    monkeypatch.delenv("ASKTREE_COMMAND")
-    monkeypatch.setenv("PATH", ".")
-    with pytest.raises(asktree.CommandError, match=r"'asktree' was not found.*npm install --global"):
+def test_a_missing_or_old_node_is_named_with_how_to_get_it(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path.cwd()))
+    with pytest.raises(asktree.CommandError, match=r"needs Node 20.19 or later, but it was not found.*nodejs.org"):
+        asktree.fit(TABLE, "y")
+    Path("node").write_text("#!/bin/sh\necho v20.9.0\n")
+    Path("node").chmod(0o755)
+    with pytest.raises(asktree.CommandError, match=r"node is v20.9.0.*nodejs.org"):
         asktree.fit(TABLE, "y")
 
 
 @pytest.mark.parametrize(
     ("said", "status", "message"),
     [
-        ("error: unknown option '--stdio'", 2, r"too old.*npm install --global"),  # The first release's words.
+        ("error: unknown option '--stdio'", 2, r"too old.*Unset ASKTREE_COMMAND"),  # The first release's words.
         ("FATAL ERROR: out of memory", 134, "status 134. FATAL ERROR: out of memory"),
     ],
 )
@@ -33,7 +36,9 @@ def test_a_command_that_gives_no_result(monkeypatch, said, status, message):
 def test_awkward_names_reach_the_command():
     names = ['a,"b"', "--json", "é $(c)"]
     table = {name: [1, 2, 3, 4] for name in [*names, "other"]} | {"y": [0, 0, 1, 1]}
-    result = asktree.fit(table, "y", features=names, types={"--json": "category"}, missing_in={"é $(c)": [1, 2]})
+    result = asktree.fit(
+        table, "y", features=names, types={"--json": "category"}, missing_in={"é $(c)": [1, 2]}, verbose=True
+    )
 
     assert result.model["origin"]["features"] == names
     assert "category, 4 values" in result.notes[0]

@@ -31,6 +31,6 @@ def test_the_notebook_shows_a_bar_the_tree_and_its_figures():
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     html = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
     assert '<progress value="300" max="300"' in html
-    assert "<li>has an error rate between" in html
+    assert re.search(r"Error rate +between", html)
     assert "hours_open" in base64.b64decode(re.search(r"base64,([^\"]+)", html)[1]).decode()
     assert not [output for output in outputs if output.get("name") == "stderr"]

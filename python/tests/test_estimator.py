@@ -1,10 +1,13 @@
 import itertools
+import time
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
+from joblib import parallel_config
 from sklearn.datasets import load_iris
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -12,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from asktree import OptimalTreeClassifier
+from asktree._command import close_idle
 
 
 @parametrize_with_checks([OptimalTreeClassifier()])
@@ -55,3 +59,27 @@ def test_a_frame_needs_no_encoding_and_classes_keep_their_spelling(tickets):
     assert model.classes_[positions].tolist() == y.tolist()
     with pytest.raises(ValueError, match="feature names"):
         model.predict(X[X.columns[::-1]])
+
+
+def test_probabilities_are_the_weighted_shares_in_each_leaf():
+    X, y, weights = [[0], [0], [0], [1], [1], [1]], ["a", "a", "b", "b", "c", "a"], [1, 2, 1, 3, 1, 0]
+    model = OptimalTreeClassifier(depth=1).fit(X, y, sample_weight=weights)
+    np.testing.assert_allclose(model.predict_proba([[0], [1]]), [[0.75, 0.25, 0], [0, 0.75, 0.25]], atol=1e-6)
+
+
+def test_fits_and_predictions_share_one_process_also_after_an_error_and_in_forks():
+    X, y = load_iris(return_X_y=True)
+    close_idle()
+    others = set(psutil.Process().children())
+    OptimalTreeClassifier().fit(X, y)
+    [node] = set(psutil.Process().children()) - others
+    with pytest.raises(ValueError, match="depth"):
+        OptimalTreeClassifier(depth=9).fit(X, y)
+    scores = cross_val_score(OptimalTreeClassifier(), X, y, cv=12)
+    assert set(psutil.Process().children()) - others == {node}
+    with parallel_config(backend="multiprocessing"):
+        assert cross_val_score(OptimalTreeClassifier(), X, y, cv=12, n_jobs=2).tolist() == scores.tolist()
+    node.kill()
+    while node.status() != psutil.STATUS_ZOMBIE or node.num_threads() > 1:
+        time.sleep(0.01)
+    assert OptimalTreeClassifier().fit(X, y).mistakes_ == 6

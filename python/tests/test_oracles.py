@@ -40,7 +40,7 @@ def test_an_exception_reaches_the_caller_and_names_the_project(tickets):
     assert traceback.extract_tb(caught.tb)[-1].name == "judge"
     assert repr(asked[-1]) in caught.value.__notes__[0]
     assert len(asked) == 12
-    assert not psutil.Process().children()
+    assert not [child for child in psutil.Process().children() if "--oracle=-" in child.cmdline()]
     project = Path(project_in(caught.value.__notes__[1]))
     assert asktree.load(project / "rule-so-far.json").model["origin"]["labels"] == 11
 

@@ -81,7 +81,7 @@ def test_types_and_gaps_survive():
     frame = pd.DataFrame(
         {name: pd.Series(cells).array.take(np.arange(9) % len(cells)) for name, (cells, _) in columns.items()}
     )
-    result = asktree.fit(frame.assign(nothing=None, y=[0, 1, 0] * 3), "y", progress=False)
+    result = asktree.fit(frame.assign(nothing=None, y=[0, 1, 0] * 3), "y", progress=False, verbose=True)
 
     read = {line.split()[0]: line.split()[1:] for line in result.notes[0].splitlines()[1:]}
     for name, (_, kind) in columns.items():

@@ -299,11 +299,14 @@ export class CheckedLearner<H> implements Strategy<H> {
   /** Only a rule that is often wrong is worth the guide's time. */
   private async noteNoise(survey: Survey, rule: Rule): Promise<void> {
     const { ledger } = this;
-    if (!(Number(ledger.shown.estimate?.errorRate) > NOISY.errorRate)) return;
+    const { estimate, certificate } = ledger.shown;
+    if (!(Number(estimate?.errorRate ?? certificate?.errorRate[0]) > NOISY.errorRate)) return;
     const { chances, sample } = await survey.guide();
-    const stakes = chances.map((own) => own.map((chance, row) => chance * sample.standsFor[row]));
-    const errorRate = expectedLossOf(rule, sample, stakes) / sum(sample.standsFor);
-    if (seemsNoisy(chances, sample.standsFor, errorRate)) ledger.shown = { ...ledger.shown, seemsNoisy: true };
+    // The guide knows its own lessons by heart.
+    const weights = sample.standsFor.map((weight, row) => (this.context.labels.has(sample.ids[row]) ? 0 : weight));
+    const stakes = chances.map((own) => own.map((chance, row) => chance * weights[row]));
+    const errorRate = expectedLossOf(rule, sample, stakes) / sum(weights);
+    if (seemsNoisy(chances, weights, errorRate)) ledger.shown = { ...ledger.shown, seemsNoisy: true };
   }
 
   /** Whether this rule takes the frozen one's place. All answers may have a say, as each survey has its own δ. */

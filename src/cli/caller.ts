@@ -1,6 +1,7 @@
 // With --stdio, the command talks to the program that started it, one JSON object to a line. This is how the Python
 // package drives it, and no public interface: python/src/asktree/_command.py is the other end.
 
+import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { FilledRows } from '../api/filled-rows.js';
 import { InputError, OracleError } from '../base/errors.js';
@@ -24,7 +25,9 @@ type Message =
   | FilledRows
   /** The fields of --json, the words that a person would get, and the tree as SVG. */
   | { result: object; text: string; picture?: string }
-  | { error: string };
+  | { error: string }
+  /** With --serve, a command has ended. */
+  | { exit: number };
 
 export interface Reply {
   id: RowId;
@@ -37,12 +40,14 @@ class Caller {
   /** Aborted once the caller says `{"stop": true}`, or has gone. */
   readonly signal: AbortSignal = this.controller.signal;
   onReply: ((reply: Reply) => void) | undefined;
+  onRun: ((request: { run: string[]; cwd: string }) => void) | undefined;
 
   constructor() {
     createInterface({ input: process.stdin })
       .on('line', (line) => {
         const message = JSON.parse(line);
         if (message.stop) this.controller.abort();
+        else if (message.run) this.onRun?.(message);
         else this.onReply?.(message);
       })
       .on('close', () => this.controller.abort());
@@ -60,6 +65,21 @@ export let caller: Caller | undefined;
 
 export function listenToCaller(): void {
   caller ??= new Caller();
+}
+
+/** For --serve: one process runs each command line that the caller sends, one at a time, until the caller has gone. */
+export function serveCaller(main: (args: string[]) => Promise<void>): void {
+  listenToCaller();
+  const own = caller as Caller;
+  process.stdin.ref?.();
+  own.onRun = async ({ run, cwd }) => {
+    process.chdir(cwd);
+    await main(run);
+    // On Windows, a folder that a process is in cannot be deleted.
+    process.chdir(tmpdir());
+    own.send({ exit: Number(process.exitCode ?? 0) });
+    process.exitCode = undefined;
+  };
 }
 
 /** For `--oracle -`: the program that started the command answers. It gives what it has before it stops the run. */

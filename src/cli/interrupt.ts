@@ -13,11 +13,10 @@ let listening: { signal: AbortSignal; listener(name: NodeJS.Signals): void } | u
 export function abortOnInterrupt(result = 'the best rule'): AbortSignal {
   if (listening) return listening.signal;
   const controller = new AbortController();
-  if (caller?.signal.aborted) controller.abort();
-  caller?.signal.addEventListener('abort', () => controller.abort());
+  const signal = caller ? AbortSignal.any([controller.signal, caller.signal]) : controller.signal;
   let firstAt = 0;
   const listener = (name: NodeJS.Signals): void => {
-    if (controller.signal.aborted) {
+    if (signal.aborted) {
       if (performance.now() - firstAt > ECHO_MILLISECONDS) process.exit();
       return;
     }
@@ -27,8 +26,8 @@ export function abortOnInterrupt(result = 'the best rule'): AbortSignal {
     controller.abort();
   };
   for (const name of SIGNALS) process.on(name, listener);
-  listening = { signal: controller.signal, listener };
-  return controller.signal;
+  listening = { signal, listener };
+  return signal;
 }
 
 /** After an interrupt the listener stays, as its echo may still come while the output drains. */

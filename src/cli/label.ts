@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseOptions, wholeNumber } from '../base/options.js';
+import { numberWhere, parseOptions, wholeNumber } from '../base/options.js';
 import { printable } from '../base/text.js';
 import { DISPATCHER_OPTIONS, Dispatcher } from '../project/dispatcher.js';
 import type { Project } from '../project/project.js';
@@ -27,7 +27,11 @@ export interface PageFlags extends ResultFlags, Pick<ProjectFlags, 'twice' | 'by
   lease?: number;
 }
 
-const PAGE_OPTIONS = { ...DISPATCHER_OPTIONS, port: wholeNumber(0, 65_535).optional() };
+const PAGE_OPTIONS = {
+  ...DISPATCHER_OPTIONS,
+  port: wholeNumber(0, 65_535).optional(),
+  twice: numberWhere((x) => x >= 0 && x <= 1, 'a share from 0 to 1').optional(),
+};
 
 export function define(command: Command): void {
   command.argument('[table]', `${SOURCE_ARGUMENT} (default: the project's)`);
@@ -87,15 +91,14 @@ export function addWebFlag(command: Command): Command {
 
 /** Serves the page until Ctrl-C, and then prints the result. */
 export async function servePage(project: Project, flags: PageFlags, labelOf?: ApiOptions['labelOf']): Promise<void> {
-  const { port, ...sharing } = parseOptions(PAGE_OPTIONS, {
+  const { port, leaseSeconds } = parseOptions(PAGE_OPTIONS, {
     port: flags.port,
     leaseSeconds: flags.lease,
-    twice: project.wording.twice,
   });
   const { serve } = await import('../server/server.js');
   const site = new Site(flags.host ?? '127.0.0.1', flags.publicUrl);
   const signal = abortOnInterrupt();
-  const dispatcher = new Dispatcher(project, { ...sharing, signal, onNote: note });
+  const dispatcher = new Dispatcher(project, { leaseSeconds, signal, onNote: note });
   const { replayer } = dispatcher;
   try {
     while (!replayer.columns && !replayer.failure && !signal.aborted) await replayer.nextChange(signal);

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { serveCaller } from './caller.js';
 import { main } from './commands.js';
 import { EXIT } from './output.js';
 
@@ -11,4 +12,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 // Losing the progress line must not end a run.
 process.stderr.on('error', () => {});
 
-await main(process.argv.slice(2));
+if (process.argv[2] === '--serve') serveCaller(main);
+else await main(process.argv.slice(2));

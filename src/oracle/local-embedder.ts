@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../base/errors.js';
 import { printable, quote } from '../base/text.js';
 import { USUAL_EMBEDDER } from '../run/options.js';
 import type { Embedder } from './embeddings.js';
+import { optionalPackage } from './optional-package.js';
 
 /** The part of Transformers.js that is used. It is optional, so its own types may be absent. */
 interface Transformers {
@@ -29,12 +30,12 @@ export function localEmbedder(model: string, onNote?: (note: string) => void): E
 }
 
 async function load(model: string, onNote?: (note: string) => void): ReturnType<Transformers['pipeline']> {
-  const { pipeline }: Transformers = await import(PACKAGE).catch((error) => {
-    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
-    throw new InputError(
-      `A local embedding model needs the package ${PACKAGE}. Install it beside asktree, with npm install ${PACKAGE} (add --global if asktree is). Or name a server with --embed-url.`,
-    );
-  });
+  const { pipeline } = await optionalPackage<Transformers>(
+    PACKAGE,
+    () => import(PACKAGE),
+    'A local embedding model',
+    '. Or name a server with --embed-url.',
+  );
   const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'asktree', 'models');
   const isFolder = existsSync(join(model, 'config.json'));
   // Eight-bit weights take a quarter of the download, and half the time.

@@ -20,8 +20,6 @@ export type DispatcherOptions = Given<typeof DISPATCHER_OPTIONS> &
 export const DISPATCHER_OPTIONS = {
   /** How long a row stays with a labeller who is not heard from. Default 120. */
   leaseSeconds: numberWhere((x) => x > 0 && x <= 1e6, 'a number above 0, up to 1e6').default(120),
-  /** The share of rows that a second labeller is asked about too. Default 0. */
-  twice: numberWhere((x) => x >= 0 && x <= 1, 'a share from 0 to 1').default(0),
   /** The least lookahead. Default: the one that the run began with. */
   lookahead: wholeNumber(0, 100_000).optional(),
 };
@@ -44,7 +42,6 @@ export class Dispatcher {
   readonly replayer: Replayer;
   private readonly leases: Leases;
   private readonly tickets: Tickets;
-  private readonly twiceShare: number;
   private lookahead: number;
   /** For each labeller, the rows that they have put off and when, longest ago first. */
   private readonly putOff = new Map<string, Map<RowId, number>>();
@@ -57,13 +54,12 @@ export class Dispatcher {
     readonly project: Project,
     { inBackground = true, signal, onNote, ...options }: DispatcherOptions = {},
   ) {
-    const { leaseSeconds, twice, lookahead = project.run.lookahead } = parseOptions(DISPATCHER_OPTIONS, options);
-    this.twiceShare = twice;
+    const { leaseSeconds, lookahead = project.run.lookahead } = parseOptions(DISPATCHER_OPTIONS, options);
     this.lookahead = lookahead;
     this.replayer = new Replayer(project, { lookahead, inBackground, signal, onNote });
     this.leases = new Leases(leaseSeconds);
     this.tickets = new Tickets(project);
-    const due = [...project.state.entries.values()].filter(awaitsSecond);
+    const due = [...project.state.entries.values()].filter((entry) => awaitsSecond(entry, project.wording.twice));
     findRows(
       project.source,
       due.map(({ id }) => id),
@@ -117,10 +113,9 @@ export class Dispatcher {
     if (entry) {
       replayer.record(furtherAnswer(project, entry, said));
     } else {
-      const twice = Math.random() < this.twiceShare;
       const check = fingerprintOfRow(project.source, question);
-      replayer.record([{ type: 'answer', id, label, by, check, ...(twice && { twice }) }], id);
-      if (twice) this.forTwo.set(id, question);
+      replayer.record([{ type: 'answer', id, label, by, check }], id);
+      if (awaitsSecond(project.state.entries.get(id) as Entry, project.wording.twice)) this.forTwo.set(id, question);
       clearTimeout(this.undoTimer);
       this.undoTimer = setTimeout(() => replayer.tell().catch(() => {}), UNDO_MILLISECONDS).unref();
     }

@@ -24,6 +24,7 @@ export interface Entry {
   final: Opinion;
   /** Other people's answers. They measure agreement, and never reach the learner. */
   seconds: Opinion[];
+  /** Whether the log itself says that a second person is to be asked. */
   isForTwo: boolean;
   /** The event at which someone last corrected the answer, or confirmed it. */
   reviewedAt?: number;
@@ -272,8 +273,10 @@ export function isDisputed({ final, seconds, reviewedAt = 0 }: Entry): boolean {
   return seconds.some(({ label, seq }) => label !== final.label && seq > reviewedAt);
 }
 
-export function awaitsSecond({ isForTwo, seconds }: Entry): boolean {
-  return isForTwo && seconds.length === 0;
+/** The row's fingerprint is its lot, so a share that is set later reaches the earlier answers too. */
+export function awaitsSecond({ isForTwo, seconds, check, final }: Entry, share = 0): boolean {
+  const lot = Number.parseInt(check.slice(-8), 16) / 2 ** 32;
+  return (isForTwo || lot < share) && seconds.length === 0 && final.label !== FAILED;
 }
 
 /** The answer or second opinion that `by` gave to a row. */

@@ -75,7 +75,7 @@ export class Views {
         isActive: active.includes(name),
       })),
       agreement: agreement ? { ...agreement, words: describeAgreement(agreement) } : null,
-      secondsDue: [...entries.values()].filter(awaitsSecond).length,
+      secondsDue: [...entries.values()].filter((entry) => awaitsSecond(entry, project.wording.twice)).length,
       disputed: [...entries.values()].filter(isDisputed).length,
       failure: replayer.failure ? messageOf(replayer.failure.error) : (status?.failure ?? null),
     };

@@ -3,7 +3,7 @@
 import { shellWord } from '../base/flags.js';
 import { clamp } from '../base/interval.js';
 import { hasCosts, MOST_LEAVES } from '../run/options.js';
-import { isPoorAgreement } from './agreement.js';
+import { isPoorAgreement, isTellingAgreement } from './agreement.js';
 import type { About, Described, Measured } from './description.js';
 import { nameOf } from './quality.js';
 
@@ -58,15 +58,20 @@ export function remedyFor(measured: Measured, about: About): string {
   const [forWords] = canGrow && text.length > 0 ? describeFewWords(about) : [];
   const own = forWords || costsFor(measured, about);
   if (own) return own;
-  if (measured.seemsNoisy) return FOR_NOISE;
+  if (measured.seemsNoisy) return forNoise(about);
   if (canGrow && leaves !== MOST_LEAVES)
     return `A larger rule may do better: try ${moreLeaves}${leaves ? '' : ', in place of any --depth'}.`;
   if (ruleClass !== 'trees') return 'A tree may do better: leave out --class.';
   return leaves ? 'More labels or other columns may give a better rule.' : 'A greater --depth may give a better rule.';
 }
 
-const FOR_NOISE =
-  'No larger rule seems to do much better, so the answers may be noisy. To see whether they are, have two people answer some rows, with asktree label --twice 0.2.';
+/** Only a second answer to the same row can tell noise from what the table lacks. */
+function forNoise({ agreement }: About): string {
+  const opening = 'No larger rule seems to do much better';
+  if (agreement && isTellingAgreement(agreement) && !isPoorAgreement(agreement))
+    return `${opening}, and people agree. So they seem to go by something that the rule's columns lack.`;
+  return `${opening}: the answers may be noisy, or rest on something that the table lacks. To tell which, have a second person answer some rows, with asktree label --twice 0.2.`;
+}
 
 /** For the start of a run too, when it can still save the labels. */
 export function describeFewWords({ text = [], leaves, depth = 2 }: About): string[] {

@@ -14,8 +14,12 @@ const READINGS: [leastKappa: number, words: string][] = [
   [-Infinity, 'That is not much more than luck would give. Settle what the question means before labelling more.'],
 ];
 
-export function isPoorAgreement({ pairs, kappa }: Agreement): boolean {
-  return pairs >= TELLING_PAIRS && kappa !== null && kappa < LEAST_GOOD_KAPPA;
+export function isTellingAgreement({ pairs, kappa }: Agreement): boolean {
+  return pairs >= TELLING_PAIRS && kappa !== null;
+}
+
+export function isPoorAgreement(agreement: Agreement): boolean {
+  return isTellingAgreement(agreement) && Number(agreement.kappa) < LEAST_GOOD_KAPPA;
 }
 
 /** How well labellers agree, for a reader who has never heard of Cohen's κ. */

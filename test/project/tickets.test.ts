@@ -83,10 +83,10 @@ it('keeps an answer on a row apart from that on its twin, after the table change
   const twins = range(200)
     .map(() => 7)
     .concat(8);
-  const [first, second] = await labelling(dir, twins, async (dispatcher) => [
-    (await answerOne(dispatcher, 1)).card,
-    dispatcher.take('Ada').card,
-  ]);
+  const [first, second] = await labelling(dir, twins, async (dispatcher) => {
+    await answerOne(dispatcher, 1);
+    return [(await dispatcher.history({ offset: 0, limit: 1 })).entries[0], dispatcher.take('Ada').card];
+  });
   await labelling(dir, [8, ...twins.slice(0, 3)], async (dispatcher, state) => {
     expect(await dispatcher.answer('Ada', second, 1)).toMatchObject({ isRepeat: false });
     expect(await dispatcher.answer('Ada', second, 1)).toMatchObject({ isRepeat: true });

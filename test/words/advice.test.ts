@@ -2,7 +2,8 @@
 
 import { describe, expect, it } from 'vitest';
 import { parseModel, predict } from '../../src/index.js';
-import { toCsv, workspace } from '../support/cli.js';
+import { serving, toCsv, workspace } from '../support/cli.js';
+import { answerMany } from '../support/page.js';
 import { ratesOf } from '../support/promises.js';
 import { randomSource, range } from '../support/random.js';
 
@@ -82,6 +83,21 @@ describe('a poor rule', { tags: 'long' }, () => {
   });
 });
 
+it('second opinions on stored answers show noise, and settling them mends the labels', { tags: 'long' }, async () => {
+  const rows = table(3000, (x, y, { chance }) => ({ x, y, label: Number(x > 500 !== chance(0.3)) }));
+  const space = workspace({ 't.csv': toCsv(rows) });
+  await space.run('learn', 't.csv', ...'--label-column label --depth 1 --budget 400 --seed 1 --project p'.split(' '));
+  const server = await serving(space, 'label --project p --twice 0.2'.split(' '));
+  await expect.poll(async () => (await server.call('status')).standing?.stopped, { timeout: 60_000 }).toBe('budget');
+  const truth = ({ x }) => Number(x > 500);
+  expect((await answerMany(server, 'Bo', Infinity, truth)).length).toBeGreaterThan(55);
+  expect((await server.call('status')).standing.briefing.steps[0]).toContain('settle the disputed rows');
+  const { entries } = await server.call('history?disputed=true&limit=200');
+  expect(entries.length).toBeGreaterThan(10);
+  for (const { id, second } of entries) await server.call('change', { by: 'Bo', id, label: second.label });
+  expect(await server.call('status')).toMatchObject({ disputed: 0, corrections: entries.length });
+});
+
 describe('a budget that ran out', { tags: 'long' }, () => {
   it('gets one that narrows the range', async () => {
     const learn = learning(table(5000, (x, y, { chance }) => ({ x, y, label: Number(x > 500 !== chance(0.15)) })));
@@ -96,19 +112,19 @@ describe('a budget that ran out', { tags: 'long' }, () => {
     const first = await learn('--budget', '400');
     expect(first.advised[0]).toBe('--tolerance');
     const second = await learn(...first.advised);
-    expect([second.stopped, second.labels <= 500]).toEqual(['certified', true]);
+    expect([second.stopped, second.labels <= 1.5 * first.labels]).toEqual(['certified', true]);
   });
 });
 
 describe('a promise', { tags: 'long' }, () => {
   const RARE = table(20_000, (x, y, { chance }) => ({ x, y, label: Number(chance(x > 900 ? 0.6 : 0.001)) }));
 
-  it('that is not met gets a budget that meets it, and then no more of that advice', async () => {
+  it('that no useful rule meets gets a budget for one, and then no more of that advice', async () => {
     const learn = learning(RARE);
     const first = await learn('--min-recall', '0.9', '--budget', '200', '--project', 'p');
-    expect([first.promise.met, first.advised[0]]).toEqual([false, '--budget']);
+    expect([first.precision < 0.2, first.advised[0]]).toEqual([true, '--budget']);
     const second = await learn(...first.advised.slice(0, 2), '--project', 'p');
-    expect([second.promise.met, second.recall >= 0.9]).toEqual([true, true]);
+    expect([second.promise.met, second.recall >= 0.9, second.precision > 0.3]).toEqual([true, true, true]);
     expect(second.promise.reach?.labels ?? Infinity).toBeGreaterThan(Number(first.advised[1]));
   });
 

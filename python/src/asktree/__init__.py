@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from ._api import audit, check, estimate, fill, fit, learn, load
+from ._api import aaudit, acheck, aestimate, afill, alearn, audit, check, estimate, fill, fit, learn, load
 from ._errors import AsktreeError, CommandError, InputError, OracleError
 from ._results import AuditResult, CheckResult, EstimateResult, FillResult, FitResult, LearnResult
 from ._rule import Rule
@@ -29,6 +29,11 @@ __all__ = [
     "OracleError",
     "Promise",
     "Rule",
+    "aaudit",
+    "acheck",
+    "aestimate",
+    "afill",
+    "alearn",
     "audit",
     "check",
     "estimate",

@@ -3,6 +3,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, Unpack
 
+from ._awaitable import awaitable
 from ._flags import given_options
 from ._oracle import Oracle
 from ._results import AuditResult, CheckResult, EstimateResult, FillResult, FitResult, LearnResult
@@ -106,6 +107,13 @@ def audit(
     ).run()
     assert outcome.model
     return AuditResult(outcome.model, outcome, table)
+
+
+alearn = awaitable(learn)
+afill = awaitable(fill)
+aestimate = awaitable(estimate)
+acheck = awaitable(check)
+aaudit = awaitable(audit)
 
 
 def load(path: str | os.PathLike[str]) -> Rule:

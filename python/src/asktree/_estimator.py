@@ -18,6 +18,7 @@ from ._tables import Frame, is_instance, table_of
 from .options import TreeParameters
 
 _MOST_CLASSES = 32
+_TIE = 1e-9
 
 
 class OptimalTreeClassifier(ClassifierMixin, BaseEstimator, TreeParameters):  # type: ignore[misc]
@@ -51,6 +52,7 @@ class OptimalTreeClassifier(ClassifierMixin, BaseEstimator, TreeParameters):  # 
         label_column = _unused("label", columns)
         columns[label_column] = labels
         table = pa.table(columns)
+        weights = np.ones(len(y))
         if sample_weight is not None:
             weights = _checked_weights(sample_weight, len(y))
             options["weight_column"] = _unused("weight", columns)
@@ -64,6 +66,7 @@ class OptimalTreeClassifier(ClassifierMixin, BaseEstimator, TreeParameters):  # 
         # Classes go to the command by position, since it would take "NA" for a gap, and "a" for "A".
         names = [str(name) for name in classes] if len(classes) > 1 else [str(classes[0]), f"not {classes[0]}"]
         self.rule_ = Rule(json.dumps({**result.model, "labelNames": names}, indent=2))
+        self._count_leaves({name: columns[name] for name in self._names}, labels, weights)
         for line in "\n".join(result.notes).splitlines():
             if "not split on: it looks like" in line:
                 warnings.warn(" ".join(line.split()), stacklevel=2)
@@ -72,10 +75,41 @@ class OptimalTreeClassifier(ClassifierMixin, BaseEstimator, TreeParameters):  # 
         return self
 
     def predict(self, X: Any) -> Any:
+        leaves = self._leaves_of(X)
+        return self.classes_[self._leaf_classes[leaves]]
+
+    def predict_proba(self, X: Any) -> Any:
+        """Each class's share of the training rows in the row's leaf, by weight. `predict` also heeds the costs."""
+        leaves = self._leaves_of(X)
+        return self._leaf_shares[leaves]
+
+    def _leaves_of(self, X: Any) -> Any:
         check_is_fitted(self)
         columns = self._columns_of(X, reset=False)
         # scikit-learn has checked any names, and otherwise goes by position.
-        return self.classes_[self.rule_.predict(dict(zip(self._names, columns.values(), strict=True))).to_numpy()]
+        return self._leaf_rule.predict(dict(zip(self._names, columns.values(), strict=True))).to_numpy()
+
+    def _count_leaves(self, columns: dict[str, Any], labels: Any, weights: Any) -> None:
+        classes: list[int] = []
+
+        def numbered(node: dict[str, Any]) -> dict[str, Any]:
+            if "prediction" not in node:
+                return {**node, "yes": numbered(node["yes"]), "no": numbered(node["no"])}
+            classes.append(node["prediction"])
+            return {"prediction": len(classes) - 1}
+
+        # The same tree with a class for each leaf.
+        tree = numbered(self.rule_.model["tree"])
+        names = [f"leaf {leaf}" for leaf in range(max(2, len(classes)))]
+        self._leaf_rule = Rule(json.dumps({**self.rule_.model, "tree": tree, "labelNames": names}))
+        self._leaf_classes = np.array(classes)
+        counted = weights != 0
+        leaves = self._leaf_rule.predict(pa.table(columns).filter(counted)).to_numpy()
+        totals = np.zeros((len(classes), len(self.classes_)))
+        np.add.at(totals, (leaves, labels[counted]), weights[counted])
+        # A tie goes to the class that the leaf gives.
+        totals[range(len(classes)), classes] += _TIE * weights[counted].min()
+        self._leaf_shares = totals / totals.sum(axis=1, keepdims=True)
 
     def _columns_of(self, X: Any, reset: bool) -> dict[str, Any]:
         if not _is_frame(X):

@@ -5,6 +5,7 @@ import contextvars
 import functools
 import inspect
 import os
+import re
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -24,7 +25,10 @@ _NO_TIMEOUT = 2e6
 
 
 class Answerer:
-    def __init__(self, oracle: Oracle, table: Table, options: dict[str, Any]) -> None:
+    def __init__(
+        self, oracle: Oracle, table: Table, options: dict[str, Any], loop: asyncio.AbstractEventLoop | None
+    ) -> None:
+        """`loop` is that of a caller who awaits the run."""
         if not callable(oracle):
             hint = (
                 f" To take the answers from a column, pass label_column={oracle!r}." if isinstance(oracle, str) else ""
@@ -34,6 +38,7 @@ class Answerer:
             )
         self._oracle = oracle
         self._table = table
+        self._loop = loop
         self._is_async = any(map(inspect.iscoroutinefunction, (oracle, type(oracle).__call__)))
         self._timeout: float | None = options.get("timeout")
         if self._timeout is not None and not self._is_async:
@@ -91,7 +96,8 @@ class Answerer:
                 self._answer(command, row_id, reply)
 
     def _start_awaiting(self, command: Command, row_id: RowId, start: Callable[[], Any]) -> None:
-        self._calls.append(asyncio.run_coroutine_threadsafe(self._await(command, row_id, start), _loop_of(os.getpid())))
+        loop = self._loop or _loop_of(os.getpid())
+        self._calls.append(asyncio.run_coroutine_threadsafe(self._await(command, row_id, start), loop))
 
     async def _await(self, command: Command, row_id: RowId, start: Callable[[], Awaitable[object]]) -> None:
         try:
@@ -124,6 +130,8 @@ class Answerer:
             return
         self._is_stopping = True
         error.add_note(f"The oracle was asked about {self._table.name_of(row_id)}.")
+        if self._loop is None and isinstance(error, RuntimeError) and re.search("different (event )?loop", str(error)):
+            error.add_note("To run the oracle on your own loop, await asktree.alearn(…), afill or their kin.")
         command.throw(error)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, Unpack, overload
 
 import pyarrow as pa
 
+from ._awaitable import awaitable
 from ._command import run, scratch_folder
 from ._errors import InputError
 from ._flags import flags_of, given_options
@@ -80,6 +81,8 @@ class Rule:
         if "ids" in outcome.fields:
             return table.frame(pa.table({"id": id_column(outcome.fields["ids"]), "prediction": values}))
         return table.series("prediction", values)
+
+    apredict = awaitable(predict)
 
     def to_sql(self, dialect: Dialect = "standard") -> str:
         """One SQL expression that gives what `predict` does. Name the dialect: standard SQL cannot compare dates."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ._awaitable import take_awaiter
 from ._command import Command, Message, scratch_folder
 from ._errors import AsktreeError, InputError, OracleError
 from ._flags import flags_of, in_python_terms
@@ -20,6 +21,7 @@ from ._tables import Frame, RowId, Table, table_of
 
 _RULE_SO_FAR = "rule-so-far.json"
 _SERVERS = ("oracle_url", "oracle_llm")
+_ASKING = {"label_column", "project"}
 _DATABASE_OPTIONS = ("table", "query", "id_column")
 # How long a stopping run waits for the calls under way: after an interrupt, as the command does, and after an error.
 _GRACE_SECONDS = {"interrupt": 5, "error": 120}
@@ -56,7 +58,9 @@ class Call:
     def run(self) -> Outcome:
         options = dict(self.options)
         self._check()
-        answerer = None if self.oracle is None else Answerer(self.oracle, self.table, options)
+        awaiter = take_awaiter()
+        loop = awaiter.loop if awaiter else None
+        answerer = None if self.oracle is None else Answerer(self.oracle, self.table, options, loop)
         budget = options.get("budget")
         progress = progress_of(self.shows_progress, None if isinstance(budget, str) else budget)
         is_paid = self.oracle is not None or any(name in options for name in _SERVERS)
@@ -80,7 +84,12 @@ class Call:
                 check_switches(outcome.project, options)
             arguments = self._arguments(location, scratch) + flags_of(options | (answerer.options if answerer else {}))
             try:
-                with Command(arguments) as command:
+                is_shared = self.command == "fit" or (
+                    self.command == "predict" and not _ASKING & options.keys() and not is_paid
+                )
+                with (Command.shared if is_shared else Command)(arguments) as command:
+                    if awaiter:
+                        awaiter.attach(command)
                     _converse(command, answerer, progress, outcome)
             except BaseException as error:
                 has_answered = answerer is not None and answerer.has_answered

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { InputError } from '../../base/errors.js';
 import { fileProblem } from '../../node/files.js';
+import { optionalPackage } from '../../oracle/optional-package.js';
 import type { KeySeed } from '../../pool/pool.js';
 import { type Engine, type Family, RANDOM_BITS, type StoredColumn, type Target } from '../connection.js';
 
@@ -13,16 +14,8 @@ export async function readTlsFile(parameter: string, path: string | undefined): 
 }
 
 /** The clients are optional peer dependencies. */
-export async function loadClient<T>(name: string, load: () => Promise<T>): Promise<T> {
-  try {
-    return await load();
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== 'ERR_MODULE_NOT_FOUND' || !message.includes(`'${name}'`)) throw error;
-    throw new InputError(
-      `This table needs the package ${name}. Install it with: npm install ${name} (add --global if asktree is global)`,
-    );
-  }
+export function loadClient<T>(name: string, load: () => Promise<T>): Promise<T> {
+  return optionalPackage(name, load, 'This table');
 }
 
 /** The line breaks keep a query's closing comment from swallowing the bracket. */

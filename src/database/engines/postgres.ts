@@ -138,7 +138,7 @@ export class PostgresConnection implements Connection {
   }
 
   private async connectAs(attempt: ClientConfig, rules: LoginRules): Promise<Client> {
-    const { default: pg } = await loadClient('pg', () => import('pg'));
+    const pg = await loadClient('pg', async () => (await import('pg')).default);
     const client = new pg.Client({
       ...attempt,
       fallback_application_name: 'asktree',

@@ -3,8 +3,8 @@ import type { Candidate } from './candidate.js';
 import { Objective } from './candidate.js';
 import { frontierOf } from './fit-candidates.js';
 
-/** The guide may be wrong by this factor in the odds of a mistake: where a sequence starts, and whether it is worth trying. */
-const DOUBT = { start: 3, hope: 0.3 };
+/** The guide may be wrong by this factor in the odds of a mistake: where a sequence starts, whether it is worth trying, and what is advised. */
+const DOUBT = { start: 3, hope: 0.3, advice: 1.5 };
 /** Tested candidates are about this far apart in risk. They go past 1, as the guide may also be too gloomy. */
 const STEP = 0.1;
 const MOST_RISK = 3;
@@ -145,7 +145,10 @@ export class Frontier {
         : [0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3].filter((target) => target < last.target);
     const isEnough = (target: number): boolean => {
       const objective = new Objective([...pledges.slice(0, -1), { ...last, target }]);
-      const best = new Frontier(this.candidates, objective, this.held, this.delta, this.classShares).bestWithin(room);
+      const best = new Frontier(this.candidates, objective, this.held, this.delta, this.classShares).bestWithin(
+        room,
+        DOUBT.advice,
+      );
       return best !== undefined && (objective.kind === 'both' || this.gainOver(expected, best, true) > WORTHWHILE.much);
     };
     return targets.find((target) => !this.isTrivial({ ...last, target }) && isEnough(target)) ?? null;

@@ -2,7 +2,7 @@ import { clamp, type Interval } from '../../base/interval.js';
 import { run } from '../../base/task.js';
 import type { Head } from '../../checks/known-random.js';
 import type { Fitter } from '../../fit/fitter.js';
-import { seemsNoisy } from '../../guide/noise.js';
+import { hasFewSureOnes, seemsNoisy } from '../../guide/noise.js';
 import type { RowSource } from '../../pool/bins.js';
 import { deriveKeySeed } from '../../pool/keys.js';
 import type { KeySeed } from '../../pool/pool.js';
@@ -256,7 +256,11 @@ export class Rounds {
     const { frontier, view } = await this.refit(budget, REFINEMENTS);
     if (incumbent.isMet) return incumbent.reach;
     const errorRates = frontier.deciding.map(({ rates }) => rates.errorRate);
-    incumbent.seemsNoisy = seemsNoisy(view.chances, view.weights, Math.min(1, ...errorRates));
+    const [{ kind, target }] = this.terms.objective.pledges;
+    incumbent.seemsNoisy =
+      kind === 'precision'
+        ? hasFewSureOnes(view.chances, view.weights, target)
+        : seemsNoisy(view.chances, view.weights, Math.min(1, ...errorRates));
     await incumbent.noteSafe(stage, Math.ceil(RANDOM_SHARE * Math.min(this.terms.firstBudget, USUAL_BUDGET)));
     return frontier.outlook(Math.min(budget, this.terms.source.size.rows), spent);
   }

@@ -15,17 +15,17 @@ import { good, unsure } from '../../words/verdict.js';
 const SPARE = 0.1;
 const TO_DECIDE =
   'asktree predict MODEL TABLE ORACLE asks about the deferred rows. With the same --project, it reuses these answers.';
+/** A real rule takes about this many times the labels of a flawless one, with those that find it. */
+const ROOM_FOR_RECALL = 4;
 const FLAGS = { precision: '--min-precision', recall: '--min-recall', error: '--max-error' };
 
 /** What arithmetic alone says of a promise, before any label is paid for. */
 export function warningsFor(options: LearnerOptions & { delta: number }, rows: number): string[] {
   const budget = (options.budget ?? Infinity) + (options.knownRandom ? (options.known?.length ?? 0) : 0);
-  const nats = -Math.log(firstRoundDelta(options.delta));
   if (budget >= rows) return [];
   return pledgesOf(options).flatMap((pledge) => {
     const { kind, target } = pledge;
-    // A rule with no mistake at all must still show this many right answers, or for a recall this many 1s' worth of rows.
-    const least = Math.ceil(nats / -Math.log(kind === 'error' ? 1 - target : target));
+    const least = leastLabelsFor(kind === 'error' ? 1 - target : target, options.delta);
     if (least > budget)
       return `Proving ${phraseOf([pledge])} takes about ${count(least, 'label')} even for a rule with no mistakes, and the budget is ${amount(budget)}. Only a rule that covers few rows can pass.`;
     if (kind !== 'recall') return [];
@@ -33,23 +33,41 @@ export function warningsFor(options: LearnerOptions & { delta: number }, rows: n
   });
 }
 
-/** Why a promise is out of reach, or dear, and what is not. Undefined if nothing stands in its way. */
-function describeReach(measured: Measured, promise: PromiseStatus, about: About): string | undefined {
-  const { reach, met, also } = promise;
-  if (!reach) return undefined;
-  const { labels, target } = reach;
+/** For a promise that is out of reach, or kept only by a rule of little use: what would change that, the best step first. */
+function stepsToReach(measured: Measured, promise: PromiseStatus, about: About): string[] {
+  const { reach: { labels = null, target = null } = {}, met, also } = promise;
   const { kind } = also ?? promise;
-  const sentences = [
-    labels === null
-      ? `At a guess, no ${kind === 'precision' || also ? '' : 'useful '}rule of this class has ${phraseOf(pledgesIn(promise))} by a margin that labels could prove. ${remedyFor(measured, about)}`
-      : `At a guess, proving the promise for ${met ? 'a much better' : 'a useful'} rule takes --budget ${labels + (about.spent ?? 0)}. ${GO_ON}`,
-    target !== null && `${FLAGS[kind]} ${target} seems within reach${labels === null ? '' : ' of the present budget'}.`,
-    kind === 'recall' &&
-      !also &&
-      !met &&
-      'A recall is dear where 1s are rare: --min-precision and --max-error are cheaper.',
-  ];
-  return sentences.filter(Boolean).join(' ');
+  const budget = labels ?? (kind === 'recall' ? budgetToSeeOnes(measured, (also ?? promise).target, about) : undefined);
+  const weaker =
+    target !== null && `${FLAGS[kind]} ${target} seems within reach${budget ? ' of the present budget' : ''}.`;
+  const none = `At a guess, no ${kind === 'precision' || also ? '' : 'useful '}rule of this class has ${phraseOf(pledgesIn(promise))} by a margin that labels could prove.`;
+  const steps = budget
+    ? [
+        `At a guess, proving the promise for ${met ? 'a much better' : 'a useful'} rule takes --budget ${budget + (about.spent ?? 0)}. ${GO_ON}`,
+        weaker,
+      ]
+    : [`${none} ${weaker || remedyFor(measured, about)}`];
+  const isDear = kind === 'recall' && !also && !met;
+  return [
+    ...steps,
+    isDear && 'A recall is dear where 1s are rare: --min-precision and --max-error are cheaper.',
+  ].filter((step) => typeof step === 'string');
+}
+
+/** A guide that has met few 1s sees no good rule even if there is one. Undefined if the budget was enough to meet them. */
+function budgetToSeeOnes(
+  { baseline, certificate, labels = 0, rows = 0 }: Measured,
+  target: number,
+  { budget = labels }: About,
+): number | undefined {
+  const ones = Math.max(baseline?.estimate ?? 0, 1 / (labels + 1));
+  const needed = Math.min(rows, (ROOM_FOR_RECALL * leastLabelsFor(target, certificate.delta)) / ones);
+  return needed > 1.5 * budget ? Number(needed.toPrecision(2)) : undefined;
+}
+
+/** A rule with no mistake at all must still show this many right answers, for this share of them. */
+function leastLabelsFor(share: number, delta: number): number {
+  return Math.ceil(Math.log(firstRoundDelta(delta)) / Math.log(share));
 }
 
 export function describePromise(described: Described, about: About): Description {
@@ -78,18 +96,19 @@ export function describePromise(described: Described, about: About): Description
       finished: `no useful rule seemed able to pass its test${isEarly ? withLeft : ''}`,
     },
   });
-  const text = certificate && describeReach({ ...described, certificate }, promise, about);
+  const isWanting =
+    reach || (met && usual.verdict.tone === 'bad' && stepsForPeople(about).length === 0 && stopped !== 'interrupted');
+  const toReach = certificate && isWanting ? stepsToReach({ ...described, certificate }, promise, about) : [];
   const { callsToFill } = described;
   const hint =
     callsToFill &&
     `If you need these rows' labels and no rule, asktree fill would keep this promise with ${describeForecast([callsToFill, callsToFill])} calls, at a guess. In the same --project it reuses these answers.`;
-  const urgent = [text, hint].filter(Boolean).join(' ');
+  const urgent = [toReach[0], hint].filter(Boolean).join(' ');
   const isCutOff = (stopped === 'budget' || stopped === 'certified') && left === 0 && labels > 0 && !reach;
   const steps = [
     ...stepsForPeople(about),
     hint,
-    text,
-    met && usual.verdict.tone === 'bad' && remedyFor({ ...described, certificate } as Measured, about),
+    ...toReach,
     met && Boolean(described.rowsToAsk) && TO_DECIDE,
     isCutOff && goOnFor(met ? 'a chance of a bolder rule' : 'a chance to prove it', described, about),
   ];
