@@ -55,10 +55,8 @@ export function proofLines(description: Description): string[] {
 }
 
 export function adviceLines({ warnings, steps, advice }: Description, usualStep?: string): string[] {
-  const [next = usualStep, ...others] = new Set([
-    ...steps,
-    ...(advice && (isVerbose || advice.isUrgent) ? [advice.text] : []),
-  ]);
+  const isNews = advice && (isVerbose || advice.isUrgent) && !warnings.includes(advice.text);
+  const [next = usualStep, ...others] = new Set([...steps, ...(isNews ? [advice.text] : [])]);
   return [...warnings, ...(next ? [`Next: ${next}`] : []), ...(isVerbose ? others : [])];
 }
 

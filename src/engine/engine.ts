@@ -44,7 +44,7 @@ export interface Subject<H> {
 }
 
 /**
- * The certified learner of docs/guarantee.md. It takes answers in the schedule's order, and acts only at
+ * The certified learner of docs/proofs/near-best.md. It takes answers in the schedule's order, and acts only at
  * checkpoints that are fixed by counts, so a run is a function of the table, the settings and the labels.
  */
 export class Engine<H> implements RuleLearner<H> {

@@ -8,32 +8,32 @@ const RATE = z.number().nullable();
 
 /** A candidate, as `ladder` lists it. */
 const RUNG = z.object({
-  /** These four are the guide's estimates, with no proof. A rule that defers has no precision or recall. */
+  /** A rung's rates, at a guess. A rule that defers has no precision or recall. */
   errorRate: z.number(),
   precision: RATE,
   recall: RATE,
   deferredShare: z.number(),
-  /** `returned` is the last that passed. A candidate that was not `passed` in the labels at hand is `unproven`. */
+  /** `untested`, `unproven`, `passed`, or `returned` for the last that passed. */
   verdict: z.enum(['returned', 'passed', 'unproven', 'untested']),
 });
 
 /** Guesses, with no proof. */
 const REACH = z.object({
-  /** The budget that a much better rule would need. Null if there seems to be no such rule in the class. */
+  /** The budget for a much better rule. Null if there seems to be none. */
   labels: RATE,
-  /** A weaker target that a much better rule could meet on the same budget. */
+  /** A weaker target for one on the same budget. */
   target: RATE,
 });
 
 export const PROMISE = z.object({
   ...PLEDGE.shape,
-  /** With both `minPrecision` and `minRecall`, the second of them. */
+  /** Beside its `kind` and `target`: with a precision and a recall, the recall. */
   also: PLEDGE.optional(),
-  /** Whether a candidate has passed. If not, the rule is the safe one: it calls every row 1, defers every row, or calls none 1. */
+  /** Whether a rule has passed. If not, the rule is the safe one. */
   met: z.boolean(),
   /** The rules that the guide found, from the safest to the boldest. */
   ladder: z.array(RUNG).optional(),
-  /** Only while the promise seems out of reach, or within reach only for a rule of little use. */
+  /** Guesses, while no useful rule seems within reach. */
   reach: REACH.optional(),
 });
 

@@ -11,44 +11,36 @@ const RATE = z.number().nullable();
 
 /** The rates of a certificate that are the rule's own. */
 export const RATES = z.object({
+  /** The chance that any statement of the run is false. */
   delta: z.number(),
-  /** If true, the error rate, the cost and the baseline are among the rows that can be labelled. Otherwise they divide by all rows. */
+  /** Rates are among the rows that can be labelled. Without it they divide by all rows. */
   leavesOutSkips: z.literal(true).optional(),
-  /** The rule's error rate lies in this interval. */
+  /** The rule's proven interval. */
   errorRate: INTERVAL,
-  /** Only if a mistake can cost other than 1: the same for its cost for each row. */
+  /** With costs: its cost per row. */
   costRate: INTERVAL.optional(),
   /** The share of true 1s among the rows that it calls 1; null if it calls none so. */
   precision: INTERVAL.nullable().optional(),
   /** The share of the true 1s that it finds. */
   recall: INTERVAL.optional(),
-  /**
-   * Only with more than two classes, in place of `precision` and `recall`: the same for each class against the rest. A
-   * class that the rule never gives has no precision, and the recall 0.
-   */
+  /** With many classes, those two for each. One that the rule never gives has no precision, and the recall 0. */
   classes: z.array(z.object({ precision: INTERVAL.nullable(), recall: INTERVAL })).optional(),
 });
 
 const CERTIFICATE = RATES.extend({
-  /** The tree's mistakes are at most this many times the best tree's. Null if there is no such bound yet. */
+  /** At most this many times the best tree's mistakes. Null without such a bound. */
   factor: RATE,
-  /**
-   * The tree's error rate is at most this much above the best tree's. With unequal costs: its cost for each row. Null
-   * if the run compares its rule with no other.
-   */
+  /** An error rate, or cost per row, at most this much above the best tree's. Null if the run compares with no other. */
   excessRate: RATE,
-  /**
-   * Only with a leaf penalty. `factor` and `excessRate` are then about each tree's score: its error rate (with costs:
-   * cost per row) plus this much for each leaf. The intervals stay about the tree's mistakes.
-   */
+  /** With it, those two are about scores: the error rate, or cost per row, plus this for each leaf. */
   leafPenalty: z.number().optional(),
-  /** Only in a check of a model whose saved rates divide by all rows: its rates in those terms. */
+  /** In a check of a model whose saved rates divide by all rows: its rates in those terms. */
   perRow: RATES.pick({ errorRate: true, costRate: true }).optional(),
-  /** Only in a run with a promise: whether the rule is proven to keep it. */
+  /** Whether a promise is proven. */
   promiseMet: z.boolean().optional(),
-  /** Only with `knownRandom`: all of this assumes that the known labels are a uniform random sample of the table. */
+  /** All of this assumes that the known labels are a uniform random sample. */
   assumesKnownRandom: z.literal(true).optional(),
-  /** Only from Algorithms 1 and 2, whose statements take a row that would be skipped for a 0. */
+  /** Algorithms 1 and 2 take a skipped row for a 0. */
   skipsCountAsZero: z.literal(true).optional(),
 });
 
@@ -56,31 +48,28 @@ const CERTIFICATE = RATES.extend({
 const CHECKED = z.object({ rows: z.number(), wrong: z.number() });
 
 const ESTIMATE = z.object({
-  /** Null before the first checks, and without any. */
+  /** Best guesses, with no proof. Each is null until a random row bears on it. */
   errorRate: RATE,
-  /** Also null if no row that the rule calls 1 has been checked, unless all have answers. */
   precision: RATE,
-  /** Also null if no random row has been a 1. */
   recall: RATE,
-  /** Only if a mistake can cost other than 1. */
   costRate: RATE.optional(),
-  /** Only with more than two classes, when `precision` and `recall` are null: the same for each class against the rest. */
+  /** With many classes, `precision` and `recall` for each. */
   classes: z.array(z.object({ precision: RATE, recall: RATE })).optional(),
-  /** With `classes`: by true class and then by prediction, the share of the table. Null when `errorRate` is. Only mistakes that were seen have a cell. */
+  /** Shares of the table, by true class and then by prediction. Only mistakes that were seen have one. */
   confusion: z.array(z.array(z.number())).nullable().optional(),
-  /** The random rows behind each rate, so that a guess from very few can be told. Absent where a rate is exact, or rests on no uniform sample. */
+  /** The random `rows` behind each rate, and how many were `wrong`. Absent where it is exact, or has no uniform sample. */
   evidence: z.object({ errorRate: CHECKED, precision: CHECKED, recall: CHECKED }).partial().optional(),
 });
 
 const BASELINE = z.object({ estimate: RATE, errorRate: INTERVAL });
 
 const FINDING = z.object({
-  /** `certified`: the rule meets the target. `beaten`: the run's tree makes fewer mistakes. Both leave out the rows that the oracle fails on. */
+  /** `certified`, `beaten` or `undecided`, on the rows that the oracle answers. */
   verdict: z.enum(['certified', 'beaten', 'undecided']),
-  /** About the user's rule, against the best tree. */
+  /** Of your rule. */
   certificate: CERTIFICATE,
   estimate: ESTIMATE.optional(),
-  /** If the run's tree is proven better: its error rate (with costs: cost per row) is lower by at least this. */
+  /** The tree's error rate, or cost per row, is lower by at least this. */
   leadRate: z.number().optional(),
 });
 
@@ -98,11 +87,12 @@ const ROUND = z.object({
 });
 
 const DRIFT = z.object({
+  /** The column that has drifted. */
   column: z.string(),
-  /** Which rows the shares are of: those without a value, those up to `value`, or those with that category. */
+  /** Which rows: `missing`, `at most` or `equal` to the value, or `other`. */
   rows: z.enum(['missing', 'at most', 'equal', 'other']),
   value: z.union([z.number(), z.string()]).optional(),
-  /** Null if the model does not say. */
+  /** Their share, null if the model does not say. */
   before: RATE,
   now: z.number(),
 });
@@ -115,34 +105,33 @@ const WORSE_RATE = z.object({
 });
 
 const COMPARISON = z.object({
-  /** Of the columns that the rule reads, and of its weights if the table lacks them. */
+  /** Of the rule's columns, and of its weights if the table lacks them. */
   drift: z.array(DRIFT),
   /** What was proven when it was saved. Null if nothing was, or if mistakes counted otherwise. */
   saved: RATES.nullable(),
-  /** Whether its promise is broken, or any rate is among `worseRates`. The chance of a false `true` is at most the sum of both δs. */
+  /** Whether its promise is broken, or any rate is among `worseRates`. */
   worse: z.boolean().nullable(),
   /** Those whose interval now lies wholly on the bad side of the saved one. A sealed run may not say. */
   worseRates: z.array(WORSE_RATE).optional(),
-  /** Only for a rule that was saved with a promise. */
+  /** Its `verdict` is `kept`, `broken` or `undecided`. */
   promise: CHECKED_PROMISE.optional(),
 });
 
 /** One class's share of some rows, among those that can be labelled. */
 const SHARE = z.object({
-  /** Its name. */
+  /** Its name. With `errorsOf`, `same` or `differs`. */
   class: z.string(),
-  /** A best guess, with no proof. Null before any row was drawn. */
+  /** A best guess, null before any draw, and the proven range. */
   estimate: RATE,
   interval: INTERVAL,
-  /** How many of the rows that count as evidence had it. */
+  /** The random rows that had it. */
   answers: z.number(),
 });
 
 const GROUP = z.object({
-  /** Empty for the blank cells. */
+  /** A group's value, empty for blanks, its rows, the answers among them, and its shares. */
   value: z.string(),
   rows: z.number(),
-  /** How many of them the oracle answered. */
   labels: z.number(),
   shares: z.array(SHARE),
 });
@@ -150,35 +139,31 @@ const GROUP = z.object({
 const STATEMENT = z.object({
   /** Null while, or because, the run proves nothing. */
   certificate: CERTIFICATE.nullable(),
+  /** Best guesses. */
   estimate: ESTIMATE.optional(),
+  /** The `estimate` and interval `errorRate` of always answering no, or the commonest of many classes. */
   baseline: BASELINE.optional(),
-  /** How many of the answers were checks: random rows that measure the rule, and that the learner never sees. */
+  /** The answers that only measured the rule. */
   checks: z.number().optional(),
-  /** The number of labels at which the rule and all statements were last renewed. */
+  /** The labels at which the rule and its statements were last renewed, and will be next. */
   asOf: z.number().optional(),
-  /** While a rule is being learned: the number of labels by which they are renewed next. */
   renewedAt: z.number().optional(),
-  /** A guess, with no proof, at the further labels that the target needs. Absent early on, and once it is met. */
+  /** A guess at the further labels that the target needs. */
   forecast: INTERVAL.optional(),
-  /** A guess, with no proof: the guide, which is no small rule, expects nearly as many mistakes of itself. */
+  /** A guess that no larger rule would do much better. */
   seemsNoisy: z.literal(true).optional(),
-  /** Only in an audit: what is proven of your own rule. */
+  /** Of a run that has one. */
   audit: FINDING.optional(),
   promise: PROMISE.optional(),
-  /** Only for a rule that defers: the table's rows that reach a leaf that asks. */
+  /** The rows that reach a leaf that asks, and those of them without an answer. */
   deferredRows: z.number().optional(),
-  /** Those of them that have no answer yet. The whole bill is `labels` plus this. */
   rowsToAsk: z.number().optional(),
-  /** A guess, with no proof, at the whole bill of `fill` for the same promise. Only where that seems much cheaper. */
+  /** A guess at the bill of `fill`, where that seems much cheaper. */
   callsToFill: z.number().optional(),
-  /**
-   * Only for `fill`: for each class, the rows that have it as their label, and the guide's estimate, with no proof, at the
-   * share of the class's true rows that are among them. That is null if it would rest on too few answers.
-   */
+  /** Of `fill`: each class's `rows`, and its `recall` at a guess, null from too few answers. */
   classes: z.array(z.object({ rows: z.number(), recall: RATE })).optional(),
-  /** Only for `estimate`: one for each class by position. All intervals hold together, the groups' too. */
+  /** Of `estimate`. With `errorsOf`, the group that is most often wrong comes first. */
   shares: z.array(SHARE).optional(),
-  /** With `errorsOf`, the most often wrong comes first. */
   groups: z.array(GROUP).optional(),
   /** The rounds of Algorithm 1 or 2. */
   trace: z.array(ROUND).optional(),
@@ -190,25 +175,26 @@ const MILESTONE = CERTIFICATE.pick({ factor: true, excessRate: true, errorRate: 
 const PROGRESS = z.object({
   /** The distinct rows answered, skipped and failed ones included and known labels not. */
   labels: z.number(),
+  /** The table's rows, and those that may still be drawn: in a database, at most so many. */
   rows: z.number(),
-  /** The unlabelled rows that may still be drawn. In a database, at most this many. */
   openRows: z.number().default(0),
 });
 
 export const RESULT = z.object({
   ...STATEMENT.shape,
   ...PROGRESS.shape,
-  /** `certified` whenever the target is proven. `finished` is for a run that came to its end without a proof. */
+  /** `certified`, `budget`, `interrupted`, `failed` with a `failure`, or `finished` for any other end without the proof. */
   stopped: z.enum(['certified', 'budget', 'interrupted', 'failed', 'finished']),
+  /** The rows that the oracle skipped, and those that it failed on, known ones included. */
   skips: z.number(),
-  /** The rows that the oracle gave nothing about, known ones included. Intervals and promises hold whatever labels such rows have. */
   failed: z.number().default(0),
   /** By class: how many of the answers and known labels it got. */
   answersByClass: z.array(z.number()).optional(),
+  /** It repeats the run. */
   seed: z.number(),
   /** What was proven along the way. */
   course: z.array(MILESTONE).default([]),
-  /** Every answer of this run, in the order of asking. */
+  /** Each `id` and `label`, in the order of asking. */
   answers: z.array(ANSWER).default([]),
 });
 
@@ -216,17 +202,16 @@ export const RESULT = z.object({
 export const DETAILS = z.object({
   /** The table's rows in each leaf, yes before no. */
   leafRows: z.array(z.number()).optional(),
-  /** For each leaf, how many of its rows were checked, and how many of those it got wrong. Checks lean towards doubtful rows. */
+  /** For each leaf, the checked `rows` and the `wrong` ones. Checks lean towards doubtful rows. */
   leafChecks: z.array(CHECKED).optional(),
-  /** A few random rows of each leaf. Their cells are text, cut short: the tree's columns, then free text, then other features. */
+  /** A few random rows of each leaf, with `id` and `cells` as short text. */
   examples: z.array(z.array(z.object({ id: ANSWER.shape.id, cells: z.record(z.string(), z.string()) }))).optional(),
-  /** A bound on the error rate on future rows, or null where none applies. It holds together with the certificate. */
+  /** A bound on the `errorRate` on future rows, with its `assumption`, or else why there is none. */
   futureError: z.custom<FutureError>((bound) => z.object({ errorRate: z.number() }).safeParse(bound).success).nullish(),
-  /** Why `futureError` is null. Null if it is not. */
   whyNoFutureError: z.string().nullish(),
-  /** Only with more than two classes: the names of those that no answer or known label has. */
+  /** Those of many classes that no answer or known label has. */
   unseenClasses: z.array(z.string()).optional(),
-  /** Only for `check`, whose result has these fields at its top. */
+  /** `check` has these fields at the top of its result. */
   comparison: COMPARISON.optional(),
 });
 

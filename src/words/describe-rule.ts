@@ -40,7 +40,7 @@ export function describeRule(described: Described, about: About, own: Particular
   const { target, subject = 'The rule' } = own;
   const verdict = verdictOf(described, about, own);
   const measured = certificate && { ...described, certificate };
-  const { summary = [], claims = [] } = measured ? qualityOf(measured, about, subject) : {};
+  const { summary = [], gist = [], claims = [] } = measured ? qualityOf(measured, about, subject) : {};
   const grade = measured ? gradeOf(measured, about) : 'unknown';
   const [low, high] = certificate?.errorRate ?? [0, 1];
   const isPoor = grade === 'poor' || grade === 'useless';
@@ -60,9 +60,7 @@ export function describeRule(described: Described, about: About, own: Particular
     verdict,
     progress: progressLineOf(described),
     summary,
-    rates: measured
-      ? { ...ratesTableOf(measured, about), subject, gist: described.deferredRows === undefined ? [] : summary }
-      : undefined,
+    rates: measured ? { ...ratesTableOf(measured, about), subject, gist } : undefined,
     proofs: certificate
       ? [{ opening: openingOf(certificate, subject), claims: [...claims, ...nearnessOf(certificate)] }]
       : [],

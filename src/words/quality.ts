@@ -9,6 +9,8 @@ import { between } from './proof.js';
 export interface Quality {
   /** Sentences with the best estimates, or with counts and bounds where those rest on too little. */
   summary: string[];
+  /** The part of that which a table of its rates lacks. */
+  gist: string[];
   /** What is proven of its own rates, each to follow "the rule". */
   claims: string[];
 }
@@ -41,8 +43,11 @@ export function qualityOf(measured: Measured, options: About, subject = 'The rul
       futureError.errorRate < 1 &&
       `has an error rate of at most ${bound(100 * futureError.errorRate, 'up')}% on future rows${ofClasses}, if ${futureError.assumption}`,
   ];
+  const bill = defers && billOf(measured, options.known?.length ?? 0, subject);
+  const always = alwaysYesOf(measured, options);
   return {
-    summary: defers ? billOf(measured, options.known?.length ?? 0, subject) : summaryOf(measured, options, subject),
+    summary: bill || summaryOf(measured, options, subject),
+    gist: bill || (always ? [`"Always answer ${always.answer}" is wrong on ${always.wrong}.`] : []),
     claims: claims.filter((claim) => typeof claim === 'string'),
   };
 }
@@ -80,15 +85,8 @@ function summaryOf(measured: Measured, options: About, subject: string): string[
   const [ones, cost] = [baselineGuessOf(measured), costGuessOf(measured)];
   const fixed =
     ones === undefined ? between(baseline.errorRate, 100, '%').replace(/^of /, '') : `about ${roughly(ones)}`;
-  // Where most rows are 1, "always no" alone would flatter any rule. Neither answer is wrong on a skipped row.
-  const zeros =
-    ones === undefined
-      ? worstOf('errorRate', [0, 1 - baseline.errorRate[0]])
-      : `${skips && !certificate.leavesOutSkips ? 'at most ' : ''}about ${roughly(1 - ones)}`;
-  const otherFixed =
-    Number(baseline.estimate) > 0.5 && !certificate.classes
-      ? `, and "always answer ${yes === '1' ? 'yes' : printable(options.labelNames?.[1] ?? '')}" on ${zeros}`
-      : '';
+  const always = alwaysYesOf(measured, options);
+  const otherFixed = always ? `, and "always answer ${always.answer}" on ${always.wrong}` : '';
   return [
     `${subject} is wrong on ${amountOf('errorRate', estimate, errorRate, skips && certificate.leavesOutSkips ? ' that can be labelled' : '')}. "Always answer ${no}" is wrong on ${fixed}${otherFixed}.`,
     cost !== undefined &&
@@ -96,6 +94,20 @@ function summaryOf(measured: Measured, options: About, subject: string): string[
     rates.length > 0 && `It ${rates.join(', and ')}.`,
     commonestMistakeOf(measured, options.labelNames ?? []),
   ].filter((line) => line !== false);
+}
+
+/** Where most rows are 1, "always no" alone would flatter any rule. Neither answer is wrong on a skipped row. */
+function alwaysYesOf(measured: Measured, options: About): { answer: string; wrong: string } | undefined {
+  const { baseline, certificate, skips } = measured;
+  if (!baseline || !(Number(baseline.estimate) > 0.5) || certificate.classes) return undefined;
+  const ones = baselineGuessOf(measured);
+  return {
+    answer: nameOf(1, options) === '1' ? 'yes' : printable(options.labelNames?.[1] ?? ''),
+    wrong:
+      ones === undefined
+        ? worstOf('errorRate', [0, 1 - baseline.errorRate[0]])
+        : `${skips && !certificate.leavesOutSkips ? 'at most ' : ''}about ${roughly(1 - ones)}`,
+  };
 }
 
 /** What a rule that defers decides, and the calls that it takes in all. */

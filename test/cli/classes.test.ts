@@ -21,7 +21,7 @@ it('a project learns, goes on, verifies, predicts, reports and is checked', { ta
   const { run, read } = workspace(FILES);
   const learn = ['learn', 't.csv', '--label-column', 'team', ...P, '--seed', '1'];
   await run(...learn, '--multiclass', '--budget', '40');
-  const { stdout } = await run(...learn, '--budget', '100', '--out', 'm.json');
+  const { stdout } = await run(...learn, '--budget', '100', '--out', 'm.json', '--verbose');
   expect(stdout).toMatch(/Class +Precision +Recall\n +billing +\([\d.]+–100%\)/);
   expect(stdout).toMatch(/Class +billing +fraud +sales +support\n/);
   expect((await run('verify', 'm.json', ...P)).stdout).toMatch(/^Verified: .* 100 answers/);

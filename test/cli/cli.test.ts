@@ -41,10 +41,10 @@ describe('learn', () => {
     expect(status).toBe(0);
     expect(stderr).toMatch(/note +text +not split on/);
     expect(stderr).toMatch(/\d+ labels · (about [\d.]+%|\d+ of \d+ random rows) wrong · [\d,]+ open rows · proven/);
-    expect(stdout.replace(/^.* row \d+: .*\n/gm, '').replace(/\d+ checked/g, 'n checked')).toContain(
-      'x <= 1234?\n├─ yes: predict 0 · 1,235 rows (41.2%) · n checked, 0 wrong\n└─ no:  predict 1 · 1,765 rows (58.8%) · n checked, 0 wrong\n\nThe rule ',
+    expect(stdout.replace(/\d+ checked/g, 'n checked')).toContain(
+      'x <= 1234?\n├─ yes: predict 0 · 1,235 rows (41.2%) · n checked, 0 wrong\n└─ no:  predict 1 · 1,765 rows (58.8%) · n checked, 0 wrong\n\n  The rule ',
     );
-    expect(stdout).toMatch(/With probability at least 95%[\s\S]*\nCertified: within 1.1× the best tree's mistakes/);
+    expect(stdout).toMatch(/With 95% confidence[\s\S]*\nCertified: within 1.1× the best tree's mistakes/);
     expect(stdout).toContain('all trees of depth 1 on x, at any threshold');
     expect((await run('predict', 'm.json', 't.csv')).stdout).toBe(
       toCsv(rows.map((row) => ({ ...row, prediction: row.label }))),
@@ -84,11 +84,15 @@ describe('learn', () => {
     expect(futureError.bits - others[0].futureError.bits).toBeCloseTo(Math.log2(3 / 2), 9);
   });
 
-  it('says early that a budget will not do, and what would help', { tags: 'long' }, async () => {
-    const { run } = workspace({ 't.csv': toCsv(gridRows(20, 0.1)) });
-    const { stdout, stderr } = await run('learn', 't.csv', '--label-column', 'label', '--budget', '150', '--seed', '1');
-    for (const text of [stdout, stderr])
-      expect(text).toMatch(/At a guess, the target needs [\d,]+ to [\d,]+ more labels.*--depth/);
+  it('says once and early that a proof will be dear, and what would help, unless a budget caps it', {
+    tags: 'long',
+  }, async () => {
+    const { run } = workspace({ 't.csv': toCsv(gridRows(9, 0.25)) });
+    const learn = async (...flags) =>
+      (await run('learn', 't.csv', '--label-column', 'label', '--seed', '1', ...flags)).stderr;
+    const advice = /more labels\. It is cheaper with.*--depth/g;
+    expect((await learn()).match(advice)).toHaveLength(1);
+    expect(await learn('--budget', '150')).not.toMatch(advice);
   });
 
   it('takes known labels from a column and from a file', async () => {

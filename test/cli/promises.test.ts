@@ -44,7 +44,9 @@ it('counts known labels in the bill, and leaves skips out of a precision in so m
     .slice(1)
     .map((figure) => Number(figure.replace(',', '')));
   expect(calls).toBe(2 + labels + left);
-  expect((await learn('--min-precision', '0.8')).stdout).toMatch(/a precision .*among the rows that can be labelled/);
+  expect((await learn('--min-precision', '0.8')).stdout).toMatch(
+    /Precision .*leave out the rows that would be skipped/s,
+  );
 });
 
 it('does not verify a model whose promise was changed', { tags: 'long' }, async () => {

@@ -28,6 +28,10 @@ describe('a result', () => {
     const { run } = workspace(FILES);
     const { stdout } = await run('learn', ...RUN, '--depth', '1', '--epsilon', '3', '--false-negative-cost', '2');
     expect(stdout).toMatch(/Certified.*trees of depth 1 on.*a false negative 2/s);
+    const mostlyOnes = workspace({ 't.csv': toCsv(gridRows(14, 0).map(({ a }) => ({ a, label: Number(a > 2) }))) });
+    expect((await mostlyOnes.run('learn', ...RUN, '--budget', '150')).stdout).toContain(
+      '"Always answer yes" is wrong on',
+    );
   });
 });
 

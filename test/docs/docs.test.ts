@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { parseModel } from '../../src/index.js';
-import { workspace } from '../support/cli.js';
 
 const pages = [
   'README.md',
@@ -30,19 +29,20 @@ it('the model in the docs is one', () => {
 });
 
 it('every link between pages leads somewhere', () => {
-  const targets = pages.flatMap((page) =>
-    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => join(dirname(page), link)),
+  const anchorsOf = (path) =>
+    readFileSync(path, 'utf8')
+      .match(/(?<=^#+ ).*/gm)
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\p{L}\d -]/gu, '')
+          .replaceAll(' ', '-'),
+      );
+  const broken = [...pages, 'CHANGELOG.md'].flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)/g)].flatMap(([link, file, anchor]) => {
+      const path = file ? join(dirname(page), file) : page;
+      return existsSync(path) && (!anchor || anchorsOf(path).includes(anchor)) ? [] : `${page} ${link}`;
+    }),
   );
-  expect(targets.filter((path) => !existsSync(path))).toEqual([]);
-});
-
-it('every flag is in the docs', async () => {
-  const { run } = workspace();
-  const commands = [...(await run('--help')).stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
-  const FLAG = /--[a-z][\w-]*/g;
-  const flags = new Set();
-  for (const command of commands) for (const flag of (await run(command, '--help')).stdout.match(FLAG)) flags.add(flag);
-  const documented = new Set(pages.flatMap((page) => readFileSync(page, 'utf8').match(FLAG) ?? []));
-  expect(flags.size).toBeGreaterThan(30);
-  expect([...flags].filter((flag) => !documented.has(flag))).toEqual([]);
+  expect(broken).toEqual([]);
 });

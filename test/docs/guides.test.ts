@@ -41,7 +41,7 @@ async function follow(guide, env) {
 
 it("the README's jobs print what it shows", { tags: 'long', timeout: 400_000 }, async () => {
   const jobs = [...readFileSync('README.md', 'utf8').matchAll(/```console\n\$ (.*?)\n(.*?)\n```/gs)];
-  expect(jobs).toHaveLength(7);
+  expect(jobs).toHaveLength(4);
   const { shell } = clone();
   await shell('python3 examples/guides/make-tables.py');
   for (const [, command, shown] of jobs) {
@@ -77,7 +77,7 @@ it('finding which flags break a build', { tags: 'long' }, async () => {
 
 it('choosing a score cut-off', { tags: 'long', timeout: 240_000 }, async () => {
   const { stdout, rowsOf } = await follow('cut-off');
-  expect(stdout).toMatch(/Promise met: a precision.*Promise not met.*takes a --budget of.*Promise met: a recall/s);
+  expect(stdout).toMatch(/Promise met: a precision.*Promise not met.*takes --budget.*Promise met: a recall/s);
   const [accepted, caught] = ['accepted.csv', 'caught.csv'].map((name) => {
     const rows = rowsOf(name);
     return ratesOf(

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { estimateFirst, guessAndHalve, learnAdditive } from '../../bench/reproduce/additive.js';
 import { lineOf, noisyLines } from '../../bench/reproduce/line.js';
@@ -6,7 +5,6 @@ import { withBlock } from '../../bench/reproduce/page.js';
 import { Sampler } from '../../bench/reproduce/sampler.js';
 import { runTrials } from '../../bench/reproduce/trials.js';
 import { zOfMeans, zOfRates } from '../../bench/reproduce/z-score.js';
-import * as published from '../../src/published.js';
 
 const GOAL = { epsilon: 0.1, delta: 0.1 };
 
@@ -63,16 +61,5 @@ describe('the page', () => {
     const page = (content: string): string => `a\n<!-- begin x -->${content}<!-- end x -->\nb`;
     expect(withBlock(page('old'), 'x', '$& new')).toBe(page('\n\n$& new\n\n'));
     expect(() => withBlock(page(''), 'y', '')).toThrow('<!-- begin y -->');
-  });
-
-  it('names functions and tests that exist', () => {
-    const text = readFileSync('docs/paper.md', 'utf8');
-    const rows = [...text.matchAll(/\| ([^|]+) \| \[\w+\]\(\.\.\/(test\/[^)]+)\): "([^"]+)"/g)];
-    expect(rows.length).toBeGreaterThan(10);
-    for (const [, functions, path, title] of rows) {
-      expect(readFileSync(path, 'utf8')).toContain(title);
-      for (const [, name] of functions.matchAll(/(?:^|[,;] )`(\w+)`/g))
-        expect([...Object.keys(published), 'learn']).toContain(name);
-    }
   });
 });

@@ -47,7 +47,7 @@ function problemFor(seed) {
   return { rows, options };
 }
 
-/** As docs/guarantee.md defines them. */
+/** As docs/proofs/promises.md defines them. */
 function scoreOf(plan, call, label) {
   const { kind, target } = plan.pledge;
   if (label === null) return 0;

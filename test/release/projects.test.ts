@@ -68,7 +68,7 @@ describe.each(WITH_STANDINGS)('%s', (fixture) => {
   it('reports and verifies the model that it saves', { tags: 'long' }, async () => {
     const space = opened(fixture);
     const { stdout } = await succeed(space, 'status', 'p', '--out', 'model.json');
-    expect(stdout).toMatch(/is sealed[\s\S]*(With probability at least 95%|Promise not met)/);
+    expect(stdout).toMatch(/is sealed[\s\S]*(With 95% confidence|Promise not met)/);
     expect(stdout).not.toMatch(/about \d|undefined|NaN/);
     expect((await succeed(space, 'report', 'model.json')).stdout).not.toMatch(/undefined|NaN/);
     const verified = await succeed(space, 'verify', 'model.json', tableOf(fixture), '--project', 'p');

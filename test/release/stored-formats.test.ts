@@ -64,10 +64,12 @@ it('a project of version 1 opens with all its answers, and goes on', { tags: 'lo
   const { dir, run } = workspace({ 'mail.csv': readFileSync('test/fixtures/mail.csv') });
   cpSync('test/fixtures/project-1', `${dir}/p`, { recursive: true });
   const answers = readFileSync('test/fixtures/project-1-answers.csv', 'utf8');
-  expect((await run('status', 'p', '--answers', '-')).stdout).toBe(answers);
+  // The last column is newer than the fixture.
+  const stored = async () => (await run('status', 'p', '--answers', '-')).stdout.replace(/,[^,\r\n]*$/gm, '');
+  expect(await stored()).toBe(answers);
   const { status, json } = await run(
     ...'learn mail.csv --project p --label-column verdict --budget none --json'.split(' '),
   );
   expect([status, json().stopped]).toEqual([0, 'certified']);
-  expect((await run('status', 'p', '--answers', '-')).stdout.startsWith(answers)).toBe(true);
+  expect((await stored()).startsWith(answers)).toBe(true);
 });

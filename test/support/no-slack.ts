@@ -33,7 +33,7 @@ import { wrap } from './wrap.js';
 /** In nats. Half of the runs have none, but for rounding. */
 const SLACKS = [1e-8, 1e-8, 1e-8, 0.3, 1, 4];
 
-/** Σ [ ln(1 + stake·Z/boost) + stake·(D + K)·gap ], as docs/guarantee.md defines it. D + K is −Σ wZ over unseen rows. */
+/** Σ [ ln(1 + stake·Z/boost) + stake·(D + K)·gap ], as docs/proofs/near-best.md defines it. D + K is −Σ wZ over unseen rows. */
 class Capital {
   log = 0;
   #seen = new Set();

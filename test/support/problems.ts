@@ -194,13 +194,13 @@ export class Truth {
     });
   }
 
-  /** ℓ of docs/guarantee.md, which is 0 on a failed row. */
+  /** ℓ of docs/proofs/near-best.md, which is 0 on a failed row. */
   lossOn(id, call) {
     const { label } = this.rows[id];
     return label === null || label === FAILED || label === call ? 0 : this.costs[label];
   }
 
-  /** M of docs/guarantee.md. */
+  /** M of docs/proofs/near-best.md. */
   loss(calls) {
     return this.weigh((id) => this.lossOn(id, calls[id]));
   }

@@ -76,6 +76,6 @@ it('the command takes a table to teach from, with many classes, in a project', {
     '--project',
     'p',
   );
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/has an error rate between.*Class +Precision +Recall/s)]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/Error rate +between.*Class +Precision +Recall/s)]);
   expect((await space.run('status', 'p', '--json')).json().certificate.classes).toHaveLength(4);
 });

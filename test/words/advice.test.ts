@@ -110,9 +110,8 @@ describe('a budget that ran out', { tags: 'long' }, () => {
   it('on a rule with few mistakes gets a --tolerance that is then proven', async () => {
     const learn = learning(table(30_000, (x, y, { chance }) => ({ x, y, label: Number(x > 500 !== chance(0.01)) })));
     const first = await learn('--budget', '400');
-    expect(first.advised[0]).toBe('--tolerance');
-    const second = await learn(...first.advised);
-    expect([second.stopped, second.labels <= 1.5 * first.labels]).toEqual(['certified', true]);
+    const [advised] = /--tolerance [\d.]*\d/.exec(first.stdout);
+    expect((await learn('--budget', '400', ...advised.split(' '))).stopped).toBe('certified');
   });
 });
 

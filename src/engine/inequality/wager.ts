@@ -20,7 +20,7 @@ export interface Score {
 }
 
 /**
- * The one inequality of docs/guarantee.md. With Z = scale·loss(h*) − loss(rival), D = M(rival) − scale·M(h*) and K
+ * The one inequality of docs/proofs/near-best.md. With Z = scale·loss(h*) − loss(rival), D = M(rival) − scale·M(h*) and K
  * the weighted sum of Z over the rows entered so far, with probability 1 − δ and at all times
  *
  *     Σ [ ln(1 + stake·Z/boost) + stake·(D + K)·gap ]  ≤  ln(1/δ).

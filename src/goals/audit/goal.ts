@@ -49,7 +49,10 @@ function describeAudit(described: Described, about: About): Description {
     ...ofTree,
     verdict: ofRule.verdict,
     summary: ofRule.summary,
-    rates: ofRule.rates && { ...ofRule.rates, gist: leadOf(finding).map((lead) => `Your rule ${lead}.`) },
+    rates: ofRule.rates && {
+      ...ofRule.rates,
+      gist: [...ofRule.rates.gist, ...leadOf(finding).map((lead) => `Your rule ${lead}.`)],
+    },
     caveats: [...new Set([...(isCertified ? describeClass(about) : []), ...(ofTree.caveats ?? [])])],
     proofs: [{ opening, claims: [...leadOf(finding), ...claims] }, ...(isCertified ? [] : ofTree.proofs)],
     conclusion,

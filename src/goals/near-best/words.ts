@@ -53,11 +53,8 @@ export function describeNearBest(described: Described, about: About, judging?: J
       described,
       `${count(openRows, 'open row')} · proven: ${nearnessSoFar(certificate)}${toGo}`,
     ),
-    steps: [
-      ...(floor && described.stopped === 'budget' && usual.verdict.tone !== 'bad' ? [floor] : []),
-      ...usual.steps,
-      ...(isMet && high - low > WIDE && about.checkShare !== 0 ? [FOR_NARROWER] : []),
-    ],
+    warnings: [...usual.warnings, ...(floor && described.stopped === 'budget' ? [floor] : [])],
+    steps: [...usual.steps, ...(isMet && high - low > WIDE && about.checkShare !== 0 ? [FOR_NARROWER] : [])],
     worthGoingOn: !isMet && isBestPoor(described) ? ['No.'] : [...usual.worthGoingOn, ...outlook],
     advice:
       certificate && forecast

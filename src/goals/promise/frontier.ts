@@ -4,7 +4,7 @@ import { Objective } from './candidate.js';
 import { frontierOf } from './fit-candidates.js';
 
 /** The guide may be wrong by this factor in the odds of a mistake: where a sequence starts, whether it is worth trying, and what is advised. */
-const DOUBT = { start: 3, hope: 0.3, advice: 1.5 };
+const DOUBT = { start: 3, hope: 0.3, advice: 2 };
 /** Tested candidates are about this far apart in risk. They go past 1, as the guide may also be too gloomy. */
 const STEP = 0.1;
 const MOST_RISK = 3;
