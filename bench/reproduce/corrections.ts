@@ -1,6 +1,6 @@
 import { algorithm1LabelBound, gridThetaBounds, treeVcBound, vcSampleSize } from 'asktree/published';
 import { CONSTANTS_3, type Experiment, GOAL, PAPER_ROWS } from './experiment.js';
-import { type Cell, table } from './page.js';
+import type { Cell } from './page.js';
 import { grid, thetaZero } from './points.js';
 
 /** The figures behind the page's corrections: what the text gives, beside what it should be compared with. */
@@ -34,5 +34,5 @@ export const corrections: Experiment = async () => {
     ["Lemma D.12's bound for pairs up to 10 with a product up to 10", (10 * Math.log(10) + 1).toFixed(2)],
     ['Such pairs, counted', grid(10, 2).filter(([a, b]) => a * b <= 10).length],
   ];
-  return { markdown: table(['Quantity', 'Value'], rows) };
+  return { markdown: '', data: [['Quantity', 'Value'], ...rows] };
 };

@@ -58,7 +58,7 @@ inEachBrowser((visit) => {
     expect((await server.call('status')).standing.stopped).toBe('certified');
     expect(await page.locator('.certified, .badge.good').count()).toBe(0);
     expect(await page.locator('body').textContent()).not.toContain('Certified');
-    await sees(/The target was loose.*answers may be noisy/);
+    await sees(/The target was loose.*cannot read the free text.*--text text/);
     expect(await violations()).toEqual([]);
   });
 
