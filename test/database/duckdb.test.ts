@@ -55,5 +55,5 @@ it('a missing client gets the command that installs it', async () => {
   const name = 'asktree-absent-client';
   const load = () =>
     Promise.reject(Object.assign(new Error(`Cannot find package '${name}'`), { code: 'ERR_MODULE_NOT_FOUND' }));
-  await expect(loadClient(name, load)).rejects.toThrow(`npm install ${name}`);
+  await expect(loadClient(name, load)).rejects.toThrow(`npm install --global ${name}`);
 });

@@ -1,4 +1,4 @@
-// Writes docs/reference.md from the code. Renew it with `npx vitest run -u test/docs/reference.test.ts`.
+// Writes docs/reference.md from the code. Renew it with `npx vitest run test/docs/reference.test.ts --update`.
 
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
