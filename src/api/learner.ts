@@ -167,8 +167,8 @@ export async function startLearner(
     answers,
     confirm: pool.confirm?.bind(pool),
     show: (output) => (isRule(output) ? { tree: treeFromRule(bins.onTrueValues(output), pool.features) } : {}),
-    async present(output, checked) {
-      if (isRule(output)) return presenter.present(bins.onTrueValues(output), checked);
+    async present(output, answered, checked) {
+      if (isRule(output)) return presenter.present(bins.onTrueValues(output), answered, checked);
       return (result) => (output ? filledBy(output, result) : { labelNames: [...dataset.labelNames] });
     },
   };

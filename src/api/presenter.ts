@@ -10,6 +10,7 @@ import {
 } from '../compression/future-error.js';
 import type { Inspection } from '../goals/goal.js';
 import { goalOf } from '../goals/index.js';
+import type { RowId } from '../pool/pool.js';
 import { type ColumnProfile, measureLeaves, profileOf } from '../pool/profile.js';
 import { contains, leavesOf } from '../pool/region.js';
 import { tidy } from '../pool/tidy.js';
@@ -62,10 +63,17 @@ export class Presenter {
     private readonly inspection: Inspection | undefined,
   ) {}
 
-  async present(rule: Rule, checked: readonly Answered[]): Promise<(result: RunResult) => Presented> {
+  async present(
+    rule: Rule,
+    answered: readonly Answered[],
+    checked: readonly RowId[],
+  ): Promise<(result: RunResult) => Presented> {
     const { dataset, settings } = this;
     const { rule: tidied, leafRows, examples, profile, size } = await this.describe(rule);
-    const leafChecks = leafRows && checked.length > 0 ? await this.checksByLeaf(tidied, checked) : undefined;
+    const leafChecks =
+      leafRows && checked.length > 0
+        ? await this.checksByLeaf(tidied, leafRows, answered, new Set(checked))
+        : undefined;
     // A failure's text comes from the oracle, and may hold what should not be passed around with a model.
     return ({ failure: _, answers, ...result }) => {
       const seen = new Set([...settings.known, ...answers].map(({ label }) => label));
@@ -98,19 +106,26 @@ export class Presenter {
     };
   }
 
-  private async checksByLeaf(rule: Rule, checked: readonly Answered[]): Promise<Details['leafChecks']> {
+  private async checksByLeaf(
+    rule: Rule,
+    leafRows: readonly number[],
+    answered: readonly Answered[],
+    checked: ReadonlySet<RowId>,
+  ): Promise<Details['leafChecks']> {
+    const { bins, weightColumn } = this.settings;
     // A run on bins has rounded values, and the tidied thresholds lie between true ones.
-    const rows = this.settings.bins
-      ? await this.dataset.pool.rowsById(checked.map(({ id }) => id)).catch(unlessGone)
-      : checked;
+    const located = bins ? await this.dataset.pool.rowsById(answered.map(({ id }) => id)).catch(unlessGone) : answered;
     return (
-      rows &&
-      leavesOf(rule).map(({ label: call, box }) => {
-        const inside = checked.filter((_, i) => contains({ yes: [box], no: [[]] }, rows[i].values));
-        return {
-          rows: inside.filter(({ label }) => label !== null).length,
-          wrong: inside.filter(({ label }) => countsAgainst(call, label)).length,
-        };
+      located &&
+      leavesOf(rule).map(({ label: call, box }, leaf) => {
+        const inside = answered.filter((_, i) => contains({ yes: [box], no: [[]] }, located[i].values));
+        const mistakes = inside.filter(({ label }) => countsAgainst(call, label));
+        const rows = inside.filter(({ id, label }) => checked.has(id) && label !== null).length;
+        const othersWrong = mistakes.filter(({ id }) => !checked.has(id)).length;
+        // No check is a row that had an answer. The count flatters if the checks could otherwise have met such a mistake.
+        const isFlattering =
+          othersWrong > 0 && (weightColumn !== undefined || rows * othersWrong >= leafRows[leaf] / 2);
+        return { rows, wrong: mistakes.length - othersWrong, ...(isFlattering && { othersWrong }) };
       })
     );
   }

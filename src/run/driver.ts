@@ -52,7 +52,7 @@ export interface RunSpec<H, Shown, Final> extends Omit<RunContext, 'labels' | 's
   /** As a pool's. */
   confirm?(): Promise<void>;
   /** Reads what it needs of the table at once, so that the table can be confirmed before the result is put together. */
-  present(rule: H, checked: readonly Answered[]): Promise<(result: RunResult) => Final>;
+  present(rule: H, answers: readonly Answered[], checked: readonly RowId[]): Promise<(result: RunResult) => Final>;
 }
 
 const COUNT = { count: wholeNumber(1) };
@@ -294,8 +294,7 @@ export class Driver<H, Shown, Final> implements Run<RunStatus & Shown, RunResult
     const { spec, told: labels, standing: unvetted } = this;
     const answers = [...this.handedOut].flatMap(([id, label]) => (label === undefined ? [] : [{ id, label }]));
     const course = withMilestone(this.course, labels, unvetted.certificate);
-    const checked = (unvetted.checked ?? []).map((id) => this.labels.answerFor(id) as Answered);
-    const complete = await spec.present(unvetted.rule, checked);
+    const complete = await spec.present(unvetted.rule, [...this.labels.answers], unvetted.checked ?? []);
     await this.surviving(() => this.confirm());
     const { rule: _, checked: __, ...statement } = this.vetted(unvetted);
     const given = [...spec.settings.known, ...answers];

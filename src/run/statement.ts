@@ -46,6 +46,7 @@ const CERTIFICATE = RATES.extend({
 
 /** Of the checked rows that a rate is about (all, those called 1, the true 1s): how many, and how many the rule got wrong or the oracle failed on. */
 const CHECKED = z.object({ rows: z.number(), wrong: z.number() });
+const LEAF_CHECKS = CHECKED.extend({ othersWrong: z.number().optional() });
 
 const ESTIMATE = z.object({
   /** Best guesses, with no proof. Each is null until a random row bears on it. */
@@ -202,8 +203,8 @@ export const RESULT = z.object({
 export const DETAILS = z.object({
   /** The table's rows in each leaf, yes before no. */
   leafRows: z.array(z.number()).optional(),
-  /** For each leaf, the checked `rows` and the `wrong` ones. Checks lean towards doubtful rows. */
-  leafChecks: z.array(CHECKED).optional(),
+  /** For each leaf, the checked `rows` and the `wrong` ones, and `othersWrong` if other answers hold enough mistakes to matter. Checks lean towards doubtful rows. */
+  leafChecks: z.array(LEAF_CHECKS).optional(),
   /** A few random rows of each leaf, with `id` and `cells` as short text. */
   examples: z.array(z.array(z.object({ id: ANSWER.shape.id, cells: z.record(z.string(), z.string()) }))).optional(),
   /** A bound on the `errorRate` on future rows, with its `assumption`, or else why there is none. */
@@ -225,6 +226,7 @@ export interface Certificate extends z.output<typeof CERTIFICATE> {}
 /** Best guesses at a rule's rates on the whole table, with no proof. A failed row counts as a mistake. */
 export interface Estimate extends z.output<typeof ESTIMATE> {}
 export interface Checked extends z.output<typeof CHECKED> {}
+export interface LeafChecks extends z.output<typeof LEAF_CHECKS> {}
 /** The error rate of "always answer no" or, with more than two classes, of the commonest. Its interval holds with the certificate. */
 export interface Baseline extends z.output<typeof BASELINE> {}
 /** What an audit has proven of the user's rule. It holds together with the run's other statements. */

@@ -1,5 +1,5 @@
 import { amount, bound, LEAST_EVENTS, percent } from '../base/figures.js';
-import type { Baseline, Checked, Estimate } from '../run/statement.js';
+import type { Baseline, Checked, Estimate, LeafChecks } from '../run/statement.js';
 
 export type RateName = keyof NonNullable<Estimate['evidence']>;
 
@@ -19,7 +19,10 @@ export function isExact([low, high]: readonly number[]): boolean {
 /** The best guess at a rate, if enough random rows stand behind it to show it. `range` is what is proven. */
 export function guessAt(name: RateName, estimate: Estimate | undefined, range: readonly number[]): number | undefined {
   const { rows = 0, wrong = 0 } = estimate?.evidence?.[name] ?? {};
-  return isExact(range) || Math.min(wrong, rows - wrong) >= LEAST_EVENTS ? (estimate?.[name] ?? undefined) : undefined;
+  const guess = estimate?.[name] ?? undefined;
+  if (guess === undefined || isExact(range) || Math.min(wrong, rows - wrong) >= LEAST_EVENTS) return guess;
+  // No random row is one that had an answer. Where those hold many of the mistakes, the count would flatter.
+  return rows * (name === 'errorRate' ? guess : 1 - guess) >= wrong + 1 ? guess : undefined;
 }
 
 /** Whether the random rows were enough to meet this share of the table a few times. For guesses with no count of their own. */
@@ -57,6 +60,7 @@ export function worstOf(name: RateName, [low, high]: readonly number[]): string 
 }
 
 /** How a leaf's checks came out. */
-export function describeChecks({ rows, wrong }: Checked): string {
-  return rows > 0 ? `${amount(rows)} checked, ${amount(wrong)} wrong` : 'none checked';
+export function describeChecks({ rows, wrong, othersWrong }: LeafChecks): string {
+  const others = othersWrong ? `; ${amount(othersWrong)} more known wrong` : '';
+  return rows > 0 ? `${amount(rows)} checked, ${amount(wrong)} wrong${others}` : 'none checked';
 }

@@ -73,6 +73,16 @@ describe('the learner', () => {
     expect(model.origin.leafRows).toEqual([610, 390]);
   });
 
+  it('shows no count of checks that hides the mistakes which the learner has found', async () => {
+    const { run } = workspace({ 't.csv': toCsv(SLAB) });
+    const { stdout } = await run('learn', 't.csv', '--label-column', 'label', '--leaf-penalty', '0.05', '--seed', '1');
+    const [, wrong, more] = /predict 0 .* checked, (\d) wrong; (\d+) more known wrong/.exec(stdout);
+    expect(Number(wrong) + Number(more)).toBeGreaterThan(15);
+    expect(Number(wrong) + Number(more)).toBeLessThanOrEqual(30);
+    expect(stdout).toMatch(/predict 1 .* checked, 0 wrong\n/);
+    expect(stdout).toMatch(/Error rate +between .* and \S+ +[234](\.\d)?% /);
+  });
+
   it('words its claim to match, and passes verify', { tags: 'long' }, async () => {
     const { run } = workspace({ 't.csv': toCsv(SLAB) });
     const flags = ['--label-column', 'label', '--leaf-penalty', '0.05', '--min-leaf', '20'];
@@ -82,7 +92,7 @@ describe('the learner', () => {
       expect(stdout).toContain('with at least 20 rows in each leaf.');
       expect(stdout).toContain("A tree's score is its error rate plus 5 percentage points for each leaf.");
     }
-    expect(learned.stdout).toMatch(/score of the best tree|no higher a score/);
+    expect(learned.stdout).toMatch(/the best tree's score|no higher a score/);
     expect(learned.stdout).not.toContain('mistakes');
     expect(fitted.stdout).toContain('Score: 130 with the penalty for its leaves (13%).');
     expect((await run('verify', 'm.json', 't.csv', '--project', 'p')).status).toBe(0);

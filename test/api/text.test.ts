@@ -215,21 +215,23 @@ describe('the command line', { tags: 'long' }, () => {
     expect(JSON.stringify(await call('status?wait=true'))).toContain('"op":"contains"');
   });
 
-  it('takes sets in a database, and refuses words there', async () => {
+  it('takes sets and words in a database', async () => {
     const { dir, run } = workspace(FILES);
     const instance = await DuckDBInstance.create(`${dir}/t.duckdb`);
     const connection = await instance.connect();
     const odd = "colour IN ('green', 'grey', 'teal')";
     await connection.run(
-      `CREATE TABLE t AS SELECT row_number() OVER () AS id, text, colour, ${odd} AS y FROM '${dir}/t.csv'`,
+      `CREATE TABLE t AS SELECT row_number() OVER () AS id, text, colour, ${odd} AS y, contains(text, 'lamp') AS lit FROM '${dir}/t.csv'`,
     );
     connection.closeSync();
     instance.closeSync();
-    const args = ['learn', 't.duckdb', '--table', 't', '--id-column', 'id', '--label-column', 'y', '--seed', '1'];
-    const { tree, stopped, futureError } = (await run(...args, '--category-sets', '--depth', '1', '--json')).json();
+    const args = ['learn', 't.duckdb', '--table', 't', '--id-column', 'id', '--seed', '1', '--depth', '1', '--json'];
+    const { tree, stopped, futureError } = (
+      await run(...args, '--label-column', 'y', '--ignore', 'lit', '--category-sets')
+    ).json();
     expect([stopped, futureError.keptRows]).toEqual(['certified', 3]);
     expect(COLOURS.map((colour) => walk(tree, { colour }))).toEqual([0, 1, 0, 1, 0, 1]);
-    const { status, stderr } = await run(...args, '--text', 'text');
-    expect([status, stderr]).toEqual([2, expect.stringContaining('cannot be read in a database')]);
+    const onWords = (await run(...args, '--label-column', 'lit', '--text', 'text')).json();
+    expect([onWords.stopped, onWords.tree]).toMatchObject(['certified', { op: 'contains', value: 'lamp' }]);
   });
 });

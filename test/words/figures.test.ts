@@ -40,6 +40,16 @@ describe('a best guess', () => {
     for (const text of [result, progress, report]) expect(text).not.toMatch(GUESSED);
   });
 
+  it('is shown where the count would be kinder by a mistake', () => {
+    const [result, progress] = textsOf({
+      estimate: { errorRate: 0.033, precision: 0.971, recall: 0.92, evidence: evidenceOf(0) },
+    });
+    expect(result).toMatch(
+      /Error rate +between 0% and 7.1% +3.3%.*\n +Precision .* 14 of 14 random rows.*\n +Recall .* 92%/,
+    );
+    expect(progress).toContain('about 3.3% wrong');
+  });
+
   it('is shown from three on', () => {
     for (const text of textsOf({ estimate: { ...guesses, evidence: evidenceOf(3) } }))
       expect(text).toMatch(/(about| ) 1\.2%/);

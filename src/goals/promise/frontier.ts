@@ -143,11 +143,13 @@ export class Frontier {
       last.kind === 'error'
         ? [0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3].filter((target) => target > last.target)
         : [0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3].filter((target) => target < last.target);
+    // Of two pledges, a rule that errs towards one has more room for the other. So they share the doubt.
+    const doubt = DOUBT.advice ** (1 / pledges.length);
     const isEnough = (target: number): boolean => {
       const objective = new Objective([...pledges.slice(0, -1), { ...last, target }]);
       const best = new Frontier(this.candidates, objective, this.held, this.delta, this.classShares).bestWithin(
         room,
-        DOUBT.advice,
+        doubt,
       );
       return best !== undefined && (objective.kind === 'both' || this.gainOver(expected, best, true) > WORTHWHILE.much);
     };

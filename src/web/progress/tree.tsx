@@ -1,5 +1,6 @@
 import { Fragment } from 'preact';
 import { count } from '../../base/text.js';
+import type { LeafChecks } from '../../run/statement.js';
 import type { Standing, Task } from '../../server/protocol.js';
 import { leavesIn, listAt } from '../../tree/chain.js';
 import type { Test, Tree, TreeLeaf } from '../../tree/tree.js';
@@ -112,8 +113,10 @@ function Node({ tree, task, notes }: { tree: Tree; task: Task; notes: string[] |
 }
 
 /** A labeller must treat all rows alike, so the page has no word of checks. */
-function describeDrawn({ rows, wrong }: { rows: number; wrong: number }): string {
-  return rows > 0 ? `wrong on ${wrong} of ${rows} drawn` : 'none drawn yet';
+function describeDrawn({ rows, wrong, othersWrong }: LeafChecks): string {
+  return rows > 0
+    ? `wrong on ${wrong} of ${rows} drawn${othersWrong ? `\nand on ${othersWrong} more` : ''}`
+    : 'none drawn yet';
 }
 
 function isAsk({ prediction }: TreeLeaf): boolean {
