@@ -44,11 +44,10 @@ def make_frame() -> pd.DataFrame:
 
 
 def measured(work: Callable[[], object]) -> tuple[object, list[float]]:
-    """With the seconds, the CPU seconds of this process, and those of its children."""
-    start, before = time.perf_counter(), os.times()
+    """With the seconds, and the CPU seconds of this process."""
+    start, before = time.perf_counter(), time.process_time()
     result = work()
-    user, system, child_user, child_system, _ = (now - then for now, then in zip(os.times(), before, strict=True))
-    return result, [time.perf_counter() - start, user + system, child_user + child_system]
+    return result, [time.perf_counter() - start, time.process_time() - before]
 
 
 def run_command() -> object:
@@ -78,7 +77,7 @@ def main(runs: int) -> None:
             times[name].append(seconds)
             rule = asktree.load("rule.json")
         assert results["learn"] == results["the command, on Parquet"], "The two runs differ."
-    print("| Case | Seconds | CPU seconds in Python | in the command |\n| - | - | - | - |")
+    print("| Case | Seconds | CPU seconds in Python |\n| - | - | - |")
     for name, rows in times.items():
         print(f"| {name} |", *(f"{statistics.median(column):.2f} |" for column in zip(*rows, strict=True)))
 

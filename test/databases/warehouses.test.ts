@@ -93,11 +93,9 @@ describe('an independent parser', () => {
       const names = columns.map(({ name }) =>
         dialect === 'snowflake' && /^\w+$/.test(name) ? name.toUpperCase() : name,
       );
-      // The parser has no entry for SQL Server's NCHAR.
-      expect(
-        [found.columns.filter((name) => !names.includes(name)), found.unknown.filter((name) => name !== 'NCHAR')],
-        sql,
-      ).toEqual([[], []]);
+      // The parser has no entry for these two of SQL Server's.
+      const unknown = found.unknown.filter((name) => own !== 'tsql' || !['NCHAR', 'DATALENGTH'].includes(name));
+      expect([found.columns.filter((name) => !names.includes(name)), unknown], sql).toEqual([[], []]);
       const { op, value } = model.tree ?? {};
       if (op === 'contains' && !/[\p{Cc}\\]/u.test(value)) expect(found.strings, sql).toContain(value.toLowerCase());
       parsed += Number(found.columns.length > 0);
