@@ -56,7 +56,7 @@ export async function timeLabelling({ scratch }: Bench): Promise<void> {
       await server.call('release', { by });
     };
     const page = await browser.newPage();
-    await page.goto(server.link.href);
+    await page.goto(`${server.link.href}&by=Ada`);
     const onPage = async (): Promise<void> => {
       while (!isOver()) {
         const id = await page.locator('[data-row], .finish').getAttribute('data-row');

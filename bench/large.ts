@@ -6,14 +6,23 @@ import { type Bench, median, printHeader, printRow } from './suite.js';
 
 const fourLeaves = ([a, b, c]: number[]): boolean => (a < 45 ? b > 30 : c < 60);
 
-/** One run at depth 2 on ten million rows of ten continuous columns, with 5% noise. */
-export async function certifyLargeTable({ scratch }: Bench): Promise<void> {
+/** Depth 2 on ten million rows of ten continuous columns, with 5% noise. */
+export async function certifyLargeTable({ scratch, seeds }: Bench): Promise<void> {
   const uniform = uniformSource(2);
   const valuesOf = (): number[] => Array.from({ length: 10 }, () => Math.floor(1e6 * uniform()) / 1e4);
   const path = writeTable(join(scratch, 'large.csv'), 1e7, 0.05, valuesOf, fourLeaves);
-  const { result, seconds, megabytes } = runCli<LearnResult>('learn', path, '--label-column', 'label', '--seed', 1);
-  printHeader('Rows', 'Stopped', 'Labels', 'Seconds', 'MB');
-  printRow(result.rows, result.stopped, result.labels, seconds.toFixed(1), Math.ceil(megabytes));
+  printHeader('Seed', 'Stopped', 'Labels', 'Seconds', 'MB');
+  for (let seed = 1; seed <= seeds; seed++) {
+    const { result, seconds, megabytes } = runCli<LearnResult>(
+      'learn',
+      path,
+      '--label-column',
+      'label',
+      '--seed',
+      seed,
+    );
+    printRow(seed, result.stopped, result.labels, seconds.toFixed(1), Math.ceil(megabytes));
+  }
 }
 
 /** The same rule on 20,000 rows, beside more and more columns that say nothing. */
