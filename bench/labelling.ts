@@ -6,8 +6,9 @@ import { uniformSource, writeGrid } from './generate.js';
 import { PageServer } from './page-server.js';
 import { type Bench, median, percentile, printHeader, printRow, timed } from './suite.js';
 
+/** A pause is at least half of `pauseSeconds`: the page takes a key within 0.3 s for a double tap, and ignores it. */
 const CASES = [
-  { labellers: 1, answers: 600, pauseSeconds: 0.25 },
+  { labellers: 1, answers: 400, pauseSeconds: 0.7 },
   { labellers: 20, answers: 1000, pauseSeconds: 2 },
 ];
 
