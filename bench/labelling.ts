@@ -39,6 +39,8 @@ export async function timeLabelling({ scratch }: Bench): Promise<void> {
       1,
       '--epsilon',
       0.02,
+      '--by',
+      'Ada',
     );
     const waits = { 'key press to next row': [] as number[], 'answer to next row, by HTTP': [] as number[] };
     const isOver = (): boolean => Object.values(waits).flat().length >= answers;
@@ -57,7 +59,7 @@ export async function timeLabelling({ scratch }: Bench): Promise<void> {
       await server.call('release', { by });
     };
     const page = await browser.newPage();
-    await page.goto(`${server.link.href}&by=Ada`);
+    await page.goto(server.link.href);
     const onPage = async (): Promise<void> => {
       while (!isOver()) {
         const id = await page.locator('[data-row], .finish').getAttribute('data-row');

@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import type { LearnResult } from 'asktree';
 import { uniformSource, writeTable } from './generate.js';
-import { runCli } from './run-cli.js';
+import { type Measured, runCli } from './run-cli.js';
 import { type Bench, median, printHeader, printRow } from './suite.js';
 
 const fourLeaves = ([a, b, c]: number[]): boolean => (a < 45 ? b > 30 : c < 60);
+
+const certify = (path: string, seed: number): Measured<LearnResult> =>
+  runCli('learn', path, '--label-column', 'label', '--seed', seed);
 
 /** Depth 2 on ten million rows of ten continuous columns, with 5% noise. */
 export async function certifyLargeTable({ scratch, seeds }: Bench): Promise<void> {
@@ -13,14 +16,7 @@ export async function certifyLargeTable({ scratch, seeds }: Bench): Promise<void
   const path = writeTable(join(scratch, 'large.csv'), 1e7, 0.05, valuesOf, fourLeaves);
   printHeader('Seed', 'Stopped', 'Labels', 'Seconds', 'MB');
   for (let seed = 1; seed <= seeds; seed++) {
-    const { result, seconds, megabytes } = runCli<LearnResult>(
-      'learn',
-      path,
-      '--label-column',
-      'label',
-      '--seed',
-      seed,
-    );
+    const { result, seconds, megabytes } = certify(path, seed);
     printRow(seed, result.stopped, result.labels, seconds.toFixed(1), Math.ceil(megabytes));
   }
 }
@@ -32,9 +28,7 @@ export async function certifyWideTables({ scratch, seeds }: Bench): Promise<void
     const uniform = uniformSource(2);
     const valuesOf = (): number[] => Array.from({ length }, () => Math.floor(1e6 * uniform()) / 1e4);
     const path = writeTable(join(scratch, 'wide.csv'), 2e4, 0.05, valuesOf, fourLeaves);
-    const runs = Array.from({ length: seeds }, (_, i) =>
-      runCli<LearnResult>('learn', path, '--label-column', 'label', '--seed', i + 1),
-    );
+    const runs = Array.from({ length: seeds }, (_, i) => certify(path, i + 1));
     printRow(
       length,
       `${runs.filter(({ result }) => result.stopped === 'certified').length} of ${seeds}`,
